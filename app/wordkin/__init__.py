@@ -1,0 +1,27 @@
+"""Word similarity from your own text. `build` makes a model, and `load` opens one."""
+
+from wordkin.errors import (
+    DamagedModel,
+    InputError,
+    LimitExceeded,
+    Unanswerable,
+    UnknownDocument,
+    UnknownModel,
+    UnknownWord,
+    WordkinError,
+)
+from wordkin.library import build, load, update
+
+__all__ = [
+    "DamagedModel",
+    "InputError",
+    "LimitExceeded",
+    "Unanswerable",
+    "UnknownDocument",
+    "UnknownModel",
+    "UnknownWord",
+    "WordkinError",
+    "build",
+    "load",
+    "update",
+]

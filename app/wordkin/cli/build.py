@@ -1,0 +1,141 @@
+"""`wordkin build` and `wordkin update`. A flag that is not given leaves the recipe's value."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import wordkin
+from wordkin import recipe as kinds
+from wordkin.cli.common import DEFAULT_MODELS, ModelsFolder
+from wordkin.cli.display import Display, print_summary
+from wordkin.presets import PRESETS
+
+
+def _panel(title: str) -> Any:
+    return lambda text, *names, **more: typer.Option(
+        *names, help=text, rich_help_panel=title, show_default=False, **more
+    )
+
+
+_reading, _words, _contexts, _vectors, _resources = map(
+    _panel, ("Reading", "Vocabulary", "Contexts and weights", "Vectors", "Resources")
+)
+
+Corpus = Annotated[list[str], typer.Argument(help="Files, folders, URLs, or - for standard input.")]
+Format = Annotated[
+    Literal["auto", "text", "jsonl", "conllu"] | None, _reading("By default, the suffix says.")
+]
+Encoding = Annotated[str | None, _reading("The files' encoding (utf-8).")]
+Unit = Annotated[
+    Literal["line", "paragraph"] | None,
+    _reading("What no window crosses (line). Use paragraph for hard-wrapped text."),
+]
+Document = Annotated[
+    Literal["file", "block", "line"] | None,
+    _reading("What a document is (block: up to an empty line, or one JSON record)."),
+]
+TextField = Annotated[list[str] | None, _reading("A JSON field to read (text). Repeatable.")]
+IdField = Annotated[str | None, _reading("The JSON field with each document's id.")]
+Workers = Annotated[int | None, _resources("Threads (one for each usable core).")]
+Memory = Annotated[str | None, _resources("A budget for the whole build, such as 1.5GB.")]
+Scheduler = Annotated[str | None, _resources("A Dask scheduler, as tcp://HOST:PORT.")]
+WorkDir = Annotated[Path | None, _resources("Scratch space (in the model's folder).")]
+Shards = Annotated[
+    Path | None,
+    _resources("Where updatable models keep their text (MODELS.shards).", envvar="WORDKIN_SHARDS"),
+]
+
+
+def build(
+    corpus: Corpus,
+    name: Annotated[str, typer.Option(help="The model's name.")],
+    models: ModelsFolder = DEFAULT_MODELS,
+    recipe: Annotated[
+        str | None, typer.Option(help=f"{', '.join(PRESETS)}, or a TOML file.")
+    ] = None,
+    format: Format = None,
+    encoding: Encoding = None,
+    unit: Unit = None,
+    document: Document = None,
+    text_field: TextField = None,
+    id_field: IdField = None,
+    tokenizer: Annotated[
+        Literal["words", "whitespace"] | None, _reading("whitespace suits segmented text.")
+    ] = None,
+    keep_case: Annotated[bool | None, _reading("Do not lower-case.", "--keep-case")] = None,
+    dedupe: Annotated[bool | None, _reading("Read a repeated line once.", "--dedupe")] = None,
+    lemmas: Annotated[bool | None, _reading("Count lemmas, from a parse.", "--lemmas")] = None,
+    parser: Annotated[str | None, _reading("The spaCy model (en_core_web_sm).")] = None,
+    language: Annotated[str | None, _reading("For splitting sentences (en).")] = None,
+    min_count: Annotated[int | None, _words("Fewest occurrences of a word (5).")] = None,
+    min_docs: Annotated[int | None, _words("Fewest documents that hold a word (1).")] = None,
+    max_vocab: Annotated[int | None, _words("Keep only the most frequent words.")] = None,
+    drop_pattern: Annotated[
+        list[str] | None, _words("Drop words in which this regular expression matches. Repeatable.")
+    ] = None,
+    stop_words: Annotated[str | None, _words("english, none, or a file of words to drop.")] = None,
+    phrases: Annotated[bool | None, _words("Merge sticky pairs and triples.", "--phrases")] = None,
+    phrase_threshold: Annotated[float | None, _words("A phrase's least NPMI (0.5).")] = None,
+    context: Annotated[kinds.Context | None, _contexts("What a word occurs with.")] = None,
+    window: Annotated[int | None, _contexts("Words on each side.")] = None,
+    shape: Annotated[kinds.Shape | None, _contexts("How weight falls with distance.")] = None,
+    direction: Annotated[kinds.Direction | None, _contexts("both keeps the sides apart.")] = None,
+    subsample: Annotated[float | None, _contexts("Thin words more frequent than this.")] = None,
+    max_contexts: Annotated[int | None, _contexts("Keep the most frequent contexts.")] = None,
+    weighting: Annotated[kinds.Weighting | None, _contexts("How counts are weighed.")] = None,
+    alpha: Annotated[float | None, _contexts("Context smoothing (0.75); 1 is none.")] = None,
+    shift: Annotated[float | None, _contexts("Subtract log2 of this from PMI.")] = None,
+    add_k: Annotated[float | None, _contexts("Add this to every count.")] = None,
+    pmi_window: Annotated[int | None, _contexts("The window of /pmi (--window, or 5).")] = None,
+    sentence_counts: Annotated[
+        bool | None, _contexts("Keep counts for /pmi?scope=sentence.", "--sentence-counts")
+    ] = None,
+    dim: Annotated[str | None, _vectors("A number, auto or none (300).")] = None,
+    reduction: Annotated[Literal["none", "variance", "svd"] | None, _vectors("How.")] = None,
+    exponent: Annotated[float | None, _vectors("The power of the singular values.")] = None,
+    criterion: Annotated[kinds.Criterion | None, _vectors("For --dim auto (elbow).")] = None,
+    convention: Annotated[kinds.Convention | None, _vectors("For --dim auto (squared).")] = None,
+    threshold: Annotated[float | None, _vectors("The share that --dim auto seeks (0.8).")] = None,
+    max_dim: Annotated[int | None, _vectors("The cap on --dim auto (500).")] = None,
+    center: Annotated[bool | None, _vectors("Centre the unit vectors.")] = None,
+    spelling: Annotated[float | None, _vectors("How much spelling counts; 0 is off.")] = None,
+    metric: Annotated[kinds.Metric | None, _vectors("The model's default metric.")] = None,
+    minkowski_r: Annotated[float | None, _vectors("Minkowski's default order (2).")] = None,
+    updatable: Annotated[
+        bool, _resources("Keep the token shards for `wordkin update`.", "--updatable")
+    ] = False,
+    shards: Shards = None,
+    workers: Workers = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+    work_dir: WorkDir = None,
+) -> None:
+    """Build a model from a corpus, and publish it as the current version."""
+    arguments = dict(locals())
+    with Display() as display:
+        space = wordkin.build(**arguments, progress=display)
+    print_summary(space.model, models)
+
+
+def update(
+    name: Annotated[str, typer.Argument(help="A model that was built with --updatable.")],
+    new_text: Corpus,
+    models: ModelsFolder = DEFAULT_MODELS,
+    format: Format = None,
+    encoding: Encoding = None,
+    unit: Unit = None,
+    document: Document = None,
+    text_field: TextField = None,
+    id_field: IdField = None,
+    shards: Shards = None,
+    workers: Workers = None,
+    memory: Memory = None,
+    scheduler: Scheduler = None,
+    work_dir: WorkDir = None,
+) -> None:
+    """Publish a version with more text, rotated onto the current version's vectors."""
+    arguments = dict(locals())
+    with Display() as display:
+        space = wordkin.update(**arguments, progress=display)
+    print_summary(space.model, models)

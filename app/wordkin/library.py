@@ -1,0 +1,55 @@
+"""The Python API. Imports wait until a call, so that a server never loads the compiler."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from wordkin.query.space import Space
+
+Location = str | Path
+
+
+def load(model: Location, models: Location = "models") -> "Space":
+    """Open `NAME` or `NAME@VERSION` under `models`, or the path of a model or of a version."""
+    from wordkin.query.space import Space
+    from wordkin.store import catalog
+    from wordkin.store.model import Model
+
+    is_path = isinstance(model, Path) or Path(model).name != model
+    folder = catalog.locate_path(Path(model)) if is_path else catalog.locate(Path(models), str(model))
+    return Space(Model(folder))
+
+
+def build(
+    corpus: Location | Sequence[Location],
+    name: str,
+    models: Location = "models",
+    *,
+    recipe: Location | None = None,
+    updatable: bool = False,
+    **options: Any,
+) -> "Space":
+    """Build, publish and open a model. Options are the flags of `wordkin build`: `min_count=2`."""
+    from wordkin.options import make_recipe
+    from wordkin.pipeline import build as pipeline
+    from wordkin.pipeline.site import split_resources
+
+    resources, options = split_resources(models, options)
+    chosen = make_recipe(recipe, **options)
+    return load(pipeline.build(_listed(corpus), name, chosen, resources, updatable))
+
+
+def update(
+    name: str, new_text: Location | Sequence[Location], models: Location = "models", **options: Any
+) -> "Space":
+    """Publish and open a version with more text. Options are the flags of `wordkin update`."""
+    from wordkin.pipeline import build as pipeline
+    from wordkin.pipeline.site import split_resources
+
+    resources, reading = split_resources(models, options)
+    return load(pipeline.update(name, _listed(new_text), resources, **reading))
+
+
+def _listed(corpus: Location | Sequence[Location]) -> list[Location]:
+    return [corpus] if isinstance(corpus, str | Path) else list(corpus)

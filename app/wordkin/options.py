@@ -1,0 +1,158 @@
+"""From a preset or a TOML file, and flat options such as the command line's, to a recipe."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from wordkin.errors import InputError, describe
+from wordkin.presets import PRESETS
+from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
+from wordkin.text.sources import read_text
+from wordkin.text.stop_words import ENGLISH, read_stop_words
+
+_SECTIONS = {
+    "reading": Reading.model_fields,
+    "selection": Selection.model_fields,
+    "reduction": Reduction.model_fields,
+    "refinements": Refinements.model_fields,
+}
+# Each option, and where it lands in a recipe. A view's options go to every view.
+_PLACES: dict[str, tuple[str | None, str]] = {
+    **{name: (section, name) for section, fields in _SECTIONS.items() for name in fields},
+    **{name: ("views", name) for name in View.model_fields},
+    **{name: (None, name) for name in ("metric", "minkowski_r", "pmi_window", "sentence_counts")},
+    "tokenizer": ("tokenizer", "kind"),
+    "keep_case": ("tokenizer", "keep_case"),
+    "reduction": ("reduction", "method"),
+}
+_SINGULARS = {"text_field": "text_fields", "drop_pattern": "drop_patterns"}
+_PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
+_SPECTRUM_OPTIONS = {"criterion", "convention", "threshold", "max_dim"}
+_FILE_OPTIONS = {"format", "encoding", "unit", "document", "text_fields", "id_field"}
+OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
+
+
+def make_recipe(recipe: str | Path | None = None, **options: Any) -> Recipe:
+    """Options override the file, and the file overrides its preset. None means "not given"."""
+    options = _tidy({name: value for name, value in options.items() if value is not None})
+    if recipe is None or str(recipe) in PRESETS:
+        return _assemble(recipe and str(recipe), None, options)
+    path = Path(recipe)
+    if path.suffix.lower() != ".toml" and not path.is_file():
+        raise InputError(f"There is no recipe {str(recipe)!r}. {_choices()}, or a .toml file.")
+    text = read_text(path, remedy="Save it as UTF-8.")
+    try:
+        written = tomllib.loads(text)
+        preset, views = written.pop("preset", None), written.pop("views", None)
+        written = _tidy(written)
+        if isinstance(stop := written.get("stop_words"), str) and stop not in ("english", "none"):
+            written["stop_words"] = path.parent / stop
+        return _assemble(preset, views, written | options).model_copy(update={"name": path.stem})
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def with_reading(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
+    """The same recipe, for files that are laid out differently."""
+    given = _tidy({name: value for name, value in options.items() if value is not None})
+    if fixed := given.keys() - _FILE_OPTIONS:
+        raise InputError(f"An update cannot change {', '.join(sorted(fixed))}. Build anew.")
+    try:
+        reading = Reading.model_validate(recipe.reading.model_dump() | given)
+    except ValidationError as error:
+        raise InputError(f"{describe(error)}.") from None
+    return recipe.model_copy(update={"reading": reading})
+
+
+def _choices() -> str:
+    return f"Use one of {', '.join(PRESETS)}"
+
+
+def _tidy(options: Mapping[str, Any]) -> dict[str, Any]:
+    tidied = {}
+    for given, value in options.items():
+        name = given.replace("-", "_")
+        if name not in OPTION_NAMES:
+            near = difflib.get_close_matches(name.lower(), OPTION_NAMES, n=1)
+            hint = f"Did you mean {near[0]}?" if near else "See `wordkin build --help`."
+            raise InputError(f"{given!r} is no recipe option. {hint}")
+        name = _SINGULARS.get(name, name)
+        tidied[name] = [value] if name in _SINGULARS.values() and isinstance(value, str) else value
+    return tidied
+
+
+def _implied_preset(options: Mapping[str, Any], own_views: bool) -> str:
+    """Choosing a context, a weighting or a reduction asks for a textbook model."""
+    view_options = options.keys() & View.model_fields.keys() - {"window"}
+    if own_views or view_options or "reduction" in options or options.get("dim") == "none":
+        return _PRESET_FOR_CONTEXT.get(str(options.get("context")), "ppmi")
+    return "default"
+
+
+def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
+    preset = str(preset or _implied_preset(options, views is not None))
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}. {_choices()}.")
+    fields = PRESETS[preset].model_dump()
+    if views is not None:
+        if not (views and isinstance(views, list) and all(isinstance(v, dict) for v in views)):
+            raise InputError("Give each view in a [[views]] table of its own.")
+        fields["views"] = [_tidy(view) for view in views]
+    _apply(fields, dict(options))
+    try:
+        recipe = Recipe.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"Impossible recipe: {describe(error)}.") from None
+    _refuse_idle_options(recipe, options)
+    return _with_normalised_stop_words(recipe)
+
+
+def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
+    if options.get("dim") == "none":
+        del options["dim"]
+        options["reduction"] = "none"
+    if options.get("reduction") == "none":
+        fields["refinements"] = {}
+    if "window" in options:
+        fields["views"][0]["window"] = fields["pmi_window"] = options.pop("window")
+    if "stop_words" in options:
+        options["stop_words"] = _stop_words(options["stop_words"], options.get("encoding"))
+        options.setdefault("open_class", False)  # the user's list replaces the preset's
+    if options.get("context") == "table":
+        options.setdefault("min_count", 1)
+    for name, value in options.items():
+        section, field = _PLACES[name]
+        targets = fields["views"] if section == "views" else [fields.get(section or "", fields)]
+        for target in targets:
+            target[field] = value
+
+
+def _stop_words(choice: Any, encoding: str | None) -> Any:
+    if choice in ("english", "none"):
+        return sorted(ENGLISH) if choice == "english" else []
+    return read_stop_words(Path(choice), encoding) if isinstance(choice, str | Path) else choice
+
+
+def _refuse_idle_options(recipe: Recipe, options: Mapping[str, Any]) -> None:
+    """An option that would change nothing is a misunderstanding, best caught before a build."""
+    if "window" in options and recipe.views[0].context != "window":
+        raise InputError(
+            f"Impossible recipe: a {recipe.views[0].context} context has no --window. "
+            "To set the window that /pmi counts in, use --pmi-window."
+        )
+    if (idle := options.keys() & _SPECTRUM_OPTIONS) and recipe.reduction.dim != "auto":
+        raise InputError(f"Impossible recipe: {', '.join(sorted(idle))} needs --dim auto.")
+    if "exponent" in options and recipe.reduction.method != "svd":
+        raise InputError("Impossible recipe: --exponent needs the svd reduction.")
+    if options.get("dim", "none") != "none" and recipe.reduction.method == "none":
+        raise InputError("Impossible recipe: --dim needs a reduction, svd or variance.")
+
+
+def _with_normalised_stop_words(recipe: Recipe) -> Recipe:
+    words = tuple(sorted(set(map(recipe.tokenizer.entry, recipe.selection.stop_words))))
+    selection = recipe.selection.model_copy(update={"stop_words": words})
+    return recipe.model_copy(update={"selection": selection})

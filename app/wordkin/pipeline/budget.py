@@ -1,0 +1,46 @@
+"""Fitting a build into `--memory`.
+
+Shards and blocks have fixed sizes, so a budget changes only how many are worked on at once and
+how long mapped pages are kept. It never changes the result.
+"""
+
+import math
+
+from joblib import cpu_count
+from pydantic import ByteSize, TypeAdapter, ValidationError
+
+from wordkin.errors import InputError
+
+_INTERPRETER = 450e6  # Python, the compiled kernels and the libraries
+_PER_WORKER = 300e6  # one shard or block and its temporaries
+_PER_WORD = 1200  # names, the neighbour table, and panels of the SVD
+_VECTOR_COPIES = 3
+
+
+def parse_size(size: int | str | None) -> int | None:
+    try:
+        return None if size is None else int(TypeAdapter(ByteSize).validate_python(size))
+    except ValidationError:
+        raise InputError(f"--memory {size} is no size. Write it as 1.5GB or 900MB.") from None
+
+
+def affordable_workers(memory: int | None, wanted: int | None) -> int:
+    if wanted is not None and wanted < 1:
+        raise InputError("--workers must be at least 1.")
+    workers = wanted or int(cpu_count())  # joblib's count follows the container's limits
+    if memory is None:
+        return workers
+    return max(1, min(workers, int((memory - _INTERPRETER) // _PER_WORKER)))
+
+
+def require(memory: int | None, words: int = 0, dim: int = 0) -> None:
+    """Refuse a budget that is too small: at the start, and again once the words are known."""
+    vectors = 4 * words * dim
+    least = _INTERPRETER + max(_PER_WORKER, _VECTOR_COPIES * vectors + _PER_WORD * words)
+    if memory is not None and memory < least:
+        subject = f"{words:,} words at {dim} dimensions" if words else "any build"
+        otherwise = ", or lower --max-vocab or --dim" if words else ", and more for many words"
+        raise InputError(
+            f"--memory is too small for {subject}. "
+            f"Give at least --memory {math.ceil(least / 1e7) * 10}MB{otherwise}."
+        )

@@ -1,0 +1,168 @@
+"""Building and updating a model, from corpus files to a published version."""
+
+import shutil
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from wordkin.errors import InputError
+from wordkin.options import with_reading
+from wordkin.pipeline import budget, raw_counts, stages, tables, updating, weighing
+from wordkin.pipeline.indexing import store_vectors
+from wordkin.pipeline.intake import Ledger, take_in
+from wordkin.pipeline.refining import refine
+from wordkin.pipeline.site import Resources, building_site
+from wordkin.pipeline.updating import Predecessor
+from wordkin.pipeline.vocabulary import Vocabulary
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Recipe
+from wordkin.store import catalog, publishing
+from wordkin.store.manifest import CorpusFigures, Lineage, Summary
+from wordkin.store.model import Model
+from wordkin.store.writer import ModelWriter
+from wordkin.text import corpus as corpora
+from wordkin.text import table
+from wordkin.text.sources import Source, display, find_sources
+
+Locations = Sequence[str | Path]
+
+
+def build(
+    corpus: Locations, name: str, recipe: Recipe, resources: Resources, updatable: bool = False
+) -> Path:
+    """Returns the published version's folder."""
+    if updatable and recipe.uses("table"):
+        raise InputError("--updatable keeps token shards, and a table has none.")
+    return _Build(name, recipe, resources, updatable).run(corpus)
+
+
+def update(name: str, new_text: Locations, resources: Resources, **reading: object) -> Path:
+    """`reading` says how the new files differ from the old, such as in their encoding."""
+    model = Model(catalog.locate(resources.models, catalog.check_name(name)))
+    home = catalog.shards_home(resources.models, resources.shards)
+    predecessor = Predecessor(model, home / name / model.version)
+    assert model.manifest.recipe  # only a build keeps shards
+    recipe = with_reading(model.manifest.recipe, reading)
+    return _Build(name, recipe, resources, True, predecessor).run(new_text)
+
+
+class _Build:
+    def __init__(
+        self,
+        name: str,
+        recipe: Recipe,
+        resources: Resources,
+        updatable: bool,
+        predecessor: Predecessor | None = None,
+    ) -> None:
+        self.name, self.recipe, self.resources = name, recipe, resources
+        self.updatable, self.predecessor = updatable, predecessor
+        self.progress, self.ledger = resources.progress, Ledger()
+
+    def run(self, corpus: Locations) -> Path:
+        sources = self._find(corpus)
+        with building_site(self.name, self.resources) as (shop, writer), ExitStack() as stack:
+            shards = shop.folder
+            if self.updatable:
+                home = catalog.shards_home(self.resources.models, self.resources.shards)
+                shards = stack.enter_context(publishing.scratch(home / self.name))
+            title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
+            vocabulary, counts, figures = self._count(shop, writer, sources, shards, title)
+            summary = self._derive(shop, writer, vocabulary, counts, figures, shards)
+            with self.progress.stage("publish"):
+                return self._publish(writer, summary, shards)
+
+    def _find(self, corpus: Locations) -> list[Source]:
+        if not corpus:
+            raise InputError("Name at least one corpus file or folder.")
+        suffixes = table.SUFFIXES if self.recipe.uses("table") else corpora.FORMAT_OF_SUFFIX
+        sources, passed_over = find_sources(corpus, suffixes)
+        if passed_over:
+            self.progress.show_note(
+                f"Passed over {passed_over} of {passed_over + len(sources)} files, "
+                f"as hidden or not ending in {', '.join(suffixes)}."
+            )
+        return sources
+
+    def _count(
+        self, shop: Workshop, writer: ModelWriter, sources: list[Source], folder: Path, title: str
+    ) -> tuple[Vocabulary, stages.Counts, CorpusFigures]:
+        recipe = self.recipe
+        if recipe.uses("table"):
+            with self.progress.stage("read"):
+                vocabulary, counted, figures = tables.load(shop, sources, recipe, title)
+                self._admit(vocabulary)
+                writer.vocabulary(vocabulary.words, vocabulary.counts, None)
+                raw_counts.store(shop, writer, "table_counts", counted)
+            return vocabulary, stages.Counts([counted]), figures
+        with self.progress.stage("read"):
+            if self.predecessor:
+                self.ledger = self.predecessor.share_shards(folder)
+            shards = take_in(shop, sources, recipe, folder, self.ledger)
+        corpus = stages.prepare(shop, shards, recipe, self.ledger, title)
+        vocabulary = corpus.vocabulary
+        self._admit(vocabulary)
+        with self.progress.stage("count"):
+            writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
+            return vocabulary, *stages.count(shop, writer, corpus, recipe, self.ledger)
+
+    def _admit(self, vocabulary: Vocabulary) -> None:
+        reduction, words = self.recipe.reduction, len(vocabulary.words)
+        dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
+        budget.require(self.resources.memory, words, 0 if reduction.method == "none" else dim)
+
+    def _derive(
+        self,
+        shop: Workshop,
+        writer: ModelWriter,
+        vocabulary: Vocabulary,
+        counts: stages.Counts,
+        figures: CorpusFigures,
+        shards: Path,
+    ) -> Summary:
+        recipe, old = self.recipe, self.predecessor
+        with self.progress.stage("weigh"):
+            information = weighing.mutual_information(shop, counts.views[0].matrix)
+            views = stages.weigh(shop, writer, counts, recipe)
+            counts.delete()
+        dim = spectrum = mean_cosine = None
+        if recipe.reduction.method != "none":
+            with self.progress.stage("reduce"):
+                start = old.basis(vocabulary.words) if old else None
+                vectors, basis, spectrum = stages.reduce(shop, writer, views, recipe, start)
+                if self.updatable and basis is not None:
+                    updating.keep_basis(shards, basis)
+                del start, basis
+            with self.progress.stage("refine"):
+                refine(shop, vectors, vocabulary, recipe.refinements)
+                if old and spectrum:
+                    mean_cosine = old.align(vocabulary.words, vectors)
+            with self.progress.stage("index"):
+                store_vectors(shop, writer, vectors)
+            dim = vectors.shape[1]
+        return Summary(
+            tokenizer=recipe.tokenizer,
+            recipe=recipe,
+            corpus=figures,
+            words=len(vocabulary.words),
+            dim=dim,
+            spectrum=spectrum,
+            mutual_information=information,
+            updated_from=Lineage(version=old.model.version, mean_cosine=mean_cosine) if old else None,
+            timings=self.progress.timings,
+            warnings=self.progress.warnings,
+        )
+
+    def _publish(self, writer: ModelWriter, summary: Summary, shards: Path) -> Path:
+        old = self.predecessor.model if self.predecessor else None
+        aligned = summary.updated_from and summary.updated_from.mean_cosine is not None
+        writer.finish(summary, old.manifest.space_id if old and aligned else None)
+        version = publishing.new_version()
+        with ExitStack() as unless_published:
+            if self.updatable:
+                kept = updating.keep_shards(shards, self.ledger, version)
+                unless_published.callback(shutil.rmtree, kept)
+            replacing = old.version if old else None
+            published = publishing.publish(writer.folder, version, replacing=replacing)
+            unless_published.pop_all()
+        return published

@@ -1,0 +1,180 @@
+"""Counting each kind of context: a piece for every shard, then the sum of the pieces."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import InputError
+from wordkin.pipeline.blocks import Matrix, add_up, from_cells
+from wordkin.pipeline.shards import SENTENCE_END, UNIT_END
+from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
+from wordkin.pipeline.windows import Window, count_windows
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Context, View
+from wordkin.store.parts import unpack_names
+from wordkin.text.stop_words import ENGLISH
+
+# Pairs grow as the square of a sentence, so one without punctuation is cut after so many tokens.
+LONGEST_SENTENCE = 500
+
+
+@dataclass(frozen=True)
+class Corpus:
+    shards: Sequence[EncodedShard]
+    vocabulary: Vocabulary
+    document_ids: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Words by contexts. Column `n * len(prefixes) + p` is named `prefixes[p] + stems[n]`."""
+
+    matrix: Matrix
+    stems: Sequence[str]
+    prefixes: Sequence[str] = ("",)
+
+    @property
+    def contexts(self) -> list[str]:
+        return [prefix + stem for stem in self.stems for prefix in self.prefixes]
+
+
+def count(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+    return _COUNTERS[view.context](shop, corpus, view)
+
+
+def _context_words(vocabulary: Vocabulary, view: View) -> tuple[list[str], Array]:
+    """The words that serve as contexts, and every word's number among them."""
+    words = vocabulary.words
+    kept = [i for i, word in enumerate(words) if not (view.open_class and _is_closed_class(word))]
+    kept = kept[: view.max_contexts]
+    if not kept:
+        raise InputError("No open-class word is left as a context. Try --stop-words none.")
+    numbers = np.full(len(words), -1)
+    numbers[kept] = np.arange(len(kept))
+    return [words[i] for i in kept], numbers
+
+
+def _is_closed_class(word: str) -> bool:
+    return word.lower() in ENGLISH or not any(map(str.isalnum, word))
+
+
+def _windows(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+    vocabulary = corpus.vocabulary
+    stems, numbers = _context_words(vocabulary, view)
+    presence = None
+    if view.subsample:
+        presence = np.minimum(1, np.sqrt(view.subsample * vocabulary.tokens / vocabulary.counts))
+    window = Window(view.window, view.shape, view.direction, numbers, presence)
+    pieces = shop.run(partial(_window_piece, shop.folder, window), corpus.shards)
+    return Counted(add_up(shop, pieces), stems, window.prefixes)
+
+
+def _window_piece(folder: Path, window: Window, shard: EncodedShard) -> Matrix:
+    return count_windows(folder, window, shard.tokens(UNIT_END))
+
+
+def _sentences(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+    stems, numbers = _context_words(corpus.vocabulary, view)
+    window = Window(LONGEST_SENTENCE, "flat", "symmetric", numbers)
+    pieces = shop.run(partial(_sentence_piece, shop.folder, window), corpus.shards)
+    return Counted(add_up(shop, pieces), stems)
+
+
+def _sentence_piece(folder: Path, window: Window, shard: EncodedShard) -> Matrix:
+    """With each word left in a sentence once, a window as wide as any sentence counts them."""
+    sentence_of, words, _ = _sentence_words(shard)
+    ends = np.append(np.flatnonzero(np.diff(sentence_of)) + 1, len(words))
+    return count_windows(folder, window, np.insert(words, ends, UNIT_END))
+
+
+def _sentence_words(shard: EncodedShard) -> tuple[Array, Array, int]:
+    """The distinct (sentence, word) pairs, and the number of sentences that hold any token."""
+    tokens = shard.tokens(SENTENCE_END)
+    is_token = tokens > UNIT_END
+    places = np.arange(len(tokens), dtype=np.int32)
+    place_in_sentence = places - np.maximum.accumulate(np.where(is_token, 0, places + 1))
+    opens_sentence = is_token & (place_in_sentence % LONGEST_SENTENCE == 0)
+    known = tokens >= 0
+    keys = np.sort(np.cumsum(opens_sentence)[known] << 32 | tokens[known])
+    keys = keys[np.diff(keys, prepend=-1) != 0]
+    return keys >> 32, keys.astype(np.int32), int(opens_sentence.sum())
+
+
+def sentence_margins(shop: Workshop, corpus: Corpus) -> tuple[Array, int]:
+    """How many sentences hold each word, and how many there are."""
+    holding, total = np.zeros(len(corpus.vocabulary.words), np.int64), 0
+    for own, sentences in shop.stream(partial(_sentences_holding, len(holding)), corpus.shards):
+        holding, total = holding + own, total + sentences
+    return holding, total
+
+
+def _sentences_holding(words: int, shard: EncodedShard) -> tuple[Array, int]:
+    _, held, sentences = _sentence_words(shard)
+    return np.bincount(held, minlength=words), sentences
+
+
+def _documents(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+    shape = (len(corpus.vocabulary.words), len(corpus.document_ids))
+    pieces = shop.run(partial(_document_piece, shop.folder, shape), corpus.shards)
+    return Counted(add_up(shop, pieces), corpus.document_ids)
+
+
+def _document_piece(folder: Path, shape: tuple[int, int], shard: EncodedShard) -> Matrix:
+    tokens = shard.tokens(UNIT_END)
+    known = tokens >= 0
+    units = np.cumsum(tokens == UNIT_END, dtype=np.int32)[known]
+    documents = shard.shard["unit_documents"].astype(np.int32)[units]
+    return from_cells(folder, tokens[known], documents, np.ones(len(units), np.int32), shape)
+
+
+def _dependencies(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+    frequencies = Counter[tuple[str, int]]()
+    for own in shop.stream(_arc_contexts, corpus.shards):
+        frequencies.update(own)
+    kept = sorted(frequencies, key=lambda key: (-frequencies[key], key))[: view.max_contexts]
+    if not kept:
+        raise InputError(
+            "No arc joins two words of the vocabulary. "
+            "Check that the HEAD column is filled, or lower --min-count."
+        )
+    words = corpus.vocabulary.words
+    columns = {context: column for column, context in enumerate(kept)}
+    pieces = shop.run(partial(_dependency_piece, shop.folder, len(words), columns), corpus.shards)
+    return Counted(add_up(shop, pieces), [f"{relation}/{words[word]}" for relation, word in kept])
+
+
+def _arcs(shard: EncodedShard) -> list[tuple[int, tuple[str, int]]]:
+    """Each arc twice: drink has the context (obj, tea), and tea has (obj-of, drink)."""
+    arcs, relations = shard.shard["arcs"], unpack_names(shard.shard["relations"])
+    ends = shard.ids()[arcs[:, :2]]
+    known = (ends >= 0).all(axis=1)
+    cells = []
+    for (head, dependent), kind in zip(ends[known].tolist(), arcs[known, 2].tolist(), strict=True):
+        relation = relations[kind]
+        cells += [(head, (relation, dependent)), (dependent, (f"{relation}-of", head))]
+    return cells
+
+
+def _arc_contexts(shard: EncodedShard) -> Counter[tuple[str, int]]:
+    return Counter(context for _, context in _arcs(shard))
+
+
+def _dependency_piece(
+    folder: Path, words: int, columns: dict[tuple[str, int], int], shard: EncodedShard
+) -> Matrix:
+    kept = [(word, columns[context]) for word, context in _arcs(shard) if context in columns]
+    rows, contexts = np.array(kept, np.int32).reshape(-1, 2).T
+    return from_cells(folder, rows, contexts, np.ones(len(rows), np.int32), (words, len(columns)))
+
+
+_COUNTERS: dict[Context, Callable[[Workshop, Corpus, View], Counted]] = {
+    "window": _windows,
+    "sentence": _sentences,
+    "document": _documents,
+    "dependency": _dependencies,
+}

@@ -1,0 +1,104 @@
+"""The product M M' X, which is all that the SVD sees of a sparse matrix M.
+
+M comes as blocks of its columns. For one column m, z = m' X and then Y += m z, so nothing as tall
+as M is wide is ever held. X is taken a narrow panel at a time, which stays in the processor's
+cache while M streams past.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from wordkin.arrays import Array, Rows, spans
+from wordkin.pipeline.blocks import Block
+from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.workshop import Workshop
+
+PANEL = 32
+_CELLS_PER_TASK = 50_000_000
+_CACHE_LINE = 64
+
+
+def gram_product(shop: Workshop, columns: Sequence[Block], x: Array) -> Array:
+    """The blocks are dealt out by size alone, so the sum is the same on any number of workers."""
+    tasks = 2 * math.ceil(sum(block.cells for block in columns) / (2 * _CELLS_PER_TASK))
+    shares = [columns[first::tasks] for first in range(min(tasks, len(columns)))]
+    product = np.zeros_like(x)
+    for span in spans(x.shape[1], PANEL):
+        for part in shop.shared_map(partial(_share_product, x[:, span]), shares):
+            product[:, span] += part
+    return product
+
+
+def _share_product(x: Array, blocks: Sequence[Block]) -> Array:
+    panel, product = as_panel(x), as_panel(x[:, :0])
+    for block in blocks:
+        add_product(block.load(), panel, product)
+    return product[:, : x.shape[1]]
+
+
+def as_panel(x: Array) -> Array:
+    """A copy padded with zeros to PANEL columns, whose rows start on cache lines."""
+    size = len(x) * PANEL
+    room = np.zeros(size + _CACHE_LINE, np.float32)
+    skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
+    panel = room[skip : skip + size].reshape(len(x), PANEL)
+    panel[:, : x.shape[1]] = x
+    return panel
+
+
+def add_product(columns: Rows, panel: Array, product: Array) -> None:
+    _add_columns(columns.indptr, columns.indices, columns.data, panel, product)
+
+
+@kernel
+def _add_columns(indptr: Array, indices: Array, data: Array, x: Array, y: Array) -> None:
+    for column in range(len(indptr) - 1):
+        _add_column(indptr[column], indptr[column + 1], indices, data, x, y)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _add_column(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, y: Any) -> Any:
+    """z = data @ x[indices]; y[indices] += outer(data, z), for the cells from start to stop.
+
+    Written as LLVM vectors, because numba's own loops keep z in memory, not in registers.
+    """
+    row_type = ir.VectorType(ir.FloatType(), PANEL)
+    zeros = ir.Constant(row_type, None)
+    first_lane = ir.Constant(ir.VectorType(ir.IntType(32), PANEL), None)
+
+    def generate(context: Any, build: Any, signature: Any, arguments: Any) -> None:
+        indices_at, data_at, x_at, y_at = (
+            context.make_array(kind)(context, build, array).data
+            for kind, array in zip(signature.args[2:], arguments[2:], strict=True)
+        )
+
+        def cells() -> Any:
+            return cgutils.for_range_slice(build, *arguments[:2], ir.IntType(64)(1))
+
+        def row(panel_at: Any, cell: Any) -> Any:
+            word = build.sext(build.load(build.gep(indices_at, [cell])), ir.IntType(64))
+            return build.gep(build.bitcast(panel_at, row_type.as_pointer()), [word])
+
+        def add_scaled(target: Any, source: Any, cell: Any) -> None:
+            value = build.load(build.gep(data_at, [cell]))
+            lanes = build.insert_element(zeros, value, ir.IntType(32)(0))
+            factor = build.shuffle_vector(lanes, zeros, first_lane)
+            scaled = build.fmul(factor, build.load(source, align=4), flags=["contract"])
+            total = build.fadd(build.load(target, align=4), scaled, flags=["contract"])
+            build.store(total, target, align=4)
+
+        z = cgutils.alloca_once_value(build, zeros)
+        with cells() as (cell, _):
+            add_scaled(z, row(x_at, cell), cell)
+        with cells() as (cell, _):
+            add_scaled(row(y_at, cell), z, cell)
+
+    return types.void(start, stop, indices, data, x, y), generate

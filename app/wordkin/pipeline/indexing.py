@@ -1,0 +1,94 @@
+"""The FAISS index, and the table of each word's nearest neighbours that answers most queries."""
+
+import math
+from functools import partial
+from typing import Any
+
+import faiss
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from wordkin.arrays import Array, spans, top, unit
+from wordkin.pipeline.neighbors import NeighborTable
+from wordkin.pipeline.workshop import Workshop
+from wordkin.store.writer import ModelWriter
+
+EXACT_UP_TO = 200_000  # words
+_TARGET_RECALL = 0.995  # a margin over the promised 0.99, as it is measured on a sample
+_SAMPLE = 500
+_QUERIES_PER_TASK = 16_384
+
+
+def store_vectors(shop: Workshop, writer: ModelWriter, vectors: Array) -> None:
+    """Write the vectors with their index and neighbours. `vectors` is scaled to unit rows."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    vectors /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
+    writer.arrays("vectors", unit=vectors, lengths=lengths.astype(np.float32))
+    table = NeighborTable(vectors, lengths > 0)
+    if len(vectors) <= EXACT_UP_TO:
+        index = faiss.IndexFlatIP(vectors.shape[1])
+        _compare_all(shop, table)
+    else:
+        index = _clustered_index(shop, table)
+    writer.arrays("neighbors", ids=table.ids, scores=table.scores.clip(-1, 1))
+    del table
+    index.add(vectors)
+    writer.index(index)
+
+
+def _compare_all(shop: Workshop, table: NeighborTable) -> None:
+    with threadpool_limits(1):
+        shop.run(table.compare_onward, range(table.strips), local=True)
+
+
+def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
+    """An inverted file, probed as widely as a sample of these very vectors shows it must be."""
+    vectors = table.vectors
+    words, dim = vectors.shape
+    lists = min(round(3 * math.sqrt(words)), words // 40)
+    index = faiss.IndexIVFFlat(faiss.IndexFlatIP(dim), dim, lists, faiss.METRIC_INNER_PRODUCT)
+    index.cp.max_points_per_centroid = 40
+    index.train(vectors)
+    centroids = index.quantizer.reconstruct_n(0, lists)
+    homes = np.concatenate([(vectors[s] @ centroids.T).argmax(1) for s in spans(words, 4096)])
+    a, b, c = np.random.default_rng(0).choice(np.flatnonzero(table.usable), (3, _SAMPLE))
+    needed = partial(_probes_needed, vectors, centroids, homes)
+    probes = needed(vectors[a], a[:, None])
+    analogies = unit(vectors[b] - vectors[a] + vectors[c])
+    index.nprobe = max(probes, needed(analogies, np.column_stack([a, b, c])))
+    if probes > 0.35 * lists:  # then comparing every pair once is no slower, and exact
+        _compare_all(shop, table)
+        return index
+    order = np.argsort(homes, kind="stable")
+    members = np.split(order, np.searchsorted(homes[order], np.arange(1, lists)))
+    with threadpool_limits(1):
+        task = partial(_compare_nearby, table, centroids, members, probes)
+        shop.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
+    return index
+
+
+def _probes_needed(
+    vectors: Array, centroids: Array, homes: Array, queries: Array, inputs: Array
+) -> int:
+    """How many of the nearest lists hold the target share of the queries' true top ten."""
+    ranks = []
+    for span in spans(len(queries), 20):
+        batch = queries[span]
+        for query, scores, own in zip(batch, batch @ vectors.T, inputs[span], strict=True):
+            scores[own] = -np.inf
+            nearness = centroids @ query
+            ranks += [np.sum(nearness >= nearness[homes[word]]) for word in top(scores, 10)]
+    return int(np.quantile(ranks, _TARGET_RECALL, method="higher"))
+
+
+def _compare_nearby(
+    table: NeighborTable, centroids: Array, members: list[Array], probes: int, queries: slice
+) -> None:
+    """Each list meets all the queries that probe it in one product."""
+    vectors = table.vectors[queries]
+    probing = np.zeros((len(centroids), len(vectors)), bool)
+    for span in spans(len(vectors), 1024):
+        nearness = vectors[span] @ centroids.T
+        probing[:, span] = (nearness >= np.partition(nearness, -probes)[:, -probes, None]).T
+    for probed_by, candidates in zip(probing, members, strict=True):
+        table.compare(np.flatnonzero(probed_by) + queries.start, candidates)

@@ -1,0 +1,141 @@
+"""Reading the corpus, once and in order, into batches that tasks tokenise."""
+
+import hashlib
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import chain, groupby, islice, tee
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from wordkin.errors import InputError
+from wordkin.pipeline.shards import Shard
+from wordkin.pipeline.tokenizing import Batch, tokenize
+from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.recipe import Recipe
+from wordkin.text.corpus import Unit, format_of, read_units
+from wordkin.text.diagnosis import diagnose
+from wordkin.text.sentences import load_parser
+from wordkin.text.sources import Source, display
+
+SHARD_BYTES = 32 * 2**20
+_PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
+_DIAGNOSED_FILES, _DIAGNOSED_UNITS = 100, 200
+SEEN_LINES = "seen-lines.sqlite"
+
+
+class Ledger(BaseModel):
+    """What has been read into a folder of shards. An update carries it on."""
+
+    shards: list[str] = []
+    files: int = 0
+    units: int = 0
+    documents: int = 0
+    document_ids: list[str] = []  # kept only where documents are contexts
+    digest: str = ""
+
+
+def take_in(
+    shop: Workshop, sources: Sequence[Source], recipe: Recipe, folder: Path, ledger: Ledger
+) -> list[Shard]:
+    """Add the sources to the shards in `folder` and to their ledger, and return all shards."""
+    parsing = recipe.uses("dependency") or recipe.reading.lemmas
+    if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
+        load_parser(recipe.reading.parser)  # a missing parser is reported before any work
+    with _repeat_filter(folder, recipe.reading.dedupe) as is_new:
+        reader = _Reader(shop, recipe, ledger, is_new)
+        batches, awaited = tee(reader.batches(sources, parsing))
+        for shard in shop.stream(partial(tokenize, folder, recipe), batches):
+            ledger.shards.append(shard.folder.name)
+            next(awaited).path.unlink()
+    for document_id, times in Counter(ledger.document_ids).most_common(1):
+        if times > 1:
+            raise InputError(
+                f"{times} documents have the id {document_id!r}. "
+                "Give each its own, by --id-field or by its file's name."
+            )
+    return [Shard(folder / name) for name in ledger.shards]
+
+
+@contextmanager
+def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], bool]]:
+    """The hashes of seen lines stay on disk, so that they need no share of a memory budget."""
+    if not dedupe:
+        yield lambda line: True
+        return
+    try:
+        with closing(sqlite3.connect(folder / SEEN_LINES)) as seen, seen:
+            seen.execute("create table if not exists seen (hash blob primary key) without rowid")
+
+            def is_new(line: bytes) -> bool:
+                digest = hashlib.blake2b(b" ".join(line.split()), digest_size=16).digest()
+                return seen.execute("insert or ignore into seen values (?)", [digest]).rowcount > 0
+
+            yield is_new
+    except sqlite3.OperationalError as error:
+        raise OSError(f"--dedupe cannot keep its list of lines: {error}") from error
+
+
+class _Reader:
+    def __init__(
+        self, shop: Workshop, recipe: Recipe, ledger: Ledger, is_new: Callable[[bytes], bool]
+    ) -> None:
+        self._shop, self._recipe, self._ledger, self._is_new = shop, recipe, ledger, is_new
+        self._digest = hashlib.sha256(ledger.digest.encode())
+        self._warned = set[str]()
+
+    def batches(self, sources: Sequence[Source], parsing: bool) -> Iterator[Batch]:
+        reading = self._recipe.reading
+        for parsed, group in groupby(sources, lambda s: format_of(s, reading) == "conllu"):
+            limit = _PARSED_SHARD_BYTES if parsed or parsing else SHARD_BYTES
+            lines = chain.from_iterable(self._lines(source, parsed) for source in group)
+            for first in lines:
+                yield self._batch(chain([first], lines), limit, parsed)
+        self._ledger.digest = self._digest.hexdigest()
+
+    def _batch(self, lines: Iterator[tuple[bytes, int]], limit: int, parsed: bool) -> Batch:
+        path, documents, size = fresh_path(self._shop.folder), [], 0
+        with path.open("wb", buffering=2**20) as file:
+            for line, document in lines:
+                size += file.write(line)
+                documents.append(document)
+                if size >= limit:
+                    break
+        self._ledger.units += len(documents)
+        return Batch(path, np.array(documents, np.int64), parsed)
+
+    def _lines(self, source: Source, parsed: bool) -> Iterator[tuple[bytes, int]]:
+        ledger, units = self._ledger, read_units(source, self._recipe.reading)
+        head = list(islice(units, _DIAGNOSED_UNITS))
+        if not head and source.named_outright:
+            raise InputError(f"{display(source.location)} is empty. Give a file that holds text.")
+        if not parsed and ledger.files < _DIAGNOSED_FILES:
+            self._diagnose(source, head)
+        ledger.files += 1
+        own_ids, current = [], None
+        for unit in chain(head, units):
+            line = f"{unit.text}\n".encode(errors="replace")  # JSON may hold a lone surrogate
+            if not self._is_new(line):
+                continue
+            if unit.document != current:
+                current = unit.document
+                ledger.documents += 1
+                self._digest.update(b"\n")
+                if self._recipe.uses("document"):
+                    own_ids.append(unit.document_id)
+            self._digest.update(line)
+            yield line, ledger.documents - 1
+        ledger.document_ids += [
+            own or (source.name if len(own_ids) == 1 else f"{source.name}#{number}")
+            for number, own in enumerate(own_ids, 1)
+        ]
+
+    def _diagnose(self, source: Source, head: list[Unit]) -> None:
+        for warning in diagnose([unit.text[:2000] for unit in head], self._recipe.reading):
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self._shop.progress.warn(f"{display(source.name)} {warning}")

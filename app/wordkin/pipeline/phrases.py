@@ -1,0 +1,98 @@
+"""Merging sticky pairs into single tokens. A second round joins a third word."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.formulas.association import pmi
+from wordkin.pipeline import vocabulary as vocabularies
+from wordkin.pipeline.blocks import Matrix, add_up, from_cells
+from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.shards import PUNCTUATION, Shard, save_shard
+from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Selection
+from wordkin.text.phrases import LONGEST_PHRASE
+from wordkin.text.stop_words import ENGLISH
+
+_FEWEST_SIGHTINGS = 5  # below this, a high PMI is mostly luck
+
+
+def merge(
+    shop: Workshop, shards: Sequence[Shard], selection: Selection, corpus: str
+) -> Sequence[Shard]:
+    for _ in range(LONGEST_PHRASE - 1):
+        vocabulary = vocabularies.gather(shop, shards, selection, corpus)
+        encoded = vocabularies.encode(shop, shards, vocabulary)
+        pieces = shop.run(partial(_pair_piece, shop.folder, len(vocabulary.words)), encoded)
+        pairs = add_up(shop, pieces)
+        sticky = _sticky_pairs(pairs, vocabulary, selection)
+        pairs.delete()
+        if not len(sticky[0]):
+            break
+        shards = shop.run(partial(_merge_shard, shop.folder, vocabulary.words, *sticky), encoded)
+    return shards
+
+
+def _pair_piece(folder: Path, words: int, shard: EncodedShard) -> Matrix:
+    tokens = shard.tokens(PUNCTUATION)
+    at = np.flatnonzero((tokens[:-1] >= 0) & (tokens[1:] >= 0))
+    return from_cells(folder, tokens[at], tokens[at + 1], np.ones(len(at), np.int32), (words,) * 2)
+
+
+def _sticky_pairs(
+    pairs: Matrix, vocabulary: Vocabulary, selection: Selection
+) -> tuple[Array, Array]:
+    """Ascending keys, `first << 32 | second`, and the NPMI of each pair."""
+    words, counts, total = vocabulary.words, vocabulary.counts, vocabulary.tokens
+    sizes = np.array([word.count(" ") + 1 for word in words])
+    content = np.array([w.lower() not in ENGLISH and any(map(str.isalpha, w)) for w in words])
+    keys, scores = [], []
+    for block in pairs.blocks:
+        rows = block.load()
+        rows = rows.where(rows.data >= max(selection.min_count, _FEWEST_SIGHTINGS))
+        first, second = rows.per_cell(np.arange(block.start, block.stop)), rows.indices
+        npmi = pmi(rows.data, counts[first], counts[second], total) / np.log2(total / rows.data)
+        keep = (npmi >= selection.phrase_threshold) & content[first] & content[second]
+        keep &= (sizes[first] + sizes[second] <= LONGEST_PHRASE) & (first != second)
+        keys.append(first[keep] << 32 | second[keep])
+        scores.append(npmi[keep])
+    return np.concatenate(keys), np.concatenate(scores)
+
+
+def _merge_shard(
+    folder: Path, words: list[str], keys: Array, scores: Array, shard: EncodedShard
+) -> Shard:
+    starts, pairs = _matches(shard.tokens(PUNCTUATION), keys, scores)
+    ids = {word: number for number, word in enumerate(shard.shard.words())}
+    used, which = np.unique(pairs, return_inverse=True)
+    names = (f"{words[key >> 32]} {words[key & 0xFFFFFFFF]}" for key in keys[used].tolist())
+    phrase_ids = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
+    tokens = shard.shard["tokens"].copy()
+    tokens[starts] = phrase_ids[which]
+    merged = np.delete(tokens, starts + 1)
+    return save_shard(folder, list(ids), merged, shard.shard["unit_documents"].copy())
+
+
+@kernel
+def _matches(tokens: Array, keys: Array, scores: Array) -> tuple[Array, Array]:
+    """Where pairs start, and which they are. Of two that overlap, the stickier one is taken."""
+    starts, pairs = np.empty(len(tokens) // 2, np.int64), np.empty(len(tokens) // 2, np.int64)
+    found = 0
+    for position in range(len(tokens) - 1):
+        if tokens[position] < 0 or tokens[position + 1] < 0:
+            continue
+        key = np.int64(tokens[position]) << 32 | tokens[position + 1]
+        pair = np.searchsorted(keys, key)
+        if pair == len(keys) or keys[pair] != key:
+            continue
+        if found and starts[found - 1] == position - 1:
+            if scores[pairs[found - 1]] >= scores[pair]:
+                continue
+            found -= 1
+        starts[found], pairs[found] = position, pair
+        found += 1
+    return starts[:found], pairs[:found]

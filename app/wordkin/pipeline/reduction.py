@@ -1,0 +1,97 @@
+"""From weighted views to dense vectors."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, top
+from wordkin.formulas import spectrum as spectra
+from wordkin.pipeline.blocks import Block, Matrix, as_csr, column_sums, squares
+from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.svd import Decomposition, decompose
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Reduction
+from wordkin.store.manifest import Spectrum
+
+
+class Factored(NamedTuple):
+    basis: Array  # U
+    spectrum: Spectrum
+
+
+def highest_variance(shop: Workshop, matrix: Matrix, dim: int) -> Array:
+    means = column_sums(shop, matrix) / matrix.height
+    kept = top(column_sums(shop, matrix, squares) / matrix.height - means**2, dim)
+    _warn_if_fewer(shop.progress, len(kept), dim)
+    return np.concatenate([as_csr(rows, matrix.columns)[:, kept].toarray() for rows in matrix])
+
+
+def factor(
+    shop: Workshop,
+    columns: Sequence[Block],
+    has_contexts: Array,
+    reduction: Reduction,
+    start: Array | None,
+) -> Factored:
+    dim = reduction.dim
+    if dim == "auto" and start is not None:
+        dim = start.shape[1]  # an update keeps its model's dimensions
+    wanted = reduction.max_dim if dim == "auto" else dim
+    found = decompose(shop, columns, len(has_contexts), wanted, start)
+    spectrum = Spectrum(
+        values=found.values[: max(wanted, reduction.max_dim)].tolist(),
+        kept=found.vectors.shape[1],
+        squared_total=sum(shop.run(_sum_of_squares, columns)),
+        unsquared_total=found.unsquared_total,
+        unsquared_total_is_estimate=not found.is_exact,
+    )
+    if dim == "auto":
+        kept = _choose(shop.progress, found, spectrum, reduction)
+        choice = {"criterion": reduction.criterion, "convention": reduction.convention}
+        spectrum = spectrum.model_copy(update={"kept": kept, **choice})
+    else:
+        _warn_if_fewer(shop.progress, spectrum.kept, dim)
+    basis = np.ascontiguousarray(found.vectors[:, : spectrum.kept])
+    # What is left of such words is rounding noise, which must not pass for a direction.
+    basis[~has_contexts | (np.einsum("ij,ij->i", basis, basis) < 1e-20)] = 0
+    return Factored(basis, spectrum)
+
+
+def _sum_of_squares(block: Block) -> float:
+    return float(squares(block.load().data).sum())
+
+
+def _warn_if_fewer(progress: Progress, got: int, asked: int) -> None:
+    if got < asked:
+        progress.warn(
+            f"The corpus is too small for {asked} dimensions, so the model has {got}. "
+            "Add text, or lower --dim."
+        )
+
+
+def _choose(
+    progress: Progress, found: Decomposition, spectrum: Spectrum, reduction: Reduction
+) -> int:
+    cap, convention = spectrum.kept, reduction.convention
+    total = spectrum.squared_total if convention == "squared" else spectrum.unsquared_total
+    shares = spectra.shares(found.values[:cap], total or np.inf, convention)
+    by_threshold = spectra.by_threshold(shares, reduction.threshold)
+    by_elbow = spectra.by_elbow(spectra.contributions(found.values[:cap], convention))
+    kept = by_elbow if reduction.criterion == "elbow" else by_threshold or cap
+    estimated = "an estimated " if convention == "unsquared" and not found.is_exact else ""
+    progress.show_note(
+        f"--dim auto chose K = {kept} by {reduction.criterion}, under the {convention} "
+        f"convention: {estimated}{shares[kept - 1]:.1%} of the whole."
+    )
+    if by_threshold is None:
+        progress.warn(
+            f"The cap of {cap} dimensions was reached at {estimated}{shares[-1]:.1%}, before the "
+            f"threshold of {reduction.threshold:.0%}. Raise --max-dim, or lower --threshold."
+        )
+    if by_threshold != by_elbow:
+        progress.warn(
+            f"The criteria disagree: the elbow gives K = {by_elbow}, and the threshold "
+            f"{by_threshold or f'more than {cap}'}. See `wordkin inspect --plot`."
+        )
+    return kept

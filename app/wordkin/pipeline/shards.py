@@ -1,0 +1,92 @@
+"""Token shards: a stretch of the corpus as numbers, with a small vocabulary of its own."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.workshop import fresh_path
+from wordkin.store.parts import pack_names, unpack_names
+
+# A token stream holds word ids and these marks.
+RARE = -1  # a word outside the vocabulary, once the stream has been encoded
+UNIT_END = -2
+SENTENCE_END = -3
+PUNCTUATION = -4
+MARKS = np.arange(PUNCTUATION, 0, dtype=np.int32)
+
+# A shard's words are grouped by hash, so that the vocabulary can be summed a share at a time.
+BUCKETS = 1024
+
+
+@dataclass(frozen=True)
+class Shard:
+    folder: Path
+
+    def __getitem__(self, name: str) -> Array:
+        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+
+    def words(self, buckets: slice = slice(0, BUCKETS)) -> list[str]:
+        start, stop = self["bucket_bytes"][[buckets.start, buckets.stop]]
+        return unpack_names(self["names"][start:stop])
+
+
+def renumber(tokens: Array, new_ids: Array) -> Array:
+    """Give each word its new id, and leave the marks as they are."""
+    return np.asarray(np.concatenate([new_ids, MARKS], dtype=np.int32)[tokens])
+
+
+def save_shard(
+    parent: Path,
+    words: Sequence[str],
+    tokens: Array,
+    unit_documents: Array,
+    arcs: Array | None = None,
+    relations: Sequence[str] = (),
+) -> Shard:
+    """`unit_documents` numbers each unit's document. An arc is (head, dependent, relation)."""
+    buckets = np.array([zlib.crc32(word.encode()) % BUCKETS for word in words], np.int64)
+    order = np.argsort(buckets, kind="stable")
+    new_ids = np.argsort(order).astype(np.int32)
+    tokens = renumber(tokens, new_ids)
+    names = pack_names(words[position] for position in order.tolist())
+    bucket_starts = np.searchsorted(buckets[order], np.arange(BUCKETS + 1))
+    arrays = {
+        "tokens": tokens,
+        "unit_documents": unit_documents,
+        "names": names,
+        "bucket_starts": bucket_starts,
+        "bucket_bytes": np.append(0, np.flatnonzero(names == 0) + 1)[bucket_starts],
+        "tallies": _tally(tokens, unit_documents, len(words)),
+    }
+    if arcs is not None:
+        arrays["arcs"] = np.column_stack([new_ids[arcs[:, :2]], arcs[:, 2]])
+        arrays["relations"] = pack_names(relations)
+    folder = fresh_path(parent)
+    folder.mkdir()
+    for name, array in arrays.items():
+        np.save(folder / name, array)
+    return Shard(folder)
+
+
+@kernel
+def _tally(tokens: Array, unit_documents: Array, words: int) -> Array:
+    """For each word: its count, its number of documents, and the first and last of those."""
+    tallies = np.zeros((words, 4), np.int64)
+    unit = 0
+    for token in tokens:
+        if token == UNIT_END:
+            unit += 1
+        elif token >= 0:
+            document = unit_documents[unit]
+            if tallies[token, 0] == 0:
+                tallies[token, 1], tallies[token, 2] = 1, document
+            elif tallies[token, 3] != document:
+                tallies[token, 1] += 1
+            tallies[token, 0] += 1
+            tallies[token, 3] = document
+    return tallies

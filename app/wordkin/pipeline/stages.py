@@ -1,0 +1,120 @@
+"""The stages of a build, in order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import InputError
+from wordkin.pipeline import counting, documents, phrases, raw_counts, reduction, weighing
+from wordkin.pipeline import vocabulary as vocabularies
+from wordkin.pipeline.blocks import Block, Matrix, transpose
+from wordkin.pipeline.counting import Corpus, Counted
+from wordkin.pipeline.intake import Ledger
+from wordkin.pipeline.shards import Shard
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Recipe, View
+from wordkin.store.manifest import CorpusFigures, PartName, Spectrum
+from wordkin.store.writer import ModelWriter
+
+_OWN_PARTS: dict[str, PartName] = {"document": "document_counts", "dependency": "dependency_counts"}
+
+
+class Counts(NamedTuple):
+    """Each view's counts, and the raw window's where a model's sparse space is made of those."""
+
+    views: list[Counted]
+    window: Counted | None = None
+
+    def delete(self) -> None:
+        for counted in filter(None, [*self.views, self.window]):
+            counted.matrix.delete()
+
+
+class Reduced(NamedTuple):
+    vectors: Array
+    basis: Array | None = None
+    spectrum: Spectrum | None = None
+
+
+def prepare(
+    shop: Workshop, shards: Sequence[Shard], recipe: Recipe, ledger: Ledger, name: str
+) -> Corpus:
+    if recipe.selection.phrases:
+        with shop.progress.stage("phrases"):
+            shards = phrases.merge(shop, shards, recipe.selection, name)
+    with shop.progress.stage("vocabulary"):
+        vocabulary = vocabularies.gather(shop, shards, recipe.selection, name)
+        encoded = vocabularies.encode(shop, shards, vocabulary)
+    return Corpus(encoded, vocabulary, ledger.document_ids)
+
+
+def count(
+    shop: Workshop, writer: ModelWriter, corpus: Corpus, recipe: Recipe, ledger: Ledger
+) -> tuple[Counts, CorpusFigures]:
+    ready, sentences = {}, None
+    window = raw_counts.store_window(shop, writer, corpus, recipe.pmi_window)
+    ready[_counting_of(View(window=recipe.pmi_window))] = window
+    raw_counts.store_adjacent(shop, writer, corpus)
+    if recipe.splits_sentences:
+        counted, sentences = raw_counts.store_sentences(shop, writer, corpus)
+        ready[_counting_of(View(context="sentence"))] = counted
+    views, unstored = [], dict(_OWN_PARTS)
+    for view in recipe.views:
+        views.append(ready.get(_counting_of(view)) or counting.count(shop, corpus, view))
+        if part := unstored.pop(view.context, None):
+            raw_counts.store(shop, writer, part, views[-1])
+    figures = CorpusFigures(
+        tokens=corpus.vocabulary.tokens,
+        types=corpus.vocabulary.types,
+        sentences=sentences,
+        **ledger.model_dump(include={"units", "documents", "files", "digest"}),
+    )
+    return Counts(views, window if len(views) > 1 else None), figures
+
+
+def _counting_of(view: View) -> str:
+    """Two views with the same key have the same counts."""
+    return view.model_dump_json(exclude={"weighting", "alpha", "shift", "add_k", "scale"})
+
+
+def weigh(shop: Workshop, writer: ModelWriter, counts: Counts, recipe: Recipe) -> list[Matrix]:
+    weighed = [
+        weighing.weigh(shop, counted.matrix, view)
+        for counted, view in zip(counts.views, recipe.views, strict=True)
+    ]
+    if not any(view.matrix.cells for view in weighed):
+        raise InputError(
+            "No word has a context of any weight, so there is nothing to compare. Check that "
+            "lines hold several words, or add text, lower --min-count or try --weighting count."
+        )
+    if counts.window:
+        sparse = weighing.weigh(shop, counts.window.matrix, View()).matrix
+        writer.weighted(sparse, sparse.cells, counts.window.contexts)
+        sparse.delete()
+    else:
+        writer.weighted(weighed[0].matrix, weighed[0].matrix.cells, counts.views[0].contexts)
+        if recipe.uses("document"):
+            documents.store(shop, writer, counts.views[0].contexts, weighed[0])
+    return [view.matrix for view in weighed]
+
+
+def reduce(
+    shop: Workshop, writer: ModelWriter, views: list[Matrix], recipe: Recipe, start: Array | None
+) -> Reduced:
+    settings = recipe.reduction
+    if settings.method == "variance":
+        return Reduced(reduction.highest_variance(shop, views[0], int(settings.dim)))
+    has_contexts = sum(view.row_sizes() for view in views) > np.zeros(views[0].height)
+    columns = list[Block]()
+    for view in views:
+        columns += transpose(shop, view).blocks
+        view.delete()
+    basis, spectrum = reduction.factor(shop, columns, has_contexts, settings, start)
+    if len(views) == 1 and recipe.uses("document"):
+        documents.store_reduced(shop, writer, columns, basis)
+    for block in columns:
+        block.path.unlink()
+    scales = np.power(spectrum.values[: spectrum.kept], settings.exponent).astype(np.float32)
+    return Reduced(basis * scales, basis, spectrum)

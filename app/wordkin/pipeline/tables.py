@@ -1,0 +1,70 @@
+"""Counts that come ready, as a table of word, context and count."""
+
+import hashlib
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import InputError
+from wordkin.pipeline import vocabulary as vocabularies
+from wordkin.pipeline.blocks import add_up, from_cells
+from wordkin.pipeline.counting import Counted
+from wordkin.pipeline.vocabulary import Entry, Vocabulary
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import Recipe
+from wordkin.store.manifest import CorpusFigures
+from wordkin.text.sources import Source
+from wordkin.text.table import read_counts
+
+
+def load(
+    shop: Workshop, sources: Sequence[Source], recipe: Recipe, name: str
+) -> tuple[Vocabulary, Counted, CorpusFigures]:
+    word_ids, context_ids, flat = dict[str, int](), dict[str, int](), array("q")
+    digest, entry = hashlib.sha256(), recipe.tokenizer.entry
+    for source in sources:
+        for word, context, count in read_counts(source.location, recipe.reading.encoding):
+            if count:
+                word, context = entry(word), entry(context)
+                digest.update(f"{word}\t{context}\t{count}\n".encode())
+                row = word_ids.setdefault(word, len(word_ids))
+                flat.extend((row, context_ids.setdefault(context, len(context_ids)), count))
+    rows, columns, counts = np.array(flat).reshape(-1, 3).T
+    if counts.sum(dtype=np.float64) >= 2**53:
+        raise InputError(f"The counts in {name} add up to more than 2^53, the most kept exactly.")
+    totals = _totals(rows, counts, word_ids)
+    entries = vocabularies.select((Entry(*item, 1) for item in totals.items()), recipe.selection)
+    vocabulary = vocabularies.rank(entries, recipe.selection, int(counts.sum()), len(totals), name)
+    rows = _numbers(word_ids, vocabulary.words)[rows]
+    frequencies = _totals(columns, counts * (rows >= 0), context_ids)
+    stop_words = frozenset(recipe.selection.stop_words)
+    usable = (context for context, n in frequencies.items() if n and context not in stop_words)
+    contexts = sorted(usable, key=lambda c: (-frequencies[c], c))[: recipe.views[0].max_contexts]
+    if not contexts:
+        raise InputError(f"--stop-words leaves no context in {name}.")
+    columns = _numbers(context_ids, contexts)[columns]
+    kept = (rows >= 0) & (columns >= 0)
+    shape = (len(vocabulary.words), len(contexts))
+    piece = from_cells(shop.folder, rows[kept], columns[kept], counts[kept], shape)
+    figures = CorpusFigures(
+        tokens=vocabulary.tokens,
+        types=vocabulary.types,
+        units=len(counts),
+        documents=0,
+        files=len(sources),
+        digest=digest.hexdigest(),
+    )
+    return vocabulary, Counted(add_up(shop, [piece]), contexts), figures
+
+
+def _totals(numbers: Array, counts: Array, ids: dict[str, int]) -> dict[str, int]:
+    sums = np.bincount(numbers, counts, len(ids)).astype(np.int64)
+    return dict(zip(ids, sums.tolist(), strict=True))
+
+
+def _numbers(ids: dict[str, int], kept: Sequence[str]) -> Array:
+    numbers = np.full(len(ids), -1)
+    numbers[[ids[name] for name in kept]] = np.arange(len(kept))
+    return numbers

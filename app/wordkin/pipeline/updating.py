@@ -1,0 +1,82 @@
+"""What an update starts from: the shards kept with a version, and that version's vectors."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wordkin.arrays import Array, spans, unit
+from wordkin.errors import InputError
+from wordkin.pipeline.intake import SEEN_LINES, Ledger
+from wordkin.store import catalog
+from wordkin.store.model import Model
+
+_LEDGER, _BASIS = "ledger.json", "basis.npy"
+
+
+def keep_basis(folder: Path, basis: Array) -> None:
+    np.save(folder / _BASIS, basis)
+
+
+def keep_shards(folder: Path, ledger: Ledger, version: str) -> Path:
+    (folder / _LEDGER).write_text(ledger.model_dump_json(), encoding="utf-8")
+    for path in folder.rglob("*"):
+        catalog.sync(path)
+    return folder.rename(folder.parent / version)
+
+
+@dataclass(frozen=True)
+class Predecessor:
+    model: Model
+    kept: Path
+
+    def __post_init__(self) -> None:
+        if not (self.kept / _LEDGER).is_file():
+            raise InputError(
+                f"{self.model.label} has no token shards in {self.kept.parent}. Build it with "
+                "--updatable, or say where they are with --shards."
+            )
+
+    def share_shards(self, folder: Path) -> Ledger:
+        """Shards never change, so versions share them as hard links."""
+        ledger = Ledger.model_validate_json((self.kept / _LEDGER).read_bytes())
+        for name in ledger.shards:
+            shutil.copytree(self.kept / name, folder / name, copy_function=os.link)
+        if (self.kept / SEEN_LINES).exists():
+            shutil.copy(self.kept / SEEN_LINES, folder)
+        return ledger
+
+    def basis(self, words: list[str]) -> Array | None:
+        """The old U in the new words' order, with zeros for new words."""
+        if not (self.kept / _BASIS).exists():
+            return None
+        old_basis = np.load(self.kept / _BASIS, mmap_mode="r")
+        new, old = self._shared(words)
+        basis = np.zeros((len(words), old_basis.shape[1]), np.float32)
+        for span in spans(len(new), 8192):
+            basis[new[span]] = old_basis[old[span]]
+        return basis
+
+    def align(self, words: list[str], vectors: Array) -> float | None:
+        """Rotate `vectors`, in place, onto the old ones (orthogonal Procrustes).
+
+        Returns the shared words' mean cosine, or None where the two spaces cannot be aligned.
+        """
+        before, (new, old) = self.model.vectors, self._shared(words)
+        if before is None or before.unit.shape[1] != vectors.shape[1] or not len(new):
+            return None
+        overlap = np.zeros((vectors.shape[1],) * 2)
+        for span in spans(len(new), 8192):
+            overlap += unit(vectors[new[span]]).T @ before.unit[old[span]]
+        left, agreement, right = np.linalg.svd(overlap)
+        rotation = (left @ right).astype(np.float32)
+        for span in spans(len(vectors), 8192):
+            vectors[span] = vectors[span] @ rotation
+        return float(agreement.sum() / max(np.count_nonzero(before.lengths[old]), 1))
+
+    def _shared(self, words: list[str]) -> tuple[Array, Array]:
+        ids = self.model.vocabulary.ids
+        old = np.array([ids.get(word, -1) for word in words])
+        return np.flatnonzero(old >= 0), old[old >= 0]

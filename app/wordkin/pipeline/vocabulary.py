@@ -1,0 +1,128 @@
+"""Summing the shards' own vocabularies into the model's, and encoding shards by it."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from wordkin.arrays import Array, spans
+from wordkin.errors import InputError
+from wordkin.pipeline.shards import BUCKETS, RARE, Shard, renumber
+from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.recipe import Selection
+
+LONGEST_WORD = 100
+_WORDS_PER_TASK = 700_000
+
+
+class Entry(NamedTuple):
+    word: str
+    occurrences: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    words: list[str]
+    counts: Array
+    document_counts: Array
+    tokens: int
+    types: int
+
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+
+@dataclass(frozen=True)
+class EncodedShard:
+    shard: Shard
+    ids_path: Path
+
+    def ids(self) -> Array:
+        """The model's id, or RARE, for each of the shard's own words."""
+        return np.asarray(np.load(self.ids_path))
+
+    def tokens(self, lowest_mark: int) -> Array:
+        """The stream in the model's ids, without the marks below `lowest_mark`."""
+        tokens = self.shard["tokens"]
+        return renumber(tokens[tokens >= lowest_mark], self.ids())
+
+
+def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
+    stop_words = frozenset(selection.stop_words)
+    patterns = [regex.compile(pattern) for pattern in selection.drop_patterns]
+    return [
+        entry
+        for entry in entries
+        if entry.occurrences >= selection.min_count
+        and entry.documents >= selection.min_docs
+        and len(entry.word) <= LONGEST_WORD
+        and entry.word not in stop_words
+        and not any(pattern.search(entry.word) for pattern in patterns)
+    ]
+
+
+def rank(
+    entries: list[Entry], selection: Selection, tokens: int, types: int, corpus: str
+) -> Vocabulary:
+    if not tokens:
+        raise InputError(f"{corpus} holds no words. Check the file, and --tokenizer.")
+    if not entries:
+        narrowed = selection.min_docs > 1 or selection.drop_patterns or selection.stop_words
+        filters = " and passes --min-docs, --drop-pattern and --stop-words" if narrowed else ""
+        raise InputError(
+            f"The vocabulary is empty: of the {tokens:,} tokens in {corpus}, no word occurs "
+            f"{selection.min_count} times or more{filters}. Lower --min-count, or add text."
+        )
+    size = selection.max_vocab or len(entries)
+    ranked = heapq.nsmallest(size, entries, key=lambda entry: (-entry.occurrences, entry.word))
+    words, counts, documents = zip(*ranked, strict=True)
+    return Vocabulary(list(words), np.array(counts), np.array(documents), tokens, types)
+
+
+def gather(
+    shop: Workshop, shards: Sequence[Shard], selection: Selection, corpus: str
+) -> Vocabulary:
+    listed = sum(len(shard["tallies"]) for shard in shards)
+    buckets_per_task = max(1, BUCKETS // (listed // _WORDS_PER_TASK + 1))
+    shares = list(spans(BUCKETS, buckets_per_task))
+    entries, tokens, types = list[Entry](), 0, 0
+    for kept, occurrences, words in shop.stream(partial(_sum_share, shards, selection), shares):
+        entries, tokens, types = entries + kept, tokens + occurrences, types + words
+    return rank(entries, selection, tokens, types, corpus)
+
+
+def encode(shop: Workshop, shards: Sequence[Shard], vocabulary: Vocabulary) -> list[EncodedShard]:
+    return shop.run(partial(_encode_shard, shop.folder, vocabulary.ids()), shards)
+
+
+def _sum_share(
+    shards: Sequence[Shard], selection: Selection, buckets: slice
+) -> tuple[list[Entry], int, int]:
+    ids, numbered = dict[str, int](), []
+    for shard in shards:
+        start, stop = shard["bucket_starts"][[buckets.start, buckets.stop]]
+        own = np.array([ids.setdefault(word, len(ids)) for word in shard.words(buckets)], np.int64)
+        numbered.append((own, shard["tallies"][start:stop].copy()))
+    counts, documents = np.zeros((2, len(ids)), np.int64)
+    last_document = np.full(len(ids), -1)
+    for own, tallies in numbered:
+        counts[own] += tallies[:, 0]
+        # A document that spans two shards counts once.
+        documents[own] += tallies[:, 1] - (tallies[:, 2] == last_document[own])
+        last_document[own] = tallies[:, 3]
+    words = list(ids)
+    frequent = np.flatnonzero(counts >= selection.min_count).tolist()
+    entries = (Entry(words[i], int(counts[i]), int(documents[i])) for i in frequent)
+    return select(entries, selection), int(counts.sum()), int(np.count_nonzero(counts))
+
+
+def _encode_shard(folder: Path, ids: dict[str, int], shard: Shard) -> EncodedShard:
+    path = fresh_path(folder).with_suffix(".npy")
+    np.save(path, np.array([ids.get(word, RARE) for word in shard.words()], np.int32))
+    return EncodedShard(shard, path)

@@ -1,0 +1,68 @@
+"""Applying a view's weighting to its counts, block by block."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import xlogy
+
+from wordkin.arrays import Array
+from wordkin.formulas.weights import WEIGHTINGS, WORD_WEIGHTS, Margins
+from wordkin.pipeline.blocks import Block, Matrix, column_sums, save_block, squares
+from wordkin.pipeline.workshop import Workshop
+from wordkin.recipe import View
+
+
+class Weighed(NamedTuple):
+    matrix: Matrix
+    word_weights: Array
+
+
+def weigh(shop: Workshop, counts: Matrix, view: View) -> Weighed:
+    margins = Margins(counts.height, column_sums(shop, counts))
+    weighed = shop.run(partial(_weigh_block, shop.folder, view, margins), counts.blocks)
+    blocks, word_weights = zip(*weighed, strict=True)
+    matrix = Matrix(blocks, counts.columns)
+    if view.weighting == "tfidf":
+        lengths = np.sqrt(column_sums(shop, matrix, squares)) / view.scale
+        scaled = shop.run(partial(_divide_columns, shop.folder, lengths), matrix.blocks)
+        matrix.delete()
+        matrix = Matrix(scaled, counts.columns)
+    return Weighed(matrix, np.concatenate(word_weights))
+
+
+def mutual_information(shop: Workshop, counts: Matrix) -> float:
+    """In bits: the entropies of the two margins, less that of the whole table."""
+    columns = column_sums(shop, counts)
+    total = columns.sum()
+    if not total:
+        return 0.0
+    cells_less_rows = sum(shop.run(_entropy_terms, counts.blocks))
+    nats = (cells_less_rows - xlogy(columns, columns).sum()) / total + np.log(total)
+    return max(float(nats / np.log(2)), 0.0)
+
+
+def _entropy_terms(block: Block) -> float:
+    rows = block.load()
+    cells = rows.data.astype(np.float64)
+    sums = rows.sums(cells)
+    return float((cells * np.log(cells)).sum() - xlogy(sums, sums).sum())
+
+
+def _weigh_block(folder: Path, view: View, margins: Margins, block: Block) -> tuple[Block, Array]:
+    rows = block.load()
+    values = WEIGHTINGS[view.weighting](rows, margins, view).astype(np.float32)
+    values *= view.scale
+    weighed = rows._replace(data=values)
+    if not values.all():
+        weighed = weighed.where(values != 0)
+    word_weight = WORD_WEIGHTS.get(view.weighting)
+    word_weights = word_weight(rows, margins) if word_weight else np.ones(len(rows.indptr) - 1)
+    return save_block(folder, block.start, weighed), word_weights
+
+
+def _divide_columns(folder: Path, divisors: Array, block: Block) -> Block:
+    rows = block.load()
+    values = (rows.data / divisors[rows.indices]).astype(np.float32)
+    return save_block(folder, block.start, rows._replace(data=values))

@@ -1,0 +1,75 @@
+"""Where and how a build's tasks run. A task is a pure function of files in a shared folder."""
+
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from wordkin.pipeline.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Map(Protocol):
+    """Like the built-in `map`: lazy, and in order."""
+
+    def __call__(
+        self, task: Callable[[Item], Result], items: Iterable[Item], /
+    ) -> Iterator[Result]: ...
+
+
+def in_order(futures: Iterable["Future[Result]"], ahead: int) -> Iterator[Result]:
+    """Start only so many tasks ahead, so that their results cannot pile up."""
+    running = deque[Future[Result]]()
+    for future in futures:
+        running.append(future)
+        if len(running) > ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+@contextmanager
+def thread_map(workers: int) -> Iterator[Map]:
+    pool = ThreadPoolExecutor(workers)
+
+    def run(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        return in_order((pool.submit(task, item) for item in items), 2 * workers)
+
+    try:
+        yield run
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class Workshop:
+    folder: Path
+    shared_map: Map  # a cluster's, if there is one
+    local_map: Map  # for tasks on this process's own arrays
+    progress: Progress
+    frugal: bool = False  # give mapped pages back as soon as they have been read
+
+    def run(
+        self, task: Callable[[Item], Result], items: Iterable[Item], *, local: bool = False
+    ) -> list[Result]:
+        return list(self.stream(task, items, local=local))
+
+    def stream(
+        self, task: Callable[[Item], Result], items: Iterable[Item], *, local: bool = False
+    ) -> Iterator[Result]:
+        total = len(items) if isinstance(items, Sized) else None
+        results = (self.local_map if local else self.shared_map)(task, items)
+        for done, result in enumerate(results, 1):
+            self.progress.show_step(done, total)
+            yield result
+
+
+def fresh_path(folder: Path) -> Path:
+    """Each run of a task writes to new names, so a task that runs twice does no harm."""
+    return folder / uuid.uuid4().hex

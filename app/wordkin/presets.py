@@ -1,0 +1,37 @@
+"""The named recipes."""
+
+from wordkin.recipe import Recipe, Reduction, Refinements, View
+
+_PRESETS = [
+    Recipe(
+        name="default",
+        views=(
+            View(window=2, shape="ramp", subsample=1e-5, weighting="log-ratio", shift=2),
+            View(window=2, direction="positional", weighting="log-ratio", shift=2, scale=0.75),
+        ),
+        reduction=Reduction(exponent=0.2),
+        refinements=Refinements(center=True),
+    ),
+    Recipe(name="ppmi", views=(View(),)),
+    Recipe(
+        name="hal",
+        views=(View(window=10, shape="ramp", direction="both", weighting="count"),),
+        reduction=Reduction(method="variance", dim=200),
+        metric="minkowski",
+    ),
+    Recipe(
+        name="coals",
+        views=(
+            View(window=4, shape="ramp", max_contexts=14_000, open_class=True, weighting="coals"),
+        ),
+        reduction=Reduction(exponent=0),
+    ),
+    Recipe(
+        name="lsa",
+        views=(View(context="document", weighting="log-entropy"),),
+        reduction=Reduction(exponent=1),
+    ),
+    Recipe(name="syntax", views=(View(context="dependency"),)),
+]
+
+PRESETS = {recipe.name: recipe for recipe in _PRESETS}

@@ -1,0 +1,87 @@
+"""What every question starts from: a model, and the way from typed text to its words."""
+
+from functools import cached_property
+
+import numpy as np
+from pydantic import BaseModel, Field
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from wordkin.arrays import Array
+from wordkin.errors import Unanswerable, UnknownWord
+from wordkin.store.model import Model
+from wordkin.store.parts import Vectors
+from wordkin.text.phrases import merge_phrases
+from wordkin.text.tokenizer import Token
+
+_SUGGESTIONS = 5
+_SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model
+
+
+class Answer(BaseModel):
+    model: str = Field(description="The version that answered, as NAME@VERSION.")
+
+
+class Lexicon:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.label = model.label
+        self.manifest = model.manifest
+        self.tokenizer = model.manifest.tokenizer
+        self.entries = model.vocabulary.words
+        self.ids = model.vocabulary.ids
+
+    def find(self, word: str) -> int | None:
+        """The id of a word as someone typed it, or None."""
+        if (found := self.ids.get(word.strip())) is not None:
+            return found
+        if (found := self.ids.get(self.tokenizer.entry(word))) is not None:
+            return found
+        # The corpus's "U.S." became "u.s". A word that would lose more than punctuation is unknown.
+        if self.manifest.corpus and not word.rstrip().endswith(("+", "#")):
+            return self.ids.get(" ".join(self.tokenizer.words(word)))
+        return None
+
+    def id_of(self, word: str) -> int:
+        found = self.find(word)
+        if found is None:
+            raise UnknownWord(word, self.suggestions(word))
+        return found
+
+    def suggestions(self, word: str) -> list[str]:
+        """Known words a typo or two away: the nearest first, then the most frequent."""
+        entry = self.tokenizer.entry(word)
+        matches = process.extract(
+            entry,
+            self.entries[:_SUGGEST_AMONG],
+            scorer=OSA.distance,
+            score_cutoff=1 if len(entry) <= 4 else 2,
+            limit=_SUGGESTIONS,
+        )
+        return [match for match, _, _ in matches]
+
+    def tokens(self, text: str) -> list[Token]:
+        """A text's tokens as the corpus's were made, with this model's phrases joined."""
+        tokens = self.tokenizer.tokens(text)
+        recipe = self.manifest.recipe
+        if recipe and recipe.selection.phrases:
+            return merge_phrases(text, tokens, self.ids)
+        return tokens
+
+    @property
+    def dense(self) -> Vectors:
+        if self.model.vectors is None:
+            raise Unanswerable(
+                f"{self.label} has no dense vectors, as it was built with --dim none. "
+                "Build it with a number, such as --dim 300."
+            )
+        return self.model.vectors
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """Each word's share of the corpus; by Zipf's law for imported vectors, which have none."""
+        counts, corpus = self.model.vocabulary.counts, self.manifest.corpus
+        if counts is not None and corpus is not None:
+            return np.asarray(counts / corpus.tokens)
+        shares = 1 / np.arange(1, len(self.entries) + 1)
+        return np.asarray(shares / shares.sum())

@@ -1,0 +1,169 @@
+"""A recipe: everything that decides what a corpus turns into.
+
+Manifests hold these values, so a field may be added, with a default that means the old
+behaviour, but never removed or renamed.
+"""
+
+from typing import Annotated, Literal, Self
+
+import regex
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from wordkin.text.tokenizer import Tokenizer
+
+Context = Literal["window", "sentence", "document", "dependency", "table"]
+Shape = Literal["flat", "ramp", "harmonic"]
+Direction = Literal["symmetric", "left", "right", "both", "positional"]
+Weighting = Literal[
+    "binary", "count", "probability", "pmi", "ppmi", "tfidf", "log-entropy", "coals", "log-ratio"
+]
+Metric = Literal["cosine", "dot", "manhattan", "euclidean", "minkowski", "kl", "js"]
+Criterion = Literal["threshold", "elbow"]
+Convention = Literal["squared", "unsquared"]
+WindowSize = Annotated[int, Field(ge=1, le=100)]
+Dimensions = Annotated[int, Field(ge=1, le=10_000)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Reading(Frozen):
+    """How files become units and documents."""
+
+    format: Literal["auto", "text", "jsonl", "conllu"] = "auto"
+    encoding: str = "utf-8"
+    unit: Literal["line", "paragraph"] = "line"
+    document: Literal["file", "block", "line"] = "block"
+    text_fields: tuple[str, ...] = ()  # none means "text"
+    id_field: str | None = None
+    dedupe: bool = False
+    lemmas: bool = False
+    parser: str = "en_core_web_sm"
+    language: str = "en"
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str) -> str:
+        try:
+            "a".encode(encoding)
+        except LookupError:
+            raise ValueError(f"{encoding!r} is unknown; try utf-8, cp1252 or utf-16") from None
+        return encoding
+
+
+class Selection(Frozen):
+    """Which words enter the vocabulary. The rest keep their places in the text."""
+
+    min_count: int = Field(5, ge=1)
+    min_docs: int = Field(1, ge=1)
+    max_vocab: int | None = Field(None, ge=1)
+    drop_patterns: tuple[str, ...] = ()
+    stop_words: tuple[str, ...] = ()
+    phrases: bool = False
+    phrase_threshold: float = Field(0.5, gt=0, le=1)
+
+    @field_validator("drop_patterns")
+    @classmethod
+    def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        for pattern in patterns:
+            try:
+                regex.compile(pattern)
+            except regex.error as error:
+                raise ValueError(f"{pattern!r} is no regular expression: {error}") from None
+        return patterns
+
+
+class View(Frozen):
+    """A kind of context, how its counts are weighed, and its scale beside other views."""
+
+    context: Context = "window"
+    window: WindowSize = 5
+    shape: Shape = "flat"
+    direction: Direction = "symmetric"
+    subsample: float | None = Field(None, gt=0, le=1)
+    max_contexts: int | None = Field(None, ge=1)
+    open_class: bool = False
+    weighting: Weighting = "ppmi"
+    alpha: float = Field(0.75, gt=0, le=1)
+    shift: float = Field(1, gt=0)
+    add_k: float = Field(0, ge=0, le=1e6)
+    scale: float = Field(1, gt=0, le=1e6)
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        shaped = (self.shape, self.direction, self.subsample) != ("flat", "symmetric", None)
+        if shaped and self.context != "window":
+            raise ValueError(
+                f"shape, direction and subsample describe a window, not a {self.context} context"
+            )
+        if self.context == "document" and self.max_contexts:
+            raise ValueError("max_contexts would drop documents; use max_vocab instead")
+        if self.open_class and self.context not in ("window", "sentence"):
+            raise ValueError("open_class needs a window or sentence context")
+        if self.weighting not in ("pmi", "ppmi", "log-ratio") and (self.shift != 1 or self.add_k):
+            raise ValueError(f"shift and add_k belong to pmi and ppmi, not to {self.weighting}")
+        return self
+
+
+class Reduction(Frozen):
+    method: Literal["none", "variance", "svd"] = "svd"
+    dim: Dimensions | Literal["auto"] = 300
+    exponent: float = Field(0.5, ge=0, le=2)
+    criterion: Criterion = "elbow"
+    convention: Convention = "squared"
+    threshold: float = Field(0.8, gt=0, le=1)
+    max_dim: Dimensions = 500
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.dim == "auto" and self.method != "svd":
+            raise ValueError("dim auto reads the spectrum, so it needs the svd reduction")
+        return self
+
+
+class Refinements(Frozen):
+    """Changes to dense vectors after the reduction."""
+
+    center: bool = False
+    spelling: float = Field(0, ge=0, le=10)
+
+
+class Recipe(Frozen):
+    name: str
+    tokenizer: Tokenizer = Tokenizer()
+    reading: Reading = Reading()
+    selection: Selection = Selection()
+    views: tuple[View, ...] = Field(min_length=1)
+    reduction: Reduction = Reduction()
+    refinements: Refinements = Refinements()
+    metric: Metric = "cosine"
+    minkowski_r: float = Field(2, ge=1, le=100)
+    pmi_window: WindowSize = 5
+    sentence_counts: bool = False
+
+    def uses(self, context: Context) -> bool:
+        return any(view.context == context for view in self.views)
+
+    @property
+    def splits_sentences(self) -> bool:
+        return self.sentence_counts or self.uses("sentence")
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        dense = self.reduction.method != "none"
+        if len(self.views) > 1 and self.reduction.method != "svd":
+            raise ValueError("several views need the svd reduction; try --recipe ppmi")
+        if not dense and self.refinements != Refinements():
+            raise ValueError("center and spelling refine dense vectors; give --dim a number")
+        if dense and self.metric in ("kl", "js"):
+            raise ValueError(f"{self.metric} compares rows of counts, so it needs --dim none")
+        needs_text = self.sentence_counts or self.selection.phrases or self.selection.min_docs > 1
+        if self.uses("table") and (len(self.views) > 1 or needs_text):
+            raise ValueError(
+                "a table holds no text, so it allows no other view, "
+                "no phrases, no min_docs and no sentence_counts"
+            )
+        if self.uses("dependency") and self.selection.phrases:
+            raise ValueError("phrases would break the arcs of a dependency context")
+        return self

@@ -1,0 +1,91 @@
+"""manifest.json: what a version holds, and how it was made."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from wordkin.recipe import Convention, Criterion, Recipe
+from wordkin.text.tokenizer import Tokenizer
+
+FORMAT_VERSION = 1
+
+PartName = Literal[
+    "vocabulary",
+    "vectors",
+    "index",
+    "neighbors",
+    "spelling",
+    "weighted",
+    "window_counts",
+    "adjacent_counts",
+    "sentence_counts",
+    "document_counts",
+    "dependency_counts",
+    "table_counts",
+    "documents",
+]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class StoredFile(Record):
+    size: int
+    sha256: str
+
+
+class CorpusFigures(Record):
+    tokens: int  # every token, in the vocabulary or not
+    types: int
+    units: int
+    documents: int
+    sentences: int | None = None
+    files: int
+    digest: str
+
+
+class Spectrum(Record):
+    """The leading singular values, and what share of the whole matrix they make up."""
+
+    values: list[float]
+    kept: int
+    squared_total: float
+    unsquared_total: float | None  # an update does not estimate it
+    unsquared_total_is_estimate: bool
+    criterion: Criterion | None = None  # set where `--dim auto` chose `kept`
+    convention: Convention | None = None
+
+
+class Lineage(Record):
+    """The version that an update started from, and how near the shared words stayed."""
+
+    version: str
+    mean_cosine: float | None
+
+
+class Summary(Record):
+    """What a build reports about itself. Imported vectors have no recipe and no corpus."""
+
+    tokenizer: Tokenizer
+    recipe: Recipe | None = None
+    corpus: CorpusFigures | None = None
+    words: int
+    dim: int | None = None
+    spectrum: Spectrum | None = None
+    mutual_information: float | None = None  # of the first view's counts, in bits
+    updated_from: Lineage | None = None
+    timings: dict[str, float] = {}
+    warnings: list[str] = []
+
+
+class Manifest(Summary):
+    format_version: int
+    created: datetime
+    space_id: str
+    parts: dict[PartName, dict[str, StoredFile]]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for files in self.parts.values() for file in files.values())

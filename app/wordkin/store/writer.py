@@ -1,0 +1,128 @@
+"""Writing the parts of a version into a draft folder."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import faiss
+import numpy as np
+from numpy.typing import DTypeLike
+
+from wordkin.arrays import Array, Rows
+from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile, Summary
+from wordkin.store.model import INDEX_FIELD, MANIFEST, checksum, file_name
+from wordkin.store.parts import BIG_COUNT, pack_names
+
+
+class ModelWriter:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._fields: dict[PartName, list[str]] = {}
+
+    def arrays(self, part: PartName, **arrays: Array | None) -> None:
+        """Add fields to a part; `store.parts` says which each has."""
+        for field, array in arrays.items():
+            if array is not None:
+                with self._open(part, field, array.dtype, array.shape) as file:
+                    file.write(np.ascontiguousarray(array).data)
+
+    def vocabulary(
+        self, words: Sequence[str], counts: Array | None, document_counts: Array | None
+    ) -> None:
+        alphabetical = np.array(sorted(range(len(words)), key=words.__getitem__), np.int32)
+        self.arrays("vocabulary", names=pack_names(words), alphabetical=alphabetical)
+        self.arrays("vocabulary", counts=counts, document_counts=document_counts)
+
+    def index(self, index: Any) -> None:
+        try:
+            faiss.write_index(index, str(self._path("index", INDEX_FIELD)))
+        except RuntimeError as error:
+            raise OSError(f"FAISS could not write its index: {error}") from error
+
+    def weighted(self, blocks: Iterable[Rows], cells: int, contexts: Sequence[str]) -> None:
+        lengths = []
+        with self._open("weighted", "data", np.float32, (cells,)) as file:
+            for rows in self._layout("weighted", blocks, cells, contexts):
+                file.write(rows.data.data)
+                lengths.append(np.sqrt(rows.sums(np.square(rows.data, dtype=np.float64))))
+        self.arrays("weighted", lengths=np.concatenate(lengths))
+
+    def counts(
+        self, part: PartName, blocks: Iterable[Rows], cells: int, contexts: Sequence[str]
+    ) -> None:
+        self.packed_counts(part, self._layout(part, blocks, cells, contexts), cells)
+
+    def packed_counts(
+        self, part: PartName, blocks: Iterable[Rows], cells: int, prefix: str = ""
+    ) -> None:
+        written, big_at, big, row_sums = 0, [], [], []
+        with self._open(part, f"{prefix}small", np.uint8, (cells,)) as file:
+            for rows in blocks:
+                file.write(np.minimum(rows.data, BIG_COUNT).astype(np.uint8).data)
+                at = np.flatnonzero(rows.data >= BIG_COUNT)
+                big_at.append(at + written)
+                big.append(rows.data[at].astype(np.int64))
+                row_sums.append(rows.sums(rows.data).astype(np.int64))
+                written += len(rows.data)
+        gathered = {"big_at": big_at, "big": big, "row_sums": row_sums}
+        self.arrays(part, **{prefix + name: np.concatenate(a) for name, a in gathered.items()})
+
+    def finish(self, summary: Summary, space_id: str | None = None) -> Manifest:
+        """Write the manifest. Only vectors rotated onto an older space pass its `space_id`."""
+        with ThreadPoolExecutor(2) as pool:
+            pending = {
+                part: {field: pool.submit(self._stored, part, field) for field in fields}
+                for part, fields in self._fields.items()
+            }
+        parts = {
+            part: {field: future.result() for field, future in futures.items()}
+            for part, futures in pending.items()
+        }
+        space = {**parts["vocabulary"], **(parts.get("vectors") or parts["weighted"])}
+        digest = hashlib.sha256("".join(file.sha256 for file in space.values()).encode())
+        manifest = Manifest(
+            **dict(summary),
+            format_version=FORMAT_VERSION,
+            created=datetime.now(UTC),
+            space_id=space_id or digest.hexdigest()[:16],
+            parts=parts,
+        )
+        (self.folder / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        return manifest
+
+    def _layout(
+        self, part: PartName, blocks: Iterable[Rows], cells: int, contexts: Sequence[str]
+    ) -> Iterator[Rows]:
+        """Write the blocks' rows and columns as they pass by."""
+        # scipy maps the two index arrays without a copy only if they share a type.
+        index_type = np.int32 if cells < 2**31 else np.int64
+        indptr = [np.zeros(1, np.int64)]
+        with self._open(part, "indices", index_type, (cells,)) as file:
+            for rows in blocks:
+                file.write(rows.indices.astype(index_type, copy=False).data)
+                indptr.append(rows.indptr[1:] + indptr[-1][-1])
+                yield rows
+        self.arrays(
+            part, indptr=np.concatenate(indptr).astype(index_type), names=pack_names(contexts)
+        )
+
+    @contextmanager
+    def _open(
+        self, part: PartName, field: str, dtype: DTypeLike, shape: tuple[int, ...]
+    ) -> Iterator[IO[bytes]]:
+        header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+        with self._path(part, field).open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, header)
+            yield file
+
+    def _path(self, part: PartName, field: str) -> Path:
+        self._fields.setdefault(part, []).append(field)
+        return self.folder / file_name(part, field)
+
+    def _stored(self, part: PartName, field: str) -> StoredFile:
+        path = self.folder / file_name(part, field)
+        return StoredFile(size=path.stat().st_size, sha256=checksum(path))

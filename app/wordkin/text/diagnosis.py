@@ -1,0 +1,35 @@
+"""Signs, in a file's first lines, that it is being read the wrong way."""
+
+from collections.abc import Iterator, Sequence
+
+import regex
+
+from wordkin.recipe import Reading
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED_RUN = regex.compile(rf"[{_UNSPACED_SCRIPTS}ー]{{7,}}")
+
+
+def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
+    """Warnings, each to follow a file's name."""
+    sample = "".join(lines)
+    if sum(map(len, _UNSPACED_RUN.findall(sample))) > 0.3 * len(sample):
+        yield (
+            "has no spaces between its words, as in Chinese or Japanese, so whole clauses count "
+            "as words. Segment it first (jieba, MeCab), then build with --tokenizer whitespace."
+        )
+    if reading.unit == "line" and _looks_wrapped(lines):
+        yield "looks hard-wrapped, and no window crosses a line's end. Try --unit paragraph."
+    if lines and all(line.startswith('{"') for line in lines):
+        yield "looks like JSON Lines, but is read as plain text. Try --format jsonl."
+
+
+def _looks_wrapped(lines: Sequence[str]) -> bool:
+    """Most lines end near one margin, and in mid-sentence."""
+    if len(lines) < 20:
+        return False
+    margin = sorted(map(len, lines))[len(lines) * 9 // 10]
+    full = [line for line in lines if margin - 12 <= len(line) <= margin + 8]
+    unfinished = sum(line[-1] not in ".!?\"'”।" for line in full)
+    has_sentences = sum(". " in line for line in lines) > len(lines) / 20
+    return 40 <= margin <= 130 and has_sentences and unfinished > len(lines) / 2
