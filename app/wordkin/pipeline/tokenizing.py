@@ -78,9 +78,12 @@ def _number_runs(text: Array) -> tuple[Array, Array]:
         if byte > _SPACE or byte not in (_SPACE, _NEWLINE, _SENTENCE_BYTE):
             code = (code + np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
             continue
-        if length := end - start:
+        length = end - start
+        if length:
             slot = np.int64(code >> np.uint64(32)) & (slots - 1)
-            while table[slot] and not _same(text, start, length, distinct, starts, table[slot] - 1):
+            while table[slot]:
+                if _same(text, start, length, distinct, starts, table[slot] - 1):
+                    break
                 slot = (slot + 1) & (slots - 1)
             if not table[slot]:
                 distinct[starts[known] : starts[known] + length] = text[start:end]
