@@ -1,0 +1,104 @@
+"""Texts as callers send them, and as the arrays that questions about texts work on."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from pydantic import BaseModel, Field, ValidationError
+
+from wordkin.arrays import Array
+from wordkin.errors import InputError, describe
+from wordkin.query.lexicon import Lexicon
+from wordkin.text.tokenizer import Token
+
+# A word weighs a / (a + p(word)), after Arora, Liang and Ma (2017): a word that makes up this
+# share of the corpus counts half as much as a rare one.
+HALF_WEIGHT_SHARE = 1e-3
+
+
+class NamedText(BaseModel):
+    id: str | int | None = Field(None, description="Any name of yours; it comes back unchanged.")
+    text: str
+
+
+Passage: TypeAlias = str | NamedText  # for request bodies
+PassageLike: TypeAlias = str | NamedText | Mapping[str, Any]  # for Python callers
+
+
+def named(passage: PassageLike) -> NamedText:
+    """A plain string has no id."""
+    if isinstance(passage, str):
+        return NamedText.model_construct(id=None, text=passage)
+    try:
+        return NamedText.model_validate(passage)
+    except ValidationError as error:
+        raise InputError(f"A text is a string or an {{id, text}}: {describe(error)}") from None
+
+
+def all_named(passages: Iterable[PassageLike], argument: str) -> list[NamedText]:
+    if isinstance(passages, str | Mapping | NamedText):
+        raise InputError(f"{argument} is a list of texts. Put a single text in a list.")
+    return [named(passage) for passage in passages]
+
+
+@dataclass(frozen=True)
+class Text:
+    """A text's tokens in order, with an id and a weight (0 to 1) for each."""
+
+    tokens: list[Token]
+    ids: Array
+    weights: Array
+
+
+class Reader:
+    """Reads the texts of one request, so that they agree on the ids of unknown words.
+
+    Ids below `known` are the model's. A word that the model lacks takes the next free id from
+    `known` on, so names and numbers still match themselves, and weighs 1 like any rare word.
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.known = len(lexicon.entries)
+        self.unknown_words: list[str] = []
+        self._unknown_ids: dict[str, int] = {}
+
+    def read(self, text: str) -> Text:
+        return self.from_tokens(self.lexicon.tokens(text))
+
+    def from_tokens(self, tokens: list[Token]) -> Text:
+        ids = self.ids([token.word for token in tokens])
+        return Text(tokens, ids, self.weights(ids))
+
+    def ids(self, words: Iterable[str]) -> Array:
+        """`words` are normalised already, as the tokenizer gives them."""
+        find = self.lexicon.ids.get
+        found = [known if (known := find(word)) is not None else self._new(word) for word in words]
+        return np.array(found, np.int64)
+
+    def word(self, word_id: int) -> str:
+        if word_id < self.known:
+            return self.lexicon.entries[word_id]
+        return self.unknown_words[word_id - self.known]
+
+    def shares(self, ids: Array) -> Array:
+        """Each word's share of the corpus; 0 for an unknown word."""
+        known = ids < self.known
+        return np.where(known, self.lexicon.probabilities[np.where(known, ids, 0)], 0)
+
+    def weights(self, ids: Array) -> Array:
+        return HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self.shares(ids))
+
+    def vectors(self, ids: Array) -> Array:
+        """Unit vectors, and zeros for unknown words. The model must have dense vectors."""
+        known = ids < self.known
+        vectors: Array = self.lexicon.dense.unit[np.where(known, ids, 0)]
+        vectors[~known] = 0
+        return vectors
+
+    def _new(self, word: str) -> int:
+        if word not in self._unknown_ids:
+            self._unknown_ids[word] = self.known + len(self.unknown_words)
+            self.unknown_words.append(word)
+        return self._unknown_ids[word]
