@@ -1,0 +1,81 @@
+"""A synonyms file in Solr's format, which Elasticsearch and OpenSearch read too."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.errors import InputError, Unanswerable
+from wordkin.query.calibration import calibration, has_digit
+from wordkin.query.lexicon import Lexicon
+from wordkin.store.parts import Neighbors
+from wordkin.text.stop_words import ENGLISH
+
+_SYNTAX = re.compile(r"[\\,#]|=(?=>)")
+
+
+def synonym_lines(
+    lexicon: Lexicon,
+    *,
+    min_score: float | None = None,
+    min_count: int | None = None,
+    k: int = 5,
+    digits: bool = False,
+) -> Iterator[str]:
+    """A comment, then a rule `word => word, other, ...` for each word that has synonyms.
+
+    Lines have no line end. `min_score` is a cosine: by default, that of a typical word of this
+    model with its nearest neighbour. Arguments are checked before the first line is asked for.
+    """
+    neighbors = neighbor_table(lexicon)
+    if k < 1:
+        raise InputError(f"k must be at least 1, not {k}.")
+    if min_score is None:
+        min_score = calibration(lexicon).close
+    if not -1 <= min_score <= 1:
+        raise InputError(f"min_score is a cosine, from -1 to 1, not {min_score}.")
+    eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
+    eligible &= np.array([searchable(word, digits=digits) for word in lexicon.entries], bool)
+    return _lines(lexicon, neighbors, eligible, min_score, k)
+
+
+def neighbor_table(lexicon: Lexicon) -> Neighbors:
+    _ = lexicon.dense  # its error names the remedy
+    if lexicon.model.neighbors is None:
+        raise Unanswerable(f"{lexicon.label} has no table of neighbours. Build it again.")
+    return lexicon.model.neighbors
+
+
+def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Array:
+    if min_count is None:
+        return np.ones(ids.shape, bool)
+    if min_count < 1:
+        raise InputError(f"min_count must be at least 1, not {min_count}.")
+    counts = lexicon.model.vocabulary.counts
+    if counts is None:
+        raise Unanswerable(f"{lexicon.label} was imported and has no counts. Leave min_count out.")
+    enough: Array = counts[ids] >= min_count
+    return enough
+
+
+def searchable(word: str, *, digits: bool = False) -> bool:
+    """Solr refuses a whole file for one term that its analyser drops: a stop word, or `--`."""
+    if word.lower() in ENGLISH or not any(map(str.isalnum, word)):
+        return False
+    return word.isprintable() and (digits or not has_digit(word))
+
+
+def _lines(
+    lexicon: Lexicon, neighbors: Neighbors, eligible: Array, min_score: float, k: int
+) -> Iterator[str]:
+    yield f"# Synonyms from {lexicon.label}: at most {k} a word, cosine {min_score:.3f} or more"
+    kept = (neighbors.ids >= 0) & (neighbors.scores >= min_score) & eligible[neighbors.ids]
+    for word in np.flatnonzero(eligible & kept.any(axis=1)):
+        # `a => b` alone would replace a, and texts that hold a would no longer be found.
+        terms = [_escaped(lexicon.entries[i]) for i in (word, *neighbors.ids[word, kept[word]][:k])]
+        yield f"{terms[0]} => {', '.join(terms)}"
+
+
+def _escaped(term: str) -> str:
+    return _SYNTAX.sub(r"\\\g<0>", term)
