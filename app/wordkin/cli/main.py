@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from wordkin.cli import build
+from wordkin.cli import build, serve
 from wordkin.errors import WordkinError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(build.build)
 app.command()(build.update)
+app.command()(serve.serve)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

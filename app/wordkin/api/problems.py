@@ -1,0 +1,120 @@
+"""Every error that the server answers with, as an RFC 9457 problem document.
+
+Handlers only raise `wordkin.errors` classes. `problem_for(error)` makes the document, for a
+whole request or for one item of a batch. Under /v1/, `respond` gives OpenAI's shape instead.
+"""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from wordkin import errors
+
+MEDIA_TYPE = "application/problem+json"
+OPENAI_PREFIX = "/v1/"
+_COMPLAINTS_SHOWN = 5
+
+
+class Unauthorized(errors.WordkinError):
+    code = "unauthorized"
+
+
+class BodyTooLarge(errors.LimitExceeded):
+    pass
+
+
+class Overloaded(errors.WordkinError):
+    code = "overloaded"
+
+
+class NotReady(errors.WordkinError):
+    code = "not_ready"
+
+
+_STATUS: dict[type, int] = {
+    Unauthorized: 401,
+    errors.UnknownWord: 404,
+    errors.UnknownDocument: 404,
+    errors.UnknownModel: 404,
+    BodyTooLarge: 413,
+    errors.WordkinError: 422,
+    errors.DamagedModel: 503,
+    Overloaded: 503,
+    NotReady: 503,
+}
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+class Problem(BaseModel):
+    """What went wrong, in RFC 9457's form."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    code: str = Field(description="A stable name for the kind of failure.")
+    detail: str = Field(description="What happened, and what to do about it.")
+    suggestions: list[str] | None = Field(
+        default=None,
+        description="For an unknown word: known words that are spelt much like it.",
+        exclude_if=lambda suggestions: suggestions is None,
+    )
+
+
+class OpenAIError(BaseModel):
+    message: str
+    type: str
+    param: str | None = None
+    code: str
+
+
+class OpenAIFailure(BaseModel):
+    """What went wrong, as OpenAI's clients expect it."""
+
+    error: OpenAIError
+
+
+def problem(status: int, code: str, detail: str, suggestions: list[str] | None = None) -> Problem:
+    title = HTTPStatus(status).phrase
+    return Problem(title=title, status=status, code=code, detail=detail, suggestions=suggestions)
+
+
+def problem_for(error: errors.WordkinError) -> Problem:
+    status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
+    suggestions = error.suggestions if isinstance(error, errors.UnknownWord) else None
+    return problem(status, error.code, str(error), suggestions)
+
+
+def respond(failure: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
+    headers = {**_HEADERS.get(failure.status, {}), **(headers or {})}
+    if not path.startswith(OPENAI_PREFIX):
+        return Response(failure.model_dump_json(), failure.status, headers, MEDIA_TYPE)
+    kind = "server_error" if failure.status >= 500 else "invalid_request_error"
+    body = OpenAIFailure(error=OpenAIError(message=failure.detail, type=kind, code=failure.code))
+    return Response(body.model_dump_json(), failure.status, headers, "application/json")
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(errors.WordkinError)
+    async def expected(request: Request, error: errors.WordkinError) -> Response:
+        return respond(problem_for(error), request.scope["path"])
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        detail = "; ".join(map(_complaint, error.errors()[:_COMPLAINTS_SHOWN]))
+        return respond(problem(422, errors.InputError.code, f"{detail}."), request.scope["path"])
+
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        status = HTTPStatus(error.status_code)
+        failure = problem(status, status.name.lower(), f"{error.detail}. /docs lists the routes.")
+        return respond(failure, request.scope["path"], error.headers)
+
+
+def _complaint(fault: Mapping[str, Any]) -> str:
+    """Never the input itself, which may be huge, or NaN."""
+    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}"
