@@ -1,22 +1,26 @@
 """Every error that the server answers with, as an RFC 9457 problem document.
 
 Handlers only raise `wordkin.errors` classes. `problem_for(error)` makes the document, for a
-whole request or for one item of a batch. Under /v1/, `respond` gives OpenAI's shape instead.
+whole request or for one item of a batch. The embeddings route keeps OpenAI's shape.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
+from starlette.types import Scope
 
 from wordkin import errors
+from wordkin.api.metrics import WORDS
 
 MEDIA_TYPE = "application/problem+json"
-OPENAI_PREFIX = "/v1/"
+OPENAI_ROUTE = "/v1/embeddings"
 _COMPLAINTS_SHOWN = 5
 
 
@@ -34,6 +38,10 @@ class Overloaded(errors.WordkinError):
 
 class NotReady(errors.WordkinError):
     code = "not_ready"
+
+
+class Crash(Exception):
+    """An unexpected failure in the pool. Its argument is a trace that is safe to log."""
 
 
 _STATUS: dict[type, int] = {
@@ -91,17 +99,23 @@ def problem_for(error: errors.WordkinError) -> Problem:
 
 def respond(failure: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
     headers = {**_HEADERS.get(failure.status, {}), **(headers or {})}
-    if not path.startswith(OPENAI_PREFIX):
+    if not path.endswith(OPENAI_ROUTE):
         return Response(failure.model_dump_json(), failure.status, headers, MEDIA_TYPE)
     kind = "server_error" if failure.status >= 500 else "invalid_request_error"
     body = OpenAIFailure(error=OpenAIError(message=failure.detail, type=kind, code=failure.code))
     return Response(body.model_dump_json(), failure.status, headers, "application/json")
 
 
-def install(app: FastAPI) -> None:
-    @app.exception_handler(errors.WordkinError)
-    async def expected(request: Request, error: errors.WordkinError) -> Response:
-        return respond(problem_for(error), request.scope["path"])
+def refusal(error: errors.WordkinError, scope: Scope) -> Response:
+    if isinstance(error, errors.UnknownWord):
+        scope[WORDS] = (1, 1)
+    else:
+        scope.pop(WORDS, None)
+    return respond(problem_for(error), scope["path"])
+
+
+def install(app: FastAPI, routes: Sequence[APIRoute]) -> None:
+    """Restate FastAPI's own refusals. `middleware.Admit` catches everything else."""
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -110,9 +124,12 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        status = HTTPStatus(error.status_code)
+        status, headers = HTTPStatus(error.status_code), dict(error.headers or {})
+        twins = [route for route in routes if route.matches(request.scope)[0] is not Match.NONE]
+        if "Allow" in headers and twins:  # FastAPI names only the methods of a path's first route
+            headers["Allow"] = ", ".join(sorted(m for twin in twins for m in twin.methods or ()))
         failure = problem(status, status.name.lower(), f"{error.detail}. /docs lists the routes.")
-        return respond(failure, request.scope["path"], error.headers)
+        return respond(failure, request.scope["path"], headers)
 
 
 def _complaint(fault: Mapping[str, Any]) -> str:

@@ -34,6 +34,7 @@ from typing import Annotated, Any, Concatenate, Generic, ParamSpec, TypeVar
 from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
+from wordkin.api.metrics import WORDS, Metrics
 from wordkin.api.pool import Pool
 from wordkin.api.problems import Problem, problem_for
 from wordkin.api.registry import Registry
@@ -73,6 +74,7 @@ class Service:
     settings: Settings
     registry: Registry
     pool: Pool
+    metrics: Metrics
 
 
 @dataclass(slots=True)
@@ -100,6 +102,7 @@ class Call:
             _within(len(items) * (k or 1), limits.max_results, "Items times k is", "max_results")
         for word in words:
             _within(len(word), limits.max_word, "A word's length in characters is", "max_word")
+            self.request.scope.setdefault(WORDS, (1, 0))
         for text in texts:
             length = len(text if isinstance(text, str) else text.text)
             _within(length, limits.max_text, "A text's length in characters is", "max_text")
@@ -133,7 +136,7 @@ class Call:
 
     def count_words(self, asked: int, unknown: int) -> None:
         """For the metrics, where a route reports unknown words in its answer and raises nothing."""
-        self.request.scope["wordkin.words"] = (asked, unknown)
+        self.request.scope[WORDS] = (asked, unknown)
 
 
 async def begin(request: Request, model: str | None, model_in_body: str | None = None) -> Call:

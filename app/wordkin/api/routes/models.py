@@ -1,0 +1,89 @@
+"""What is being served."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Request
+from pydantic import BaseModel, Field
+
+from wordkin.api.serving import begin, service_of
+from wordkin.query.lexicon import Answer
+from wordkin.store import catalog
+from wordkin.store.manifest import PartName, Summary
+from wordkin.store.model import Model
+
+router = APIRouter(tags=["models"])
+
+
+class ModelIdentity(Answer):
+    name: str
+    version: str
+    created: datetime
+    space_id: str = Field(description="Versions share it only if their vectors are comparable.")
+    parts: list[PartName] = Field(description="What it holds, and so what it can be asked.")
+    size: int = Field(description="Bytes on disk.")
+
+
+class ModelOutline(ModelIdentity):
+    words: int
+    dim: int | None = Field(description="Null if it has only sparse rows.")
+    recipe_name: str | None = Field(description="Null for imported vectors.")
+
+
+class Models(BaseModel):
+    models: list[ModelOutline] = Field(description="Each model's current version, by name.")
+    default: str | None = Field(description="The model that answers when a request names none.")
+
+
+class ModelDetail(Summary, ModelIdentity):
+    """A version's recipe, corpus figures and spectrum."""
+
+    current: str | None = Field(description="The version that answers for the bare name.")
+    versions: list[str] = Field(description="Every version of this model, oldest first.")
+
+
+@router.get("/models")
+async def list_models(request: Request) -> Models:
+    """The models that this server answers from."""
+    registry = service_of(request).registry
+    outlines = [_outline(space.model) for space in registry.current.values()]
+    return Models(models=outlines, default=registry.default)
+
+
+@router.get("/models/{name}")
+async def describe_model(
+    request: Request,
+    name: Annotated[str, Path(description="NAME or NAME@VERSION.", examples=["demo"])],
+) -> ModelDetail:
+    """How a model was made, and its versions."""
+    call = await begin(request, name)
+    model, service = call.space.model, call.service
+    current = service.registry.current.get(model.name)
+    return ModelDetail(
+        **dict(_identity(model)),
+        **{field: getattr(model.manifest, field) for field in Summary.model_fields},
+        current=current.model.version if current else None,
+        versions=catalog.versions(service.settings.models, model.name),
+    )
+
+
+def _identity(model: Model) -> ModelIdentity:
+    return ModelIdentity(
+        model=model.label,
+        name=model.name,
+        version=model.version,
+        created=model.manifest.created,
+        space_id=model.manifest.space_id,
+        parts=list(model.manifest.parts),
+        size=model.manifest.size,
+    )
+
+
+def _outline(model: Model) -> ModelOutline:
+    manifest = model.manifest
+    return ModelOutline(
+        **dict(_identity(model)),
+        words=manifest.words,
+        dim=manifest.dim,
+        recipe_name=manifest.recipe.name if manifest.recipe else None,
+    )

@@ -1,0 +1,108 @@
+"""`wordkin models`: list, use, verify and prune."""
+
+import re
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import filesize
+
+from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
+from wordkin.errors import DamagedModel, InputError
+
+commands = typer.Typer(help="List, roll back, check and prune models.", no_args_is_help=True)
+
+OneOrAll = Annotated[str | None, typer.Argument(metavar="[NAME]", help="By default, every model.")]
+_SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+@commands.command("list")
+def list_versions(name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS) -> None:
+    """Show the versions, oldest first. A star marks the current one."""
+    from wordkin.store import catalog, maintenance
+
+    names = maintenance.chosen_names(models, name)
+    if not names:
+        print(f"{models} holds no model. Make one with `wordkin build`.")
+    for one in names:
+        current = catalog.current(models, one)
+        for version in catalog.versions(models, one):
+            star = "*" if version == current else " "
+            print(f"{star} {one}@{version}  {_outline(models / one / version)}")
+
+
+@commands.command()
+def use(
+    name: ModelReference,
+    version: Annotated[str | None, typer.Argument(help="Or give NAME@VERSION.")] = None,
+    models: ModelsFolder = DEFAULT_MODELS,
+) -> None:
+    """Make a version current. Running servers follow."""
+    from wordkin.store import maintenance
+
+    print(f"{maintenance.use(models, f'{name}@{version}' if version else name)} is now current.")
+
+
+@commands.command()
+def verify(name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS) -> None:
+    """Check every file against its checksum, and fail if one differs."""
+    from wordkin.store import maintenance
+
+    checked = faults = 0
+    for finding in maintenance.check(models, name):
+        print(finding.fault or f"{finding.label} is sound.", flush=True)
+        checked, faults = checked + 1, faults + bool(finding.fault)
+    if faults:
+        raise DamagedModel(f"{faults} of {checked} failed the check.")
+    if not checked:
+        print(f"{models} holds no model.")
+
+
+@commands.command()
+def prune(
+    name: OneOrAll = None,
+    models: ModelsFolder = DEFAULT_MODELS,
+    keep: Annotated[int, typer.Option(min=0, help="Keep this many of the newest.")] = 3,
+    min_age: Annotated[
+        str, typer.Option(help="Keep versions younger than this: 0, 90s, 30m, 12h or 7d.")
+    ] = "1h",
+    shards: Annotated[
+        Path | None,
+        typer.Option(envvar="WORDKIN_SHARDS", help="Where updatable models keep their text."),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+) -> None:
+    """Remove old versions, with their kept shards. The current version always stays."""
+    from wordkin.store import maintenance
+
+    age = _duration(min_age)
+    for one in maintenance.chosen_names(models, name):
+        done = maintenance.prune(
+            models, one, keep=keep, min_age=age, shards=shards, dry_run=dry_run
+        )
+        for version in done.removed:
+            print(f"{'Would remove' if dry_run else 'Removed'} {one}@{version}.")
+        for version in done.too_young:
+            print(f"Kept {one}@{version}, which is younger than --min-age {min_age}.")
+        if not (done.removed or done.too_young):
+            print(f"{one} has nothing to prune.")
+
+
+def _outline(folder: Path) -> str:
+    from wordkin.store import model
+
+    try:
+        manifest = model.verify(folder, checksums=False)
+    except DamagedModel as error:
+        return str(error)
+    recipe = manifest.recipe.name if manifest.recipe else "imported"
+    shape = f"{manifest.dim} dimensions" if manifest.dim else "sparse rows"
+    return f"{recipe}, {manifest.words:,} words, {shape}, {filesize.decimal(manifest.size)}"
+
+
+def _duration(text: str) -> timedelta:
+    found = re.fullmatch(r"(\d{1,8}(?:\.\d+)?) ?([smhd]?)", text.strip().lower())
+    if not found:
+        raise InputError(f"--min-age {text!r} is no length of time. Write 0, 90s, 30m, 12h or 7d.")
+    return timedelta(seconds=float(found[1]) * _SECONDS_IN[found[2]])
