@@ -1,3 +1,88 @@
-from fastapi import APIRouter
+"""Questions that are answered from counts."""
 
-router = APIRouter()
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins, example
+from wordkin.formulas.association import Association
+from wordkin.query.collocates import Side, collocates
+from wordkin.query.collocations import collocations
+from wordkin.query.explain import explain
+from wordkin.query.pmi import Margins, pmi
+from wordkin.query.scopes import Scope
+from wordkin.query.space import Space
+
+router = APIRouter(tags=["counts"])
+
+RankedBy = Annotated[Association, Field(description="What to rank by.")]
+MinCount = Annotated[
+    int | None,
+    Field(ge=0, description="Leave out pairs seen fewer times. By default it suits the counts."),
+]
+
+
+class PmiQuestion(Question):
+    """PMI in bits, with the raw counts that it comes from, whatever the recipe."""
+
+    model_config = example({"word": "united", "context": "states"})
+
+    word: Word
+    context: Word = Field(description="A word, a relation such as `obj/tea`, or a table's column.")
+    scope: Scope | None = Field(
+        default=None, description="window, unless the context names a relation or a column."
+    )
+    margins: Margins | None = Field(
+        default=None, description="By default table in a window, and tokens for adjacent words."
+    )
+    alpha: float = Field(default=1, gt=0, le=1, description="Context smoothing; 0.75 is usual.")
+    add_k: float = Field(default=0, ge=0, le=1e6, description="Added to every cell, seen or not.")
+
+    @staticmethod
+    def is_light(space: Space, asked: Asked) -> bool:
+        model = space.model
+        named = model.table_counts or model.dependency_counts or model.document_counts
+        return not named and asked["alpha"] == 1 and not asked["add_k"]
+
+
+class ExplainQuestion(Question):
+    """The contexts that make two words alike, and those that set each apart."""
+
+    model_config = example({"a": "moon", "b": "earth"})
+
+    a: Word
+    b: Word
+    k: K = 10
+    min_count: MinCount = None
+
+
+class CollocatesQuestion(Question):
+    """A word's strongest contexts, by side or by grammatical relation, with their counts."""
+
+    model_config = example({"word": "war", "side": "left"})
+
+    word: Word
+    k: K = 10
+    side: Side | None = Field(default=None, description="Where in the window the context stands.")
+    relation: str | None = Field(
+        default=None, max_length=1000, description="On a syntax model: `obj`, `obj-of` and so on."
+    )
+    association: RankedBy = "logdice"
+    min_count: MinCount = None
+
+
+class CollocationsQuestion(Question):
+    """The corpus's stickiest pairs of adjacent words."""
+
+    model_config = example({"association": "pmi", "k": 20})
+
+    k: K = 10
+    association: RankedBy = "logdice"
+    min_count: MinCount = None
+
+
+add_twins(router, "/pmi", PmiQuestion, pmi, "A pair's pointwise mutual information")
+add_twins(router, "/explain", ExplainQuestion, explain, "Why two words are alike")
+add_twins(router, "/collocates", CollocatesQuestion, collocates, "A word's collocates")
+add_twins(router, "/collocations", CollocationsQuestion, collocations, "The stickiest pairs")

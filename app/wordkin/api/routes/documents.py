@@ -1,3 +1,47 @@
-from fastapi import APIRouter
+"""The documents of an LSA model."""
 
-router = APIRouter()
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import Field, FiniteFloat
+
+from wordkin.api.routes.twins import K, Question, add_twins, example
+from wordkin.api.serving import Body, ModelName, begin
+from wordkin.query.documents import DocumentSearch, search_documents, similar_documents
+
+router = APIRouter(tags=["documents"])
+
+MinScore = Annotated[FiniteFloat | None, Field(description="Leave out lower cosines.")]
+
+
+class SearchBody(Body):
+    model_config = example({"query": "landing on the moon"})
+
+    query: str
+    k: K = 10
+    min_score: MinScore = None
+
+
+class SimilarDocumentsQuestion(Question):
+    """The documents closest to one of the corpus's own."""
+
+    model_config = example({"id": "1"})
+
+    id: str = Field(min_length=1, max_length=10_000, description="As the search gives it.")
+    k: K = 10
+    min_score: MinScore = None
+
+
+@router.post("/documents/search", summary="Search the documents")
+async def search(request: Request, body: SearchBody, model: ModelName = None) -> DocumentSearch:
+    """The query is weighed as one more document would be, and compared by cosine."""
+    call = await begin(request, model, body.model)
+    call.check(k=body.k, texts=[body.query])
+    answer = await call.heavy(search_documents, body.query, body.k, min_score=body.min_score)
+    call.count_words(len(answer.words) + len(answer.unknown_words), len(answer.unknown_words))
+    return answer
+
+
+add_twins(
+    router, "/documents/similar", SimilarDocumentsQuestion, similar_documents, "Similar documents"
+)

@@ -1,0 +1,99 @@
+"""a is to b as c is to what?"""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array, top, unit
+from wordkin.formulas.metrics import cos_mul
+from wordkin.query.arguments import check_choice, check_whole
+from wordkin.query.dense import Dense
+from wordkin.query.digits import COSINE_DECIMALS
+from wordkin.query.geometry import Geometry, Point, SpaceName, zero_vector
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.measuring import SpaceAnswer, choose
+from wordkin.query.scopes import recipe_of
+
+Method = Literal["add", "mul"]
+_RESCORED_PER_ANSWER = 30  # 3CosMul's best are among 3CosAdd's good ones, which an index can find
+
+
+class Completion(BaseModel):
+    word: str
+    score: float
+
+
+class Analogy(SpaceAnswer):
+    a: str
+    b: str
+    c: str
+    method: Method
+    answers: list[Completion] = Field(description="Best first. a, b and c are left out.")
+
+
+def analogy(
+    lexicon: Lexicon,
+    a: str,
+    b: str,
+    c: str,
+    k: int = 10,
+    *,
+    method: Method = "add",
+    space: SpaceName | None = None,
+    infer: bool = False,
+) -> Analogy:
+    """The k best answers by 3CosAdd or 3CosMul."""
+    check_whole("k", k)
+    check_choice("method", method, Method)
+    geometry = choose(lexicon, space, "cosine")
+    points = [geometry.locate(word, infer) for word in (a, b, c)]
+    answers = []
+    if not (reason := zero_vector(*points)):
+        ids, cosines = _contenders(geometry, points, k, method)
+        scores = _scores(geometry, cosines.astype(np.float64), method)
+        allowed = geometry.lengths[ids] > 0
+        for point in points:
+            allowed &= ids != point.id
+        ids, scores = ids[allowed], scores[allowed]
+        answers = [
+            Completion(word=lexicon.entries[ids[i]], score=round(scores.item(i), COSINE_DECIMALS))
+            for i in top(scores, k)
+        ]
+    return Analogy(
+        model=lexicon.label,
+        a=points[0].word,
+        b=points[1].word,
+        c=points[2].word,
+        method=method,
+        answers=answers,
+        space=geometry.name,
+        inferred=any(point.inferred for point in points),
+        note=geometry.note,
+        reason=reason,
+    )
+
+
+def _contenders(
+    geometry: Geometry, points: list[Point], k: int, method: Method
+) -> tuple[Array, Array]:
+    """Ids that include the answers, and their cosines with a, b and c as three rows."""
+    words = len(geometry.lengths)
+    if isinstance(geometry, Dense) and (method == "add" or geometry.probes(words)):
+        inputs = unit(np.array([point.values for point in points]))
+        a, b, c = inputs
+        n = len(points) + (k if method == "add" else k * _RESCORED_PER_ANSWER)
+        ids = np.sort(geometry.search_index(b - a + c, n, words, sure_of=k))
+        if len(ids) >= k + len(points):
+            return ids, inputs @ geometry.unit[ids].T
+    return np.arange(words), np.array([geometry.cosines(point, words) for point in points])
+
+
+def _scores(geometry: Geometry, cosines: Array, method: Method) -> Array:
+    if method == "add":
+        return np.asarray(cosines[1] - cosines[0] + cosines[2])
+    # Of the sparse weightings, only plain PMI has negative cells, and so negative cosines.
+    views = [] if geometry.name == "dense" else recipe_of(geometry.lexicon).views
+    if not views or (len(views) == 1 and views[0].weighting == "pmi"):
+        cosines = (cosines + 1) / 2
+    return cos_mul(*cosines)

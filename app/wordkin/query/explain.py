@@ -1,0 +1,118 @@
+"""The contexts that make two words alike, and those that set them apart."""
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array, top, unit
+from wordkin.errors import Unanswerable
+from wordkin.formulas.metrics import Measure
+from wordkin.query import digits
+from wordkin.query.arguments import check_whole
+from wordkin.query.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
+from wordkin.query.geometry import zero_vector
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.measuring import Note, Reason
+from wordkin.query.scopes import counts_in, own_scope, recipe_of
+from wordkin.query.sparse import Sparse
+from wordkin.store.parts import Counts
+
+_LEAD = 2  # a context sets a word apart if it weighs this many times more there
+
+
+class Evidence(BaseModel):
+    context: str
+    score: float = Field(
+        description="If shared, its part of the cosine. Otherwise its lead in the unit vectors."
+    )
+    weight_a: float
+    weight_b: float
+    count_a: int | None = Field(description="Null unless the model keeps the counts it weighed.")
+    count_b: int | None
+
+
+class Explanation(Answer):
+    a: str
+    b: str
+    score: float | None = Field(description="The cosine in the sparse space.")
+    shared_contexts: int = Field(description="How many contexts the words share in all.")
+    shared: list[Evidence]
+    distinct_a: list[Evidence] = Field(description="Contexts that weigh over twice as much for a.")
+    distinct_b: list[Evidence]
+    note: Note = None
+    reason: Reason = None
+
+
+def explain(
+    lexicon: Lexicon, a: str, b: str, k: int = 10, *, min_count: int | None = None
+) -> Explanation:
+    """Up to k contexts of each kind, from the sparse space."""
+    check_whole("k", k)
+    check_whole("min_count", min_count, 0)
+    sparse = Sparse(lexicon, Measure("cosine"))
+    points = sparse.locate(a), sparse.locate(b)
+    weights = np.array([sparse.spread(point) for point in points])
+    columns = np.flatnonzero(weights.any(axis=0))
+    weights = weights[:, columns]
+    table, counts = _counts_behind(lexicon), None
+    if table is not None:
+        counts = np.array([_spread_counts(table, point.id)[columns] for point in points])
+    elif min_count is not None:
+        raise Unanswerable(
+            f"{lexicon.label} does not keep the counts that it weighed, so leave min_count out."
+        )
+
+    def listed(scores: Array, eligible: Array, whose: list[int]) -> list[Evidence]:
+        places = np.flatnonzero(eligible)
+        if counts is not None:
+            # Association weights favour contexts seen once or twice, which explain little.
+            support = counts[whose][:, places].min(axis=0)
+            usual = affordable_minimum(support, USUAL_MIN_COUNT, max(k, ENOUGH))
+            places = places[support >= (usual if min_count is None else min_count)]
+        places = places[top(scores[places], k)]
+        in_a, in_b = map(digits.lossless, weights[:, places])
+        shown = zip(places, digits.significant(scores[places]), in_a, in_b, strict=True)
+        return [
+            Evidence(
+                context=sparse.part.contexts[columns[place]],
+                score=score,
+                weight_a=weight_a,
+                weight_b=weight_b,
+                count_a=None if counts is None else counts.item(0, place),
+                count_b=None if counts is None else counts.item(1, place),
+            )
+            for place, score, weight_a, weight_b in shown
+        ]
+
+    first, second = unit(weights)
+    reason, shared = zero_vector(*points), (first > 0) & (second > 0)
+    return Explanation(
+        model=lexicon.label,
+        a=points[0].word,
+        b=points[1].word,
+        score=None if reason else digits.cosines(np.array([first @ second])).item(),
+        shared_contexts=int(shared.sum()),
+        shared=listed(first * second, shared, [0, 1]),
+        distinct_a=listed(first - second, (first > 0) & (first > _LEAD * second), [0]),
+        distinct_b=listed(second - first, (second > 0) & (second > _LEAD * first), [1]),
+        note=sparse.note,
+        reason=reason,
+    )
+
+
+def _counts_behind(lexicon: Lexicon) -> Counts | None:
+    """The raw counts, if the sparse space weighs exactly those."""
+    recipe, scope = recipe_of(lexicon), own_scope(lexicon)
+    view = recipe.views[0]
+    if len(recipe.views) == 1 and scope in ("window", "sentence"):
+        shaped = (view.shape, view.direction, view.subsample) != ("flat", "symmetric", None)
+        resized = scope == "window" and view.window != recipe.pmi_window
+        if shaped or resized or view.open_class:
+            return None
+    return counts_in(lexicon, scope)
+
+
+def _spread_counts(table: Counts, word: int) -> Array:
+    columns, counts = table.row(word)
+    row = np.zeros(len(table.column_sums), np.int64)
+    row[columns] = counts
+    return row

@@ -1,0 +1,67 @@
+"""From a question's `space`, `metric` and `r` to the geometry that answers it."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from wordkin.errors import InputError, Unanswerable
+from wordkin.formulas.metrics import Measure
+from wordkin.query.arguments import check_choice, check_number
+from wordkin.query.dense import Dense
+from wordkin.query.geometry import Geometry, SpaceName
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.scopes import recipe_of
+from wordkin.query.sparse import Sparse
+from wordkin.recipe import Metric
+
+
+def unless_none(description: str) -> Any:
+    """A field that an answer's JSON has only where it applies."""
+    return Field(description=description, exclude_if=lambda value: value is None)
+
+
+Note = Annotated[str | None, unless_none("What the space is made of, if that is not obvious.")]
+Reason = Annotated[str | None, unless_none("Why there is no result, if there is none.")]
+
+
+class SpaceAnswer(Answer):
+    space: SpaceName
+    inferred: bool = Field(description="Whether a vector was composed from a word's spelling.")
+    note: Note = None
+    reason: Reason = None
+
+
+class MetricAnswer(SpaceAnswer):
+    metric: Metric
+    r: Annotated[float | None, unless_none("The order, if the metric is minkowski.")] = None
+    higher_is_closer: bool
+
+
+def default_space(lexicon: Lexicon) -> SpaceName:
+    return "sparse" if lexicon.model.vectors is None else "dense"
+
+
+def default_metric(lexicon: Lexicon) -> Metric:
+    recipe = lexicon.manifest.recipe
+    return recipe.metric if recipe else "cosine"
+
+
+def choose(
+    lexicon: Lexicon, space: SpaceName | None, metric: Metric | None, r: float | None = None
+) -> Geometry:
+    check_choice("space", space, SpaceName)
+    check_choice("metric", metric, Metric)
+    check_number("r", r, 1, 100)
+    recipe = lexicon.manifest.recipe
+    measure = Measure(metric or default_metric(lexicon), r or (recipe.minkowski_r if recipe else 2))
+    if r is not None and measure.metric != "minkowski":
+        raise InputError(f"r belongs to minkowski, not to {measure.metric}. Add metric=minkowski.")
+    if (space or default_space(lexicon)) == "sparse":
+        return Sparse(lexicon, measure)
+    if measure.takes_counts:
+        recipe_of(lexicon)
+        raise Unanswerable(
+            f"{measure.metric} compares rows of counts, and dense vectors are not counts. "
+            "Add space=sparse."
+        )
+    return Dense(lexicon, measure)

@@ -1,0 +1,51 @@
+"""How alike two words are."""
+
+import math
+
+import numpy as np
+from pydantic import Field
+
+from wordkin.query.geometry import SpaceName, zero_vector
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.measuring import MetricAnswer, choose
+from wordkin.recipe import Metric
+
+
+class Similarity(MetricAnswer):
+    a: str
+    b: str
+    score: float | None = Field(description="Null where the metric is undefined; see `reason`.")
+
+
+def similarity(
+    lexicon: Lexicon,
+    a: str,
+    b: str,
+    *,
+    metric: Metric | None = None,
+    r: float | None = None,
+    space: SpaceName | None = None,
+    infer: bool = False,
+) -> Similarity:
+    """The score of two words under a metric. `kl` gives KL(a‖b)."""
+    geometry = choose(lexicon, space, metric, r)
+    measure, first, second = geometry.measure, geometry.locate(a, infer), geometry.locate(b, infer)
+    score, reason = geometry.between(first, second), None
+    if math.isnan(score):
+        reason = zero_vector(first, second) or (
+            f"KL is undefined, as {first.word!r} has a context that {second.word!r} never has. "
+            "metric=js is defined for every pair."
+        )
+    return Similarity(
+        model=lexicon.label,
+        a=first.word,
+        b=second.word,
+        score=None if reason else geometry.shown(np.array([score])).item(),
+        metric=measure.metric,
+        r=measure.r if measure.metric == "minkowski" else None,
+        higher_is_closer=measure.higher_is_closer,
+        space=geometry.name,
+        inferred=first.inferred or second.inferred,
+        note=geometry.note,
+        reason=reason,
+    )

@@ -1,0 +1,69 @@
+"""A word's vector: a list of numbers, or its named contexts."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from wordkin.arrays import top, unit
+from wordkin.errors import InputError
+from wordkin.query import digits
+from wordkin.query.arguments import check_whole
+from wordkin.query.geometry import SpaceName, zero_vector
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.measuring import SpaceAnswer, choose, unless_none
+from wordkin.query.sparse import weighted_part
+
+
+class Vector(SpaceAnswer):
+    word: str
+    count: int | None = Field(description="Occurrences in the corpus, where they are known.")
+    dim: int = Field(description="The space's dimensions: in the sparse one, all its contexts.")
+    length: float = Field(description="The stored vector's length.")
+    normalized: bool
+    vector: Annotated[list[float] | None, unless_none("In the dense space.")] = None
+    contexts: Annotated[
+        dict[str, float] | None,
+        unless_none("In the sparse space: the weights that are not zero, heaviest first."),
+    ] = None
+
+
+def vector(
+    lexicon: Lexicon,
+    word: str,
+    *,
+    space: SpaceName | None = None,
+    normalize: bool = True,
+    k: int | None = None,
+    infer: bool = False,
+) -> Vector:
+    """At length 1, or as stored if not `normalize`. `k` keeps the heaviest sparse contexts."""
+    check_whole("k", k)
+    geometry = choose(lexicon, space, "cosine")
+    if k is not None and geometry.name == "dense":
+        raise InputError("k keeps the heaviest contexts of a sparse vector. Add space=sparse.")
+    point = geometry.locate(word, infer)
+    values = unit(point.values) if normalize else point.values
+    numbers, contexts, dim = None, None, len(values)
+    if point.columns is None:
+        stored_as_asked = normalize and not point.inferred
+        numbers = digits.lossless(lexicon.dense.unit[point.id] if stored_as_asked else values)
+    else:
+        names, order = weighted_part(lexicon).contexts, top(values, k or len(values))
+        named = map(names.__getitem__, point.columns[order].tolist())
+        contexts, dim = dict(zip(named, digits.lossless(values[order]), strict=True)), len(names)
+    counts = lexicon.model.vocabulary.counts
+    return Vector(
+        model=lexicon.label,
+        word=point.word,
+        count=None if counts is None or point.inferred else counts.item(point.id),
+        dim=dim,
+        length=digits.significant(np.array([np.linalg.norm(point.values)])).item(),
+        normalized=normalize,
+        vector=numbers,
+        contexts=contexts,
+        space=geometry.name,
+        inferred=point.inferred,
+        note=geometry.note,
+        reason=zero_vector(point),
+    )

@@ -1,0 +1,32 @@
+"""Browsing the vocabulary."""
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.query.arguments import check_whole
+from wordkin.query.lexicon import Answer, Lexicon
+
+
+class Entry(BaseModel):
+    word: str
+    count: int | None = Field(description="Occurrences in the corpus; null for imported vectors.")
+
+
+class Words(Answer):
+    prefix: str
+    total: int = Field(description="How many words have the prefix.")
+    words: list[Entry]
+
+
+def words(lexicon: Lexicon, prefix: str = "", k: int = 10, *, offset: int = 0) -> Words:
+    """Words that start with `prefix`, the most frequent first, after skipping `offset` of them."""
+    check_whole("k", k)
+    check_whole("offset", offset, 0)
+    vocabulary, prefix = lexicon.model.vocabulary, lexicon.tokenizer.entry(prefix)
+    ids = np.sort(vocabulary.starting_with(prefix)) if prefix else range(len(lexicon.entries))
+    counts = vocabulary.counts
+    listed = [
+        Entry(word=lexicon.entries[i], count=None if counts is None else counts.item(i))
+        for i in ids[offset : offset + k]
+    ]
+    return Words(model=lexicon.label, prefix=prefix, total=len(ids), words=listed)
