@@ -1,0 +1,200 @@
+"""Aligning a unit word by word with a window of a source, for many such pairs at once.
+
+The writer is modelled as moving through the source: copying the next word, jumping to another,
+or adding one. A word taken earns its surprise, and jumps and additions cost. The best path's sum
+is the evidence for reuse, roughly a log-likelihood ratio against independent writing.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, spans
+from wordkin.query.calibration import BEST_SUBSTITUTE, calibration, has_digit
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.overlap.shelf import LONGEST_UNIT, Shelf
+from wordkin.query.overlap.surprise import Surprise
+
+WINDOW = 80
+
+# Costs, in nats.
+_ADDITION = 0.4
+_JUMP = 2.5
+_JUMP_PER_WORD = 0.2
+_FAR_JUMP = 5.0
+_SWAP = 3.0  # of a word for a like one
+_SWAP_IN_A_RUN = 1.5
+_CUT = 5.0  # for starting or stopping inside a sentence
+
+_LEAST_MATCH = 0.3
+_BLOCK = 128
+_NEVER = np.float32(-1e4)
+
+
+class Alignments(NamedTuple):
+    """A row for each pair of a unit and a window."""
+
+    units: Array
+    sources: Array  # the text that the window lies in
+    evidence: Array
+    starts: Array  # the positions of the part of the unit that is reused
+    stops: Array
+    targets: Array  # for each word of the unit, the position that it was taken from, or -1
+    matches: Array  # and how well it matches the word there, from 0 to 1
+
+    @property
+    def taken(self) -> Array:
+        """How many words each row accounts for. Unlike evidence, it compares across sources."""
+        return np.asarray(self.matches.sum(axis=1, dtype=np.float32))
+
+    def where(self, rows: Array) -> "Alignments":
+        return Alignments(*(column[rows] for column in self))
+
+
+def joined(*parts: Alignments) -> Alignments:
+    return Alignments(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+@dataclass(frozen=True)
+class Aligner:
+    lexicon: Lexicon
+    shelf: Shelf
+    surprise: Surprise
+
+    def align(self, units: Array, source_units: Array, least_evidence: float) -> Alignments:
+        """Each unit against the window around a source's unit; weaker pairs are left out."""
+        order = np.argsort(np.diff(self.shelf.unit_bounds)[units], kind="stable")
+        none = np.empty(0, np.int64)
+        table = np.empty((0, LONGEST_UNIT), np.int32)
+        parts = [Alignments(none, none, none, none, none, table, table.astype(np.float16))]
+        for block in spans(len(order), _BLOCK):
+            found = self._align_block(units[order[block]], source_units[order[block]])
+            parts.append(found.where(found.evidence >= least_evidence))
+        return joined(*parts)
+
+    @cached_property
+    def _vector_ids(self) -> Array:
+        """By form: the model's id if the word may stand for another, or else -1."""
+        digits = np.array([has_digit(word) for word in self.shelf.words], bool)
+        return np.where(digits, -1, self.shelf.model_ids)
+
+    def _align_block(self, units: Array, source_units: Array) -> Alignments:
+        shelf = self.shelf
+        firsts, stops = shelf.unit_bounds[units], shelf.unit_bounds[units + 1]
+        own, own_valid = _grid(firsts, stops, int((stops - firsts).max()))
+        sources = shelf.text_of_unit[source_units]
+        middles = (shelf.unit_bounds[source_units] + shelf.unit_bounds[source_units + 1]) // 2
+        ends = shelf.text_bounds[sources + 1]
+        begins = np.maximum(
+            np.minimum(middles + WINDOW // 2, ends) - WINDOW, shelf.text_bounds[sources]
+        )
+        theirs, their_valid = _grid(begins, ends, WINDOW)
+
+        matches = self._matches(own, theirs)
+        matches *= own_valid[:, :, None] & their_valid[:, None, :]
+        columns, gains = _best_paths(*self._gains(own, theirs, matches))
+        gains[~own_valid] = 0
+        evidence, start, stop = _best_parts(gains, shelf.opens, firsts, stops)
+
+        taken = (columns >= 0) & (own >= start[:, None]) & (own < stop[:, None]) & own_valid
+        targets = np.full((len(units), LONGEST_UNIT), -1, np.int32)
+        chosen = np.zeros(targets.shape, np.float16)
+        rows, words = np.nonzero(taken)
+        targets[rows, words] = begins[rows] + columns[taken]
+        chosen[rows, words] = matches[rows, words, columns[taken]]
+        return Alignments(units, sources, evidence, start, stop, targets, chosen)
+
+    def _matches(self, own: Array, theirs: Array) -> Array:
+        """Pairs by words by window: 1 for the same form, less for a variant or a synonym."""
+        a, b = self.shelf.forms[own], self.shelf.forms[theirs]
+        if (vectors := self.lexicon.model.vectors) is None:
+            matches = np.zeros((*a.shape, WINDOW), np.float32)
+        else:
+            ids_a, ids_b = self._vector_ids[a], self._vector_ids[b]
+            cosines = vectors.unit[ids_a] @ vectors.unit[ids_b].transpose(0, 2, 1)
+            matches = calibration(self.lexicon)(cosines)
+            matches *= matches >= _LEAST_MATCH
+            matches *= (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None, :]
+        stems = self.shelf.stems
+        matches[stems[a][:, :, None] == stems[b][:, None, :]] = BEST_SUBSTITUTE
+        matches[a[:, :, None] == b[:, None, :]] = 1
+        return matches
+
+    def _gains(self, own: Array, theirs: Array, matches: Array) -> tuple[Array, Array]:
+        """As words by window by pairs: what a match earns, and whether it carries on a run."""
+        pairs, words, columns = np.nonzero(matches)
+        match, a, b = matches[pairs, words, columns], own[pairs, words], theirs[pairs, columns]
+        in_run = (words > 0) & (columns > 0) & (matches[pairs, words - 1, columns - 1] > 0)
+        alone, in_a_run, _ = self.surprise
+        nats = np.where(
+            in_run, np.minimum(in_a_run[a], in_a_run[b]), np.minimum(alone[a], alone[b])
+        )
+        gains = np.full((own.shape[1], WINDOW, len(own)), _NEVER)
+        earned = nats * match - (match < 1) * np.where(in_run, _SWAP_IN_A_RUN, _SWAP)
+        # In a run, even a poor substitute is a better account of a word than an addition.
+        gains[words, columns, pairs] = np.where(in_run, earned.clip(-_ADDITION * 0.9), earned)
+        runs = np.zeros(gains.shape, bool)
+        runs[words, columns, pairs] = in_run
+        return gains, runs
+
+
+def _grid(starts: Array, stops: Array, width: int) -> tuple[Array, Array]:
+    """Rows of consecutive positions, and which of them lie before the row's stop."""
+    positions = starts[:, None] + np.arange(width)
+    return np.minimum(positions, stops[:, None] - 1), positions < stops[:, None]
+
+
+_DISTANCES = np.abs(np.subtract.outer(np.arange(WINDOW), np.arange(WINDOW) - 1))
+_JUMP_COSTS = np.minimum(_JUMP + _JUMP_PER_WORD * _DISTANCES, _FAR_JUMP).astype(np.float32)
+
+
+def _best_paths(gains: Array, runs: Array) -> tuple[Array, Array]:
+    """Viterbi's algorithm, in which the state is the column last taken.
+
+    Gives, as pairs by words, the column that each word is taken from (or -1), and what the word
+    adds to the path.
+    """
+    length, _, count = gains.shape
+    best = np.empty((length + 1, WINDOW, count), np.float32)
+    best[0] = _JUMP - _FAR_JUMP
+    took = np.empty(gains.shape, bool)
+    for word in range(length):
+        arriving = _after_jump(best[word])
+        np.maximum(arriving[1:], best[word, :-1], out=arriving[1:], where=runs[word, 1:])
+        taking, adding = arriving + gains[word], best[word] - _ADDITION
+        took[word] = taking > adding
+        np.maximum(taking, adding, out=best[word + 1])
+
+    pairs, state = np.arange(count), best[-1].argmax(axis=0)
+    columns, added = np.empty((count, length), np.int64), np.empty((count, length), np.float32)
+    for word in reversed(range(length)):
+        costs = _JUMP_COSTS[:, state]
+        costs[state - 1, pairs] *= ~runs[word, state, pairs]
+        taken = took[word, state, pairs]
+        origin = np.where(taken, (best[word] - costs).argmax(axis=0), state)
+        columns[:, word] = np.where(taken, state, -1)
+        added[:, word] = best[word + 1, state, pairs] - best[word, origin, pairs]
+        state = origin
+    return columns, added
+
+
+def _after_jump(best: Array) -> Array:
+    """For each column, the best score on arriving there: max of `best - _JUMP_COSTS`."""
+    slope = np.arange(WINDOW, dtype=np.float32)[:, None] * np.float32(_JUMP_PER_WORD)
+    forward = np.maximum.accumulate(best + slope) - slope
+    near = np.maximum.accumulate((best - slope)[::-1])[::-1] + slope - _JUMP_PER_WORD
+    np.maximum(near[1:], forward[:-1], out=near[1:])
+    return np.asarray(np.maximum(near - _JUMP, best.max(axis=0) - _FAR_JUMP))
+
+
+def _best_parts(gains: Array, opens: Array, firsts: Array, stops: Array) -> tuple[Array, ...]:
+    """The evidence, start and stop of the best run of words in each unit."""
+    edges, valid = _grid(firsts, stops + 1, gains.shape[1] + 1)
+    cuts = np.where(valid, np.where(opens[edges], 0, _CUT), np.inf)
+    sums = np.pad(gains.cumsum(axis=1), ((0, 0), (1, 0)))
+    totals = sums - cuts - np.minimum.accumulate(sums + cuts, axis=1)
+    stop = totals.argmax(axis=1)
+    start = np.where(np.arange(sums.shape[1]) <= stop[:, None], sums + cuts, np.inf).argmin(axis=1)
+    return totals.max(axis=1), firsts + start, firsts + stop
