@@ -6,7 +6,6 @@ nearest neighbour?
 """
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import regex
@@ -14,8 +13,10 @@ import regex
 from wordkin.arrays import Array
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.passages import HALF_WEIGHT_SHARE, Reader
+from wordkin.query.remembering import per_model
 
 BEST_SUBSTITUTE = 0.9  # so that the same word always beats another
+NEIGHBORHOOD = 10
 _CHANCE_QUANTILE = 0.95
 _SAMPLE = 600
 _NARROWEST = 1e-3
@@ -26,21 +27,12 @@ _DIGIT = regex.compile(r"\d")
 class Calibration:
     chance: float  # few pairs of random words have a higher cosine
     close: float  # the cosine of a typical word with its nearest neighbour
+    near: float = 0  # and with its NEIGHBORHOOD-th; 0 where the model has too few
 
     def __call__(self, cosines: Array) -> Array:
         """Matches of different words, from 0 to BEST_SUBSTITUTE."""
         matches: Array = (cosines - self.chance) * (BEST_SUBSTITUTE / (self.close - self.chance))
         return matches.clip(0, BEST_SUBSTITUTE)
-
-
-_calibrations: WeakKeyDictionary[Lexicon, Calibration] = WeakKeyDictionary()
-
-
-def calibration(lexicon: Lexicon) -> Calibration:
-    """Measured on first use. The model must have dense vectors."""
-    if lexicon not in _calibrations:
-        _calibrations[lexicon] = _measure(lexicon)
-    return _calibrations[lexicon]
 
 
 def has_digit(word: str) -> bool:
@@ -82,7 +74,9 @@ def typical_words(lexicon: Lexicon, size: int) -> Array:
     return np.unique(usable[np.searchsorted(mass, (np.arange(size) + 0.5) / size * mass[-1])])
 
 
-def _measure(lexicon: Lexicon) -> Calibration:
+@per_model
+def calibration(lexicon: Lexicon) -> Calibration:
+    """The model must have dense vectors."""
     sample, neighbors = typical_words(lexicon, _SAMPLE), lexicon.model.neighbors
     if len(sample) < 2:
         return Calibration(0, 1)
@@ -91,4 +85,8 @@ def _measure(lexicon: Lexicon) -> Calibration:
     np.fill_diagonal(cosines, -1)
     chance = float(np.quantile(cosines[np.triu_indices(len(sample), 1)], _CHANCE_QUANTILE))
     nearest = neighbors.scores[sample, 0] if neighbors else cosines.max(axis=1)
-    return Calibration(chance, max(float(np.median(nearest)), chance + _NARROWEST))
+    close = max(float(np.median(nearest)), chance + _NARROWEST)
+    if neighbors is None or neighbors.scores.shape[1] < NEIGHBORHOOD:
+        return Calibration(chance, close)
+    near = float(np.median(neighbors.scores[sample, NEIGHBORHOOD - 1]))
+    return Calibration(chance, close, max(near, 0))

@@ -42,6 +42,10 @@ def all_named(passages: Iterable[PassageLike], argument: str) -> list[NamedText]
     return [named(passage) for passage in passages]
 
 
+def length_of(passages: Iterable[Passage]) -> int:
+    return sum(len(passage if isinstance(passage, str) else passage.text) for passage in passages)
+
+
 @dataclass(frozen=True)
 class Text:
     """A text's tokens in order, with an id and a weight (0 to 1) for each."""

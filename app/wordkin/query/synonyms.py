@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.errors import InputError, Unanswerable
+from wordkin.errors import Unanswerable
+from wordkin.query.arguments import check_number, check_whole
 from wordkin.query.calibration import calibration, has_digit
 from wordkin.query.lexicon import Lexicon
 from wordkin.store.parts import Neighbors
@@ -28,19 +29,17 @@ def synonym_lines(
     Lines have no line end. `min_score` is a cosine: by default, that of a typical word of this
     model with its nearest neighbour. Arguments are checked before the first line is asked for.
     """
-    neighbors = neighbor_table(lexicon)
-    if k < 1:
-        raise InputError(f"k must be at least 1, not {k}.")
+    neighbors = _neighbor_table(lexicon)
+    check_whole("k", k)
+    check_number("min_score", min_score, -1, 1)
     if min_score is None:
-        min_score = calibration(lexicon).close
-    if not -1 <= min_score <= 1:
-        raise InputError(f"min_score is a cosine, from -1 to 1, not {min_score}.")
+        min_score = min(calibration(lexicon).close, 1)
     eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
     eligible &= np.array([searchable(word, digits=digits) for word in lexicon.entries], bool)
     return _lines(lexicon, neighbors, eligible, min_score, k)
 
 
-def neighbor_table(lexicon: Lexicon) -> Neighbors:
+def _neighbor_table(lexicon: Lexicon) -> Neighbors:
     _ = lexicon.dense  # its error names the remedy
     if lexicon.model.neighbors is None:
         raise Unanswerable(f"{lexicon.label} has no table of neighbours. Build it again.")
@@ -50,8 +49,7 @@ def neighbor_table(lexicon: Lexicon) -> Neighbors:
 def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Array:
     if min_count is None:
         return np.ones(ids.shape, bool)
-    if min_count < 1:
-        raise InputError(f"min_count must be at least 1, not {min_count}.")
+    check_whole("min_count", min_count, 0)
     counts = lexicon.model.vocabulary.counts
     if counts is None:
         raise Unanswerable(f"{lexicon.label} was imported and has no counts. Leave min_count out.")

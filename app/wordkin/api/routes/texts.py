@@ -1,3 +1,100 @@
-from fastapi import APIRouter
+"""Comparing texts, ranking passages and expanding queries."""
 
-router = APIRouter()
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import ConfigDict, Field
+
+from wordkin.api.serving import Body, ModelName, begin
+from wordkin.query.compare import Comparison, compare
+from wordkin.query.expand import Expansion, expand
+from wordkin.query.passages import Passage, length_of
+from wordkin.query.rank import Ranking, rank
+
+router = APIRouter(tags=["texts"])
+
+# Up to these sizes an answer takes about 10 ms, and should not wait behind heavy requests.
+_LIGHT_COMPARISON = 3_000  # characters
+_LIGHT_RANKING = 25_000
+_LIGHT_QUERY = 300
+_LIGHT_PASSAGES = 200
+
+Digits = Annotated[bool, Field(description="Treat tokens with digits as words that have others.")]
+
+
+class CompareBody(Body):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"a": "The firm bought a large plant.", "b": "A company buys a factory."}]
+        }
+    )
+
+    a: Passage
+    b: Passage
+    digits: Digits = False
+
+
+class RankBody(Body):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [
+                {
+                    "query": "How tall is the tower?",
+                    "passages": [
+                        "The tower was built in 1889.",
+                        {"id": "facts-2", "text": "The tower has a height of 330 metres."},
+                    ],
+                }
+            ]
+        }
+    )
+
+    query: str
+    passages: list[Passage]
+    k: int | None = Field(default=None, ge=1, description="How many to return; all by default.")
+    consensus: bool = Field(default=True, description="Favour what many good passages agree on.")
+    digits: Digits = False
+
+
+class ExpandBody(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "police attack", "k": 5}]})
+
+    query: str
+    k: int = Field(default=10, ge=1, description="The most terms for each word.")
+    min_score: float | None = Field(default=None, ge=-1, le=1, description="The least cosine.")
+    min_count: int | None = Field(default=None, ge=0, description="Leave out rarer terms.")
+    digits: Digits = False
+
+
+@router.post("/compare", summary="How alike are two texts?")
+async def post_compare(request: Request, body: CompareBody, model: ModelName = None) -> Comparison:
+    """A score from 0 to 1, with the words that were aligned, substituted and left over."""
+    call = await begin(request, model, body.model)
+    call.check(texts=[body.a, body.b])
+    if length_of([body.a, body.b]) <= _LIGHT_COMPARISON:
+        return compare(call.space, body.a, body.b, digits=body.digits)
+    return await call.heavy(compare, body.a, body.b, digits=body.digits)
+
+
+@router.post("/rank", summary="Which passages answer a question?")
+async def post_rank(request: Request, body: RankBody, model: ModelName = None) -> Ranking:
+    """The passages, best first, each with the words that matched the query's."""
+    call = await begin(request, model, body.model)
+    call.check(k=body.k)
+    call.check(items=body.passages, texts=[body.query, *body.passages])
+    options = body.model_dump(include={"k", "consensus", "digits"})
+    if (
+        len(body.query) <= _LIGHT_QUERY
+        and len(body.passages) <= _LIGHT_PASSAGES
+        and length_of(body.passages) <= _LIGHT_RANKING
+    ):
+        return rank(call.space, body.query, body.passages, **options)
+    return await call.heavy(rank, body.query, body.passages, **options)
+
+
+@router.post("/expand", summary="What else should a search look for?")
+async def post_expand(request: Request, body: ExpandBody, model: ModelName = None) -> Expansion:
+    """Weighted related terms for each word of a query, chosen to suit the whole query."""
+    call = await begin(request, model, body.model)
+    call.check(k=body.k, texts=[body.query])
+    return await call.heavy(expand, **body.model_dump(exclude={"model"}))

@@ -1,0 +1,139 @@
+"""How alike two texts are, from a one-to-one alignment of their words."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array
+from wordkin.query.alignment import (
+    Match,
+    Occurrence,
+    check_length,
+    importance,
+    kind_of,
+    match_table,
+)
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.passages import PassageLike, Reader, Text, named
+
+MAX_CHARACTERS = 200_000  # of each text
+# One word of difference says more about two short texts than about two long ones.
+_SHORT_TEXT_WEIGHT = 4
+
+_Waiting = dict[int, deque[int]]  # for each word, the positions that are not aligned yet
+
+
+class WeightedOccurrence(Occurrence):
+    weight: float = Field(description="How much the word matters: about 1 for a rare one.")
+
+
+class AlignedPair(Match):
+    a: WeightedOccurrence
+    b: WeightedOccurrence
+
+
+class Coverage(BaseModel):
+    a: float
+    b: float
+
+
+class Unaligned(BaseModel):
+    a: list[WeightedOccurrence]
+    b: list[WeightedOccurrence]
+
+
+class Comparison(Answer):
+    score: float = Field(description="From 0, for nothing in common, to 1, for the same words.")
+    coverage: Coverage = Field(description="The share of each text's weight that is matched.")
+    aligned: list[AlignedPair] = Field(description="Every pair, in the order of text a.")
+    substituted: list[AlignedPair] = Field(description="The pairs whose words differ.")
+    unaligned: Unaligned
+
+
+def compare(
+    lexicon: Lexicon, a: PassageLike, b: PassageLike, *, digits: bool = False
+) -> Comparison:
+    """Score two texts. `digits` lets tokens with digits match others, as words do."""
+    sent = [named(a).text, named(b).text]
+    for text in sent:
+        check_length([text], MAX_CHARACTERS, "A text to compare")
+    reader = Reader(lexicon)
+    first, second = map(reader.read, sent)
+    pairs = sorted(_align(reader, first, second, digits))
+    left, right = _occurrences(reader, first), _occurrences(reader, second)
+    aligned = [
+        AlignedPair(a=left[i], b=right[j], kind=kind_of(match), match=round(match, 6))
+        for i, j, match in pairs
+    ]
+    matched_a = sum(pair.match * pair.a.weight for pair in aligned)
+    matched_b = sum(pair.match * pair.b.weight for pair in aligned)
+    total_a, total_b = (sum(word.weight for word in side) for side in (left, right))
+    used_a, used_b = {i for i, _, _ in pairs}, {j for _, j, _ in pairs}
+    return Comparison(
+        model=lexicon.label,
+        score=_score(matched_a + matched_b, total_a + total_b),
+        coverage=Coverage(a=_share(matched_a, total_a), b=_share(matched_b, total_b)),
+        aligned=aligned,
+        substituted=[pair for pair in aligned if pair.kind != "same"],
+        unaligned=Unaligned(
+            a=[word for i, word in enumerate(left) if i not in used_a],
+            b=[word for j, word in enumerate(right) if j not in used_b],
+        ),
+    )
+
+
+def _score(matched: float, total: float) -> float:
+    if not matched:
+        return 0
+    missed = (total - matched) * (1 + _SHORT_TEXT_WEIGHT / total)
+    return _share(matched, matched + missed)
+
+
+def _share(part: float, whole: float) -> float:
+    return round(part / whole, 6) if whole else 0
+
+
+def _occurrences(reader: Reader, text: Text) -> list[WeightedOccurrence]:
+    weights = importance(reader, text.ids).round(6).tolist()
+    return [
+        WeightedOccurrence(word=word, start=start, end=end, weight=weight)
+        for (word, start, end), weight in zip(text.tokens, weights, strict=True)
+    ]
+
+
+def _align(reader: Reader, a: Text, b: Text, digits: bool) -> Iterator[tuple[int, int, float]]:
+    """Positions in a and b, with their match: the same words first, then the best of the rest."""
+    left, right = _positions(a), _positions(b)
+    for word in left.keys() & right.keys():
+        yield from _pair_off(left[word], right[word], 1)
+    rows, columns = _still_waiting(reader, left), _still_waiting(reader, right)
+    if not (len(rows) and len(columns)):
+        return
+    table = match_table(reader, rows, columns, digits=digits)
+    favourites = {*enumerate(table.argmax(axis=1).tolist())}
+    favourites |= {(i, j) for j, i in enumerate(table.argmax(axis=0).tolist())}
+    for i, j in sorted(favourites, key=lambda cell: (-table[cell], cell)):
+        if table[i, j]:
+            yield from _pair_off(left[rows[i]], right[columns[j]], float(table[i, j]))
+
+
+def _positions(text: Text) -> _Waiting:
+    positions: _Waiting = {}
+    for position, word in enumerate(text.ids.tolist()):
+        positions.setdefault(word, deque()).append(position)
+    return positions
+
+
+def _still_waiting(reader: Reader, positions: _Waiting) -> Array:
+    """By spelling, so that ties fall the same way whichever text came first."""
+    words = (word for word, waiting in positions.items() if waiting)
+    return np.array(sorted(words, key=reader.word), np.int64)
+
+
+def _pair_off(
+    left: deque[int], right: deque[int], match: float
+) -> Iterator[tuple[int, int, float]]:
+    while left and right:
+        yield left.popleft(), right.popleft(), match

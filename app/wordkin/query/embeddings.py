@@ -1,0 +1,78 @@
+"""One vector for each text: the weighted mean of its words' vectors."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, unit
+from wordkin.errors import InputError, LimitExceeded
+from wordkin.query.alignment import check_length, importance
+from wordkin.query.arguments import check_whole
+from wordkin.query.calibration import substitutable
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.passages import PassageLike, Reader, all_named
+from wordkin.query.remembering import per_model
+
+MAX_CHARACTERS = 10_000_000  # of all texts together
+MAX_NUMBERS = 10_000_000  # in the answer
+_CENTRE_AMONG = 10_000  # the most frequent words
+
+
+class Embeddings(NamedTuple):
+    vectors: Array  # float32, a row of length 1 for each text
+    tokens: int
+
+
+def embed(
+    lexicon: Lexicon, texts: Iterable[PassageLike], *, dimensions: int | None = None
+) -> Embeddings:
+    """`dimensions` keeps the leading ones. No vector is zero, which vector stores would refuse."""
+    sent = [passage.text for passage in all_named(texts, "texts")]
+    check_length(sent, MAX_CHARACTERS, "The texts to embed together")
+    whole = lexicon.dense.unit.shape[1]
+    size = whole if dimensions is None else dimensions
+    check_whole("dimensions", size)
+    if size > whole:
+        raise InputError(f"{lexicon.label} has {whole} dimensions, so it cannot give {size}.")
+    if len(sent) * size > MAX_NUMBERS:
+        raise LimitExceeded(f"Send at most {MAX_NUMBERS // size:,} texts of {size} dimensions.")
+    vectors, tokens = np.zeros((len(sent), size), np.float32), 0
+    for row, text in zip(vectors, sent, strict=True):
+        reader = Reader(lexicon)
+        ids, repeats = np.unique(
+            reader.ids(t.word for t in lexicon.tokens(text)), return_counts=True
+        )
+        tokens += int(repeats.sum())
+        total = _sum(reader, ids, np.sqrt(repeats) * importance(reader, ids, number=1))[:size]
+        row[:] = unit(total if total.any() else _signatures([""], size)[0])
+    return Embeddings(vectors, tokens)
+
+
+def _sum(reader: Reader, ids: Array, weights: Array) -> Array:
+    placed, centre = substitutable(reader, ids), _centre(reader.lexicon)
+    total: Array = weights[placed] @ unit(reader.vectors(ids[placed]) - centre)
+    others = [reader.word(word) for word in ids[~placed].tolist()]
+    # einsum widens the signs as it goes, where a product would copy them all as floats.
+    signed = np.einsum("i,ij->j", weights[~placed], _signatures(others, len(centre)))
+    total += signed / np.sqrt(len(centre))
+    return total
+
+
+def _signatures(words: list[str], size: int) -> Array:
+    """Rows of 1 and -1 that depend on spelling alone: a name or a number meets only itself."""
+    length = -(-size // 8)
+    hashes = b"".join(
+        hashlib.shake_128(word.encode(errors="surrogatepass")).digest(length) for word in words
+    )
+    bits = np.unpackbits(np.frombuffer(hashes, np.uint8).reshape(-1, length), axis=1, count=size)
+    return bits.view(np.int8) * 2 - 1
+
+
+@per_model
+def _centre(lexicon: Lexicon) -> Array:
+    """The mean vector of running text. Left in, it would make all long texts look alike."""
+    shares = lexicon.probabilities[:_CENTRE_AMONG]
+    centre: Array = (shares / shares.sum()).astype(np.float32) @ lexicon.dense.unit[:_CENTRE_AMONG]
+    return centre

@@ -1,0 +1,42 @@
+"""A query as its different words, each with its share of the query's weight."""
+
+from typing import NamedTuple
+
+from pydantic import Field
+
+from wordkin.arrays import Array
+from wordkin.errors import LimitExceeded
+from wordkin.query.alignment import Occurrence, check_length, importance
+from wordkin.query.passages import Reader
+from wordkin.text.tokenizer import Token
+
+MAX_QUERY_CHARACTERS = 10_000
+MAX_QUERY_WORDS = 200  # different ones
+
+
+class QueryTerm(Occurrence):
+    weight: float = Field(description="The word's share of the query's weight.")
+
+
+class Query(NamedTuple):
+    terms: list[QueryTerm]
+    ids: Array
+    weights: Array
+
+
+def read_query(reader: Reader, query: str) -> Query:
+    """A repeated word counts once, at its first place."""
+    check_length([query], MAX_QUERY_CHARACTERS, "A query")
+    first: dict[str, Token] = {}
+    for token in reader.lexicon.tokens(query):
+        first.setdefault(token.word, token)
+    if len(first) > MAX_QUERY_WORDS:
+        raise LimitExceeded(
+            f"A query may have {MAX_QUERY_WORDS} different words, not {len(first):,}. "
+            "Shorten it; /compare takes longer texts."
+        )
+    ids = reader.ids(first)
+    weights = importance(reader, ids)
+    weights /= weights.sum() or 1
+    weighed = zip(first.values(), weights.round(6).tolist(), strict=True)
+    return Query([QueryTerm(**t._asdict(), weight=weight) for t, weight in weighed], ids, weights)
