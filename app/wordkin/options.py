@@ -1,6 +1,7 @@
 """From a preset or a TOML file, and flat options such as the command line's, to a recipe."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -33,26 +34,26 @@ _SINGULARS = {"text_field": "text_fields", "drop_pattern": "drop_patterns"}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
 _SPECTRUM_OPTIONS = {"criterion", "convention", "threshold", "max_dim"}
 _FILE_OPTIONS = {"format", "encoding", "unit", "document", "text_fields", "id_field"}
+_STOP_LISTS = {"english": ENGLISH, "none": frozenset[str]()}
 OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
 
 
 def make_recipe(recipe: str | Path | None = None, **options: Any) -> Recipe:
     """Options override the file, and the file overrides its preset. None means "not given"."""
     options = _tidy({name: value for name, value in options.items() if value is not None})
-    if recipe is None or str(recipe) in PRESETS:
-        return _assemble(recipe and str(recipe), None, options)
+    if recipe is None or str(recipe).lower() in PRESETS:
+        return _assemble(recipe, None, options)
     path = Path(recipe)
     if path.suffix.lower() != ".toml" and not path.is_file():
         raise InputError(f"There is no recipe {str(recipe)!r}. {_choices()}, or a .toml file.")
-    text = read_text(path, remedy="Save it as UTF-8.")
+    written = _read_toml(path)
     try:
-        written = tomllib.loads(text)
         preset, views = written.pop("preset", None), written.pop("views", None)
         written = _tidy(written)
-        if isinstance(stop := written.get("stop_words"), str) and stop not in ("english", "none"):
+        if isinstance(stop := written.get("stop_words"), str) and stop.lower() not in _STOP_LISTS:
             written["stop_words"] = path.parent / stop
         return _assemble(preset, views, written | options).model_copy(update={"name": path.stem})
-    except (tomllib.TOMLDecodeError, InputError) as error:
+    except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
@@ -66,6 +67,25 @@ def with_reading(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
     except ValidationError as error:
         raise InputError(f"{describe(error)}.") from None
     return recipe.model_copy(update={"reading": reading})
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, remedy="Save it as UTF-8.")
+    try:
+        written = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        pasted = re.search("[\u00a0“”‘’]", text)
+        hint = " Retype its no-break spaces and curly quotes as plain ones." if pasted else ""
+        raise InputError(f"{path} is not valid TOML: {error}.{hint}") from error
+    if not written:
+        raise InputError(f'{path} sets nothing. A recipe has lines such as preset = "ppmi".')
+    for name, value in written.items():
+        if isinstance(value, dict):
+            raise InputError(
+                f"{path} has a table [{name}]. Write options at the top level, as in dim = 100, "
+                "and each view in a [[views]] table of its own."
+            )
+    return written
 
 
 def _choices() -> str:
@@ -94,14 +114,14 @@ def _implied_preset(options: Mapping[str, Any], own_views: bool) -> str:
 
 
 def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
-    preset = str(preset or _implied_preset(options, views is not None))
+    preset = _implied_preset(options, views is not None) if preset is None else str(preset).lower()
     if preset not in PRESETS:
         raise InputError(f"There is no preset {preset!r}. {_choices()}.")
     fields = PRESETS[preset].model_dump()
     if views is not None:
         if not (views and isinstance(views, list) and all(isinstance(v, dict) for v in views)):
             raise InputError("Give each view in a [[views]] table of its own.")
-        fields["views"] = [_tidy(view) for view in views]
+        fields["views"] = [_view(view) for view in views]
     _apply(fields, dict(options))
     try:
         recipe = Recipe.model_validate(fields)
@@ -109,6 +129,15 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
         raise InputError(f"Impossible recipe: {describe(error)}.") from None
     _refuse_idle_options(recipe, options)
     return _with_normalised_stop_words(recipe)
+
+
+def _view(written: Mapping[str, Any]) -> dict[str, Any]:
+    view = _tidy(written)
+    if stray := view.keys() - View.model_fields.keys():
+        raise InputError(
+            f"{', '.join(sorted(stray))} is no option of a view. Move it above the first [[views]]."
+        )
+    return view
 
 
 def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
@@ -120,7 +149,7 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
     if "window" in options:
         fields["views"][0]["window"] = fields["pmi_window"] = options.pop("window")
     if "stop_words" in options:
-        options["stop_words"] = _stop_words(options["stop_words"], options.get("encoding"))
+        options["stop_words"] = _stop_words(options["stop_words"], options)
         options.setdefault("open_class", False)  # the user's list replaces the preset's
     if options.get("context") == "table":
         options.setdefault("min_count", 1)
@@ -131,10 +160,13 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
             target[field] = value
 
 
-def _stop_words(choice: Any, encoding: str | None) -> Any:
-    if choice in ("english", "none"):
-        return sorted(ENGLISH) if choice == "english" else []
-    return read_stop_words(Path(choice), encoding) if isinstance(choice, str | Path) else choice
+def _stop_words(choice: Any, options: Mapping[str, Any]) -> Any:
+    if isinstance(choice, str) and choice.lower() in _STOP_LISTS:
+        # Where case is kept, a sentence's first word must go too.
+        return [form for word in _STOP_LISTS[choice.lower()] for form in (word, word.capitalize())]
+    if isinstance(choice, str | Path):
+        return read_stop_words(Path(choice), str(options.get("encoding", "utf-8")))
+    return choice
 
 
 def _refuse_idle_options(recipe: Recipe, options: Mapping[str, Any]) -> None:
@@ -150,9 +182,14 @@ def _refuse_idle_options(recipe: Recipe, options: Mapping[str, Any]) -> None:
         raise InputError("Impossible recipe: --exponent needs the svd reduction.")
     if options.get("dim", "none") != "none" and recipe.reduction.method == "none":
         raise InputError("Impossible recipe: --dim needs a reduction, svd or variance.")
+    if recipe.reading.id_field and recipe.reading.document == "file":
+        raise InputError("Impossible recipe: --id-field names records, not --document file.")
 
 
 def _with_normalised_stop_words(recipe: Recipe) -> Recipe:
-    words = tuple(sorted(set(map(recipe.tokenizer.entry, recipe.selection.stop_words))))
-    selection = recipe.selection.model_copy(update={"stop_words": words})
+    words = set(map(recipe.tokenizer.entry, recipe.selection.stop_words))
+    if not recipe.uses("table"):  # in a text, the list's "e.g." is the token "e.g"
+        abbreviations = (word for word in words if word.endswith("."))
+        words |= {" ".join(recipe.tokenizer.words(word)) for word in abbreviations}
+    selection = recipe.selection.model_copy(update={"stop_words": tuple(sorted(words - {""}))})
     return recipe.model_copy(update={"selection": selection})

@@ -1,6 +1,7 @@
 """Parsed sentences from CoNLL-U."""
 
 import re
+import reprlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -45,7 +46,7 @@ def read_sentences(lines: Iterable[str], name: str, lemmas: bool) -> Iterator[Se
 
 
 def _word(line: str, expected_id: int, place: str, lemmas: bool) -> ParsedWord | None:
-    columns = line.split("\t")
+    columns = [column.strip() for column in line.split("\t")]
     if len(columns) != _COLUMNS:
         raise InputError(
             f"{place} has {len(columns)} tab-separated columns, and CoNLL-U has {_COLUMNS}. "
@@ -56,11 +57,13 @@ def _word(line: str, expected_id: int, place: str, lemmas: bool) -> ParsedWord |
         return None
     if word_id != str(expected_id):
         raise InputError(
-            f"{place} has the ID {word_id!r} where {expected_id} is due. "
+            f"{place} has the ID {reprlib.repr(word_id)} where {expected_id} is due. "
             "Sentences count from 1, with one empty line between them and none inside."
         )
     if not re.fullmatch(r"_|[0-9]{1,9}", head):
-        raise InputError(f"{place} has the HEAD {head!r}, which is no word's number.")
+        raise InputError(f"{place} has the HEAD {reprlib.repr(head)}, which is no word's number.")
+    if head == word_id:
+        raise InputError(f"{place} has a word that is its own HEAD. The root's HEAD is 0.")
     text = lemma if lemmas and lemma != "_" else form
     is_punctuation = tag.upper() == "PUNCT" or relation == "punct"
     return ParsedWord("" if is_punctuation else text, int(head.replace("_", "0")), relation.lower())

@@ -1,6 +1,8 @@
 """A corpus file as a stream of units, each marked with the document that it belongs to."""
 
 import json
+import re
+import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -14,6 +16,8 @@ FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
     ".conllu": "conllu",
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # else its "31m" would stick to a log's words
+_UNFIT_FOR_AN_ID = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 class Unit(NamedTuple):
@@ -33,8 +37,10 @@ def format_of(source: Source, reading: Reading) -> str:
 
 def read_units(source: Source, reading: Reading) -> Iterator[Unit]:
     lines = read_lines(source.location, reading.encoding)
-    units = _READERS[format_of(source, reading)](lines, display(source.location), reading)
-    if reading.document == "block":
+    format = format_of(source, reading)
+    units = _READERS[format](lines, display(source.location), reading)
+    # A line of JSON Lines is a record, which is a document already.
+    if reading.document == "block" or (reading.document, format) == ("line", "jsonl"):
         return units
     if reading.document == "file":
         return (Unit(unit.text, 0) for unit in units)
@@ -44,7 +50,7 @@ def read_units(source: Source, reading: Reading) -> Iterator[Unit]:
 def _text_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Unit]:
     block, paragraph, length = 0, list[str](), 0
     for line in lines:
-        if text := line.strip():
+        if text := (_COLOUR_CODE.sub("", line) if "\x1b" in line else line).strip():
             if reading.unit == "line":
                 yield Unit(text, block)
                 continue
@@ -72,7 +78,7 @@ def _json_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[U
         if not found:
             raise InputError(
                 f"{place} has no field {' or '.join(map(repr, fields))}. "
-                f"Choose among {', '.join(map(repr, list(record)[:20]))} with --text-field."
+                f"It has {_field_names(record)}. Name the text's field with --text-field."
             )
         document_id = _document_id(record, reading.id_field, place)
         for text in _strings(found, place):
@@ -82,14 +88,20 @@ def _json_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[U
 
 def _json_record(line: str, place: str) -> dict[str, Any]:
     advice = "JSON Lines has one object on each line; for plain text, use --format text."
+    if line.lstrip().startswith("["):
+        advice = "If the file is one JSON array, convert it: jq -c '.[]' FILE > FILE.jsonl"
     try:
-        record = json.loads(line.strip())
+        record = json.loads(line.strip(), strict=False)  # a raw tab in a text is harmless
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", "too large or too deeply nested")
         raise InputError(f"{place} is not valid JSON ({cause}). {advice}") from error
     if not isinstance(record, dict):
         raise InputError(f"{place} is not a JSON object. {advice}")
     return record
+
+
+def _field_names(record: dict[str, Any]) -> str:
+    return ", ".join(map(reprlib.repr, list(record)[:20])) or "no fields"
 
 
 _MISSING = object()
@@ -122,8 +134,13 @@ def _document_id(record: dict[str, Any], field: str | None, place: str) -> str |
     if field is None:
         return None
     value = _field(record, field)
-    if not isinstance(value, str | int) or not str(value).isprintable():
-        raise InputError(f"{place} has no printable {field!r}, which --id-field asks for.")
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        value = int(value)  # data frames write 12 as 12.0
+    if type(value) not in (str, int) or value == "" or _UNFIT_FOR_AN_ID.search(str(value)):
+        raise InputError(
+            f"{place} needs a whole number or one line of text in {field!r}, which --id-field "
+            f"names. It has {_field_names(record)}."
+        )
     return str(value)
 
 

@@ -8,6 +8,8 @@ from wordkin.recipe import Reading
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED_RUN = regex.compile(rf"[{_UNSPACED_SCRIPTS}ー]{{7,}}")
+_CONLLU_ROW = regex.compile(r"#.*|\d[\d.-]*(?:\t[^\t]+){9}")
+_COUNT_ROW = regex.compile(r"[^\s,;]+([\t,;])[^\s,;]+\1\d+")
 
 
 def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
@@ -22,6 +24,10 @@ def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
         yield "looks hard-wrapped, and no window crosses a line's end. Try --unit paragraph."
     if lines and all(line.startswith('{"') for line in lines):
         yield "looks like JSON Lines, but is read as plain text. Try --format jsonl."
+    if "\t" in sample and all(map(_CONLLU_ROW.fullmatch, lines)):
+        yield "looks like CoNLL-U, but is read as plain text. Try --format conllu."
+    if sum(bool(_COUNT_ROW.fullmatch(line)) for line in lines) > len(lines) / 2:
+        yield "looks like a table of counts, but is read as plain text. Try --context table."
 
 
 def _looks_wrapped(lines: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ import codecs
 import io
 import lzma
 import sys
+import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -84,6 +85,9 @@ def _with_distinct_names(sources: list[Source]) -> list[Source]:
     distinct = []
     for source in sources:
         name = source.name.encode(errors="replace").decode()  # a file name may be any bytes
+        name = unicodedata.normalize(
+            "NFC", name
+        )  # macOS stores accents apart; people type them whole
         seen[name] += 1
         distinct.append(source._replace(name=name if seen[name] == 1 else f"{name} ({seen[name]})"))
     return distinct
@@ -100,8 +104,11 @@ def _naming_failures(location: str | Path) -> Iterator[None]:
         raise InputError(f"{display(location)} cannot be read: {cause}.") from error
 
 
-def _decompression_failures() -> tuple[type[Exception], ...]:
-    """Each of xopen's back ends has an error of its own, and which are installed varies."""
+def _read_failures() -> tuple[type[Exception], ...]:
+    """Each of xopen's back ends has an error of its own, and which are installed varies.
+
+    fsspec raises ValueError for an unknown protocol, and ImportError for one not installed.
+    """
     back_ends = {
         "isal.isal_zlib": "error",
         "zlib_ng.zlib_ng": "error",
@@ -109,11 +116,10 @@ def _decompression_failures() -> tuple[type[Exception], ...]:
         "compression.zstd": "ZstdError",
     }
     loaded = [getattr(sys.modules[m], name) for m, name in back_ends.items() if m in sys.modules]
-    return (EOFError, lzma.LZMAError, zlib.error, *loaded)
+    return (OSError, ValueError, ImportError, EOFError, lzma.LZMAError, zlib.error, *loaded)
 
 
-# fsspec raises ValueError for an unknown protocol, and ImportError for one not installed.
-_READ_FAILURES = (OSError, ValueError, ImportError, *_decompression_failures())
+_READ_FAILURES = _read_failures()
 
 
 @contextmanager
@@ -133,21 +139,36 @@ def read_lines(
     location: str | Path, encoding: str = "utf-8", remedy: str = _NAME_THE_ENCODING
 ) -> Iterator[str]:
     """Lines, each ending in "\\n" whatever the file used, but perhaps for the last."""
-    name = display(location)
-    try:
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is unknown; try cp1252 or utf-16.") from None
-    with open_binary(location) as binary, io.TextIOWrapper(binary, codec) as text:
+    with open_binary(location) as binary:
+        yield from decode_lines(binary, display(location), encoding, remedy)
+
+
+def decode_lines(
+    binary: IO[bytes], name: str, encoding: str, remedy: str = _NAME_THE_ENCODING
+) -> Iterator[str]:
+    """`read_lines`, for a caller that has opened the file to look at its first bytes."""
+    codec = "utf-8-sig" if check_encoding(encoding) == "utf-8" else encoding
+    with io.TextIOWrapper(binary, codec) as text:
         try:
             while line := text.readline(LONGEST_LINE):
                 if len(line) == LONGEST_LINE:
                     raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters.")
                 if "\0" in line:
-                    raise InputError(f"{name} is binary, or not {encoding} text. {remedy}")
-                yield line
+                    raise InputError(
+                        f"{name} holds a NUL, so it is binary, or not {encoding} text. {remedy}"
+                    )
+                yield line.removeprefix("\ufeff")  # files joined end to end keep their marks
         except UnicodeError as error:
             raise InputError(f"{name} is binary, or not {encoding} text. {remedy}") from error
+
+
+def check_encoding(encoding: str) -> str:
+    """The encoding's standard name."""
+    try:
+        "a".encode(encoding)  # codecs.lookup alone would admit hex and zip
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding {encoding} is unknown; try cp1252 or utf-16.") from None
+    return codecs.lookup(encoding).name
 
 
 def read_text(

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from wordkin.errors import InputError
 from wordkin.text.sources import read_text
 
 _BY_CLASS = {
@@ -30,8 +31,15 @@ _BY_CLASS = {
 
 ENGLISH = frozenset(word for words in _BY_CLASS.values() for word in words.split())
 
+_COMMENT = re.compile(r"(?m)(^[ \t]*[#|]|\s[#|]\s).*")  # Snowball's lists comment with a bar
+_WORD = re.compile(r'[^\s,;|"“”\[\]]+')
+_IN_SINGLE_QUOTES = re.compile(r"^['‘](.+)['’]$")
+
 
 def read_stop_words(path: Path, encoding: str | None = None) -> list[str]:
-    """Words between spaces, commas, semicolons or line ends. A line from "# " on is a comment."""
-    text = re.sub(r"(?m)(^#|\s#\s).*", "", read_text(path, encoding or "utf-8"))
-    return re.findall(r'[^\s,;"]+', text)
+    """Words between spaces, commas, semicolons or line ends, in quotes or not."""
+    text = _COMMENT.sub("", read_text(path, encoding or "utf-8"))
+    words = [_IN_SINGLE_QUOTES.sub(r"\1", word) for word in _WORD.findall(text)]
+    if not words:
+        raise InputError(f"{path} holds no stop words. To drop none, use --stop-words none.")
+    return words

@@ -1,0 +1,112 @@
+import io
+import sys
+
+import pytest
+from xopen import xopen
+
+from wordkin.errors import InputError
+from wordkin.text import sources
+from wordkin.text.sources import find_sources, read_lines, read_text
+
+TEXT = "The café is open.\nIt closes at nine.\n"
+COMPRESSIONS = ["", ".gz", ".bz2", ".xz", ".zst"]
+
+
+def packed(folder, suffix, text=TEXT):
+    path = folder / f"text.txt{suffix}"
+    with xopen(path, "wb", threads=0) as file:
+        file.write(text.encode())
+    return path
+
+
+@pytest.mark.parametrize("suffix", COMPRESSIONS)
+def test_compression_is_undone_in_files_and_on_standard_input(tmp_path, monkeypatch, suffix):
+    path = packed(tmp_path, suffix)
+    assert (path.read_bytes() == TEXT.encode()) == (suffix == "")
+    assert read_text(path) == read_text(path.as_uri()) == TEXT
+    assert read_text(path.rename(tmp_path / "no suffix")) == TEXT
+    piped = io.BufferedReader(io.BytesIO((tmp_path / "no suffix").read_bytes()))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    assert read_text("-") == TEXT
+
+
+@pytest.mark.parametrize("suffix", COMPRESSIONS[1:])
+@pytest.mark.parametrize("damage", ["cut", "overwritten"])
+def test_a_damaged_archive_is_named(tmp_path, suffix, damage):
+    path = packed(tmp_path, suffix, "".join(f"line {n * n}\n" for n in range(2000)))
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-40] if damage == "cut" else whole[:12] + b"\xff" * 60 + whole[72:])
+    with pytest.raises(InputError, match=path.name):
+        read_text(path)
+
+
+@pytest.mark.parametrize(
+    ("saved", "encoding"),
+    [
+        (TEXT.encode("utf-8-sig"), "utf-8"),
+        (TEXT.replace("\nIt", "\n\ufeffIt").encode(), "UTF8"),
+        (TEXT.replace("\n", "\r\n").encode(), "utf-8"),
+        (TEXT.replace("\n", "\r").encode(), "utf-8"),
+        (TEXT.encode("cp1252"), "cp1252"),
+        (TEXT.encode("utf-16"), "utf-16"),
+        (f"\ufeff{TEXT}".encode("utf-16-le"), "utf-16-le"),
+    ],
+)
+def test_marks_line_ends_and_named_encodings(tmp_path, saved, encoding):
+    (tmp_path / "a.txt").write_bytes(saved)
+    assert list(read_lines(tmp_path / "a.txt", encoding)) == TEXT.splitlines(keepends=True)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "It’s an essay…".encode("cp1252"),
+        TEXT.encode("utf-16"),
+        "ab".encode("utf-16-le"),
+        b"\x89PNG",
+    ],
+)
+def test_another_encoding_names_the_file_and_the_option(tmp_path, saved):
+    (tmp_path / "essay.txt").write_bytes(saved)
+    with pytest.raises(InputError, match=r"essay.txt .*not utf-8 text.*--encoding"):
+        read_text(tmp_path / "essay.txt")
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "a\0"])
+def test_an_unknown_encoding(tmp_path, encoding):
+    with pytest.raises(InputError, match=r"--encoding .* is unknown"):
+        read_text(packed(tmp_path, ""), encoding)
+
+
+def test_an_endless_line_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "LONGEST_LINE", 10)
+    with pytest.raises(InputError, match="a line of over 10 characters"):
+        read_text(packed(tmp_path, ""))
+
+
+def test_a_folder_gives_its_known_files_and_counts_the_rest(tmp_path):
+    wanted = ["B.TXT", "a.txt.gz", "deep (copy 2)/cafe\u0301.txt"]
+    for name in [*wanted, ".DS_Store", "photo.png", "__MACOSX/._a.txt", ".git/notes.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(b"\0")
+    found, passed_over = find_sources([tmp_path], [".txt"])
+    assert [source.name for source in found] == ["B.TXT", "a.txt.gz", "deep (copy 2)/café.txt"]
+    assert [source.location for source in found] == [str(tmp_path / name) for name in wanted]
+    assert passed_over == 4
+
+
+def test_files_of_one_name_are_told_apart(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        packed(tmp_path / folder, "")
+    found, _ = find_sources([tmp_path / "a", tmp_path / "b"], [".txt"])
+    assert [source.name for source in found] == ["text.txt", "text.txt (2)"]
+
+
+def test_nothing_to_read(tmp_path):
+    with pytest.raises(InputError, match=r"gone.txt does not exist"):
+        find_sources([tmp_path / "gone.txt"], [".txt"])
+    with pytest.raises(InputError, match=r"holds no file ending in .txt"):
+        find_sources([tmp_path], [".txt"])
+    with pytest.raises(InputError, match="cannot be read"):
+        read_text(tmp_path)
