@@ -1,0 +1,122 @@
+"""`wordkin import` and `wordkin export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
+from wordkin.errors import InputError
+
+PhraseJoiner = Annotated[
+    str | None,
+    typer.Option(help="What stands for a phrase's spaces in the file, such as _ (U+00A0)."),
+]
+
+
+def import_vectors(
+    file: Annotated[str, typer.Argument(help="Plain or compressed; - for standard input.")],
+    name: Annotated[str, typer.Option(help="The model's name.")],
+    format: Annotated[
+        Literal["auto", "word2vec", "word2vec-binary", "glove", "fasttext"],
+        typer.Option(help="By default, the content says."),
+    ] = "auto",
+    models: ModelsFolder = DEFAULT_MODELS,
+    encoding: Annotated[str, typer.Option(help="The words' encoding.")] = "utf-8",
+    max_vocab: Annotated[int | None, typer.Option(help="Read only the first words.")] = None,
+    phrase_joiner: PhraseJoiner = None,
+    workers: Annotated[int | None, typer.Option(help="Threads (one for each core).")] = None,
+) -> None:
+    """Publish word2vec, GloVe or fastText vectors as a model, without counts."""
+    from wordkin.cli.display import Display, print_summary
+    from wordkin.pipeline import importing
+    from wordkin.pipeline.site import Resources
+    from wordkin.store import catalog
+    from wordkin.store.exporting import NO_BREAK_SPACE
+    from wordkin.store.model import Model
+    from wordkin.store.vector_files import read_vectors
+
+    catalog.check_name(name)
+    joiner = NO_BREAK_SPACE if phrase_joiner is None else phrase_joiner
+    with Display() as display:
+        with display.stage("read"):
+            words, vectors, warnings = read_vectors(
+                file, format, encoding=encoding, max_vocab=max_vocab, phrase_joiner=joiner
+            )
+        for warning in warnings:
+            display.warn(warning)
+        resources = Resources(models=models, workers=workers, progress=display)
+        published = importing.import_vectors(words, vectors, name, resources)
+    print_summary(Model(published), models)
+
+
+def export(
+    name: ModelReference,
+    output: Annotated[
+        Path,
+        typer.Option(help="The file; .gz, .bz2, .xz or .zst compresses; - is standard output."),
+    ],
+    format: Annotated[
+        Literal["word2vec", "word2vec-binary", "glove", "npy", "synonyms"],
+        typer.Option(help="synonyms is Solr's format; npy writes a word list beside the array."),
+    ] = "word2vec",
+    models: ModelsFolder = DEFAULT_MODELS,
+    normalize: Annotated[
+        bool, typer.Option("--normalize", help="Scale each vector to length 1.")
+    ] = False,
+    phrase_joiner: PhraseJoiner = None,
+    min_score: Annotated[
+        float | None, typer.Option(help="Synonyms: the least cosine (suited to the model).")
+    ] = None,
+    min_count: Annotated[
+        int | None, typer.Option(help="Synonyms: leave out words rarer than this.")
+    ] = None,
+    k: Annotated[int | None, typer.Option("--k", help="Synonyms: the most a word (5).")] = None,
+    digits: Annotated[
+        bool, typer.Option("--digits", help="Synonyms: include words that hold a digit.")
+    ] = False,
+) -> None:
+    """Write a model's vectors for other programs, or its synonyms for a search engine."""
+    from wordkin.query.lexicon import Lexicon
+    from wordkin.query.synonyms import synonym_lines
+    from wordkin.store import catalog, exporting
+    from wordkin.store.model import Model
+
+    lexicon = Lexicon(Model(catalog.locate(models, name)))
+    if format == "synonyms":
+        _refuse_idle(format, normalize=normalize or None, phrase_joiner=phrase_joiner)
+        rules = synonym_lines(
+            lexicon,
+            min_score=min_score,
+            min_count=min_count,
+            k=5 if k is None else k,
+            digits=digits,
+        )
+        lines = list(rules)
+        exporting.write_lines(lines, output)
+        _say(f"Wrote {sum(not line.startswith('#') for line in lines):,} rules to {output}.")
+        return
+    _refuse_idle(format, min_score=min_score, min_count=min_count, k=k, digits=digits or None)
+    if format == "npy":
+        _refuse_idle(format, phrase_joiner=phrase_joiner)
+    words, vectors = lexicon.entries, lexicon.dense
+    joiner = exporting.NO_BREAK_SPACE if phrase_joiner is None else phrase_joiner
+    exporting.write_vectors(
+        words, vectors, output, format, normalize=normalize, phrase_joiner=joiner
+    )
+    _say(f"Wrote {len(words):,} vectors of {vectors.unit.shape[1]} dimensions to {output}.")
+    if format == "npy":
+        _say(f"Their words are in {exporting.word_list_of(output)}.")
+    elif phrase_joiner is None and any(" " in word for word in words):
+        _say("Phrases are joined by a no-break space. For new_york, add --phrase-joiner _.")
+
+
+def _refuse_idle(format: str, **options: object) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise InputError(f"--{option.replace('_', '-')} does not apply to --format {format}.")
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)  # the export itself may be on standard output
