@@ -1,0 +1,30 @@
+"""Scoring one model on several test sets."""
+
+from collections.abc import Iterable
+
+from wordkin.evaluate.analogies import CANDIDATES, AnalogyScore, score_analogies
+from wordkin.evaluate.sets import AnalogySet, SimilaritySet
+from wordkin.evaluate.similarity import SimilarityScore, score_similarity
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.recipe import Metric
+
+
+class Evaluation(Answer):
+    results: list[SimilarityScore | AnalogyScore]
+
+
+def score_model(
+    lexicon: Lexicon,
+    tests: Iterable[SimilaritySet | AnalogySet],
+    *,
+    metric: Metric | None = None,
+    infer: bool = False,
+    candidates: int | None = CANDIDATES,
+) -> Evaluation:
+    results = [
+        score_similarity(lexicon, test, metric=metric, infer=infer)
+        if isinstance(test, SimilaritySet)
+        else score_analogies(lexicon, test, candidates)
+        for test in tests
+    ]
+    return Evaluation(model=lexicon.label, results=results)

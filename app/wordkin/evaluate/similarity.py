@@ -1,0 +1,80 @@
+"""Scoring rated pairs of words by Spearman's rank correlation."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+from scipy.stats import rankdata
+
+from wordkin.arrays import Array
+from wordkin.errors import UnknownWord
+from wordkin.evaluate.lookup import Lookup
+from wordkin.evaluate.sets import SimilaritySet
+from wordkin.formulas.metrics import Measure
+from wordkin.query.geometry import Geometry, Point
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.measuring import choose
+from wordkin.recipe import Metric
+
+
+class SimilarityScore(BaseModel):
+    kind: Literal["similarity"] = "similarity"
+    file: str
+    metric: Metric
+    pairs: int
+    scored: int
+    coverage: float  # the share of the pairs that the model scores without inferring
+    inferred: int  # pairs with a word that was placed by its spelling
+    guessed: int  # pairs that even so have no score, and get the median
+    spearman: float | None
+
+
+def score_similarity(
+    lexicon: Lexicon, test: SimilaritySet, *, metric: Metric | None = None, infer: bool = False
+) -> SimilarityScore:
+    """Pairs with an unknown word are skipped, unless `infer` is set."""
+    geometry = choose(
+        lexicon, "sparse" if metric and Measure(metric).takes_counts else None, metric
+    )
+    if infer:
+        _ = lexicon.dense  # its error names the remedy
+    lookup, words = Lookup(lexicon), {word for a, b, _ in test.pairs for word in (a, b)}
+    points = {word: _locate(geometry, lookup, word, infer) for word in words}
+    scores, inferred = np.full(len(test.pairs), np.nan), np.zeros(len(test.pairs), bool)
+    for place, pair in enumerate(test.pairs):
+        if (a := points[pair.a]) and (b := points[pair.b]):
+            scores[place], inferred[place] = geometry.between(a, b), a.inferred or b.inferred
+    # As /similarity shows them, so that scores which differ only by rounding count as ties.
+    found = np.isfinite(scores)
+    scores[found] = geometry.shown(scores[found]) * (1 if geometry.measure.higher_is_closer else -1)
+    if infer and found.any():
+        scores[~found] = np.median(scores[found])
+    scored, ratings = np.isfinite(scores), np.array([pair.rating for pair in test.pairs])
+    return SimilarityScore(
+        file=test.name,
+        metric=geometry.measure.metric,
+        pairs=len(test.pairs),
+        scored=int(scored.sum()),
+        coverage=float(np.mean(found & ~inferred)),
+        inferred=int(np.sum(found & inferred)),
+        guessed=int(np.sum(scored & ~found)),
+        spearman=spearman(scores[scored], ratings[scored]),
+    )
+
+
+def spearman(scores: Array, ratings: Array) -> float | None:
+    """None unless both sides vary. Ties share their mean rank."""
+    if len(np.unique(scores)) < 2 or len(np.unique(ratings)) < 2:
+        return None
+    return float(np.corrcoef(rankdata(scores), rankdata(ratings))[0, 1])
+
+
+def _locate(geometry: Geometry, lookup: Lookup, word: str, infer: bool) -> Point | None:
+    if (found := lookup.find(word)) is not None:
+        return geometry.locate(geometry.lexicon.entries[found])
+    if not infer or geometry.name != "dense" or geometry.lexicon.find(word) is not None:
+        return None
+    try:
+        return geometry.locate(word, infer=True)
+    except UnknownWord:
+        return None

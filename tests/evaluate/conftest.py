@@ -1,0 +1,20 @@
+import itertools
+
+import pytest
+
+from wordkin.pipeline.importing import import_vectors
+from wordkin.pipeline.site import Resources
+from wordkin.query.lexicon import Lexicon
+from wordkin.store.model import Model
+
+
+@pytest.fixture(scope="session")
+def lexicon_of(tmp_path_factory):
+    """`lexicon_of(words, vectors)` imports a copy of the vectors."""
+    numbers, folder = itertools.count(), tmp_path_factory.mktemp("imported")
+
+    def imported(words, vectors):
+        rows = [list(row) for row in vectors]
+        return Lexicon(Model(import_vectors(words, rows, f"m{next(numbers)}", Resources(folder))))
+
+    return imported
