@@ -158,3 +158,12 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, tmp_path, command, mess
     error = run(command)
     assert error.startswith("error: ") and message in error and "\n" not in error
     assert [path.name for path in tmp_path.iterdir()] == ["bad.txt"]
+
+
+def test_a_file_whose_name_is_not_utf8_is_still_reported(run, tmp_path):
+    try:
+        (tmp_path / "caf\udce9").write_text("cat dog 9\ncat truck 1\n")
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    assert json.loads(run("evaluate themes caf\udce9 --json"))["results"][0]["file"] == "caf?"
+    assert "caf?" in run("evaluate themes caf\udce9")

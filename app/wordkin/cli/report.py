@@ -1,5 +1,6 @@
 """Printing a command's findings: as aligned columns, or as JSON."""
 
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -20,4 +21,7 @@ def print_table(rows: Sequence[Sequence[str]], *, numbers: bool = True) -> None:
     print()
     for label, *cells in rows:
         line = "  ".join([label.ljust(widths[0]), *map(align, cells, widths[1:])]).rstrip()
-        print("".join(letter if letter.isprintable() else " " for letter in line))
+        # Labels come from the user's files, and the terminal may lack their letters.
+        line = "".join(letter if letter.isprintable() else " " for letter in line)
+        encoding = sys.stdout.encoding or "utf-8"
+        print(line.encode(encoding, "replace").decode(encoding))

@@ -36,7 +36,8 @@ class Source(NamedTuple):
 
 
 def display(location: str | Path) -> str:
-    return "standard input" if location == STDIN else str(location)
+    name = "standard input" if location == STDIN else str(location)
+    return name.encode(errors="replace").decode()  # a file name may be any bytes
 
 
 def find_sources(
@@ -84,7 +85,7 @@ def _with_distinct_names(sources: list[Source]) -> list[Source]:
     seen = Counter[str]()
     distinct = []
     for source in sources:
-        name = source.name.encode(errors="replace").decode()  # a file name may be any bytes
+        name = source.name.encode(errors="replace").decode()
         name = unicodedata.normalize(
             "NFC", name
         )  # macOS stores accents apart; people type them whole
