@@ -79,14 +79,16 @@ def _contenders(
 ) -> tuple[Array, Array]:
     """Ids that include the answers, and their cosines with a, b and c as three rows."""
     words = len(geometry.lengths)
-    if isinstance(geometry, Dense) and (method == "add" or geometry.probes(words)):
-        inputs = unit(np.array([point.values for point in points]))
+    if not isinstance(geometry, Dense):
+        return np.arange(words), np.array([geometry.cosines(point, words) for point in points])
+    inputs = unit(np.array([point.values for point in points])).astype(np.float32)
+    if method == "add" or geometry.probes(words):
         a, b, c = inputs
         n = len(points) + (k if method == "add" else k * _RESCORED_PER_ANSWER)
         ids = np.sort(geometry.search_index(b - a + c, n, words, sure_of=k))
         if len(ids) >= k + len(points):
-            return ids, inputs @ geometry.unit[ids].T
-    return np.arange(words), np.array([geometry.cosines(point, words) for point in points])
+            return ids, np.vecdot(geometry.unit[ids, None], inputs).T
+    return np.arange(words), np.vecdot(geometry.unit[:, None], inputs).T
 
 
 def _scores(geometry: Geometry, cosines: Array, method: Method) -> Array:

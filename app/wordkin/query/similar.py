@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -164,9 +165,10 @@ def _split_at_commas(lexicon: Lexicon, candidates: Iterable[str]) -> Iterator[st
         yield from filter(None, map(str.strip, [given] if whole else given.split(",")))
 
 
-def _named(lexicon: Lexicon, found: Found) -> list[Neighbor]:
+def _named(lexicon: Lexicon, found: Found) -> list[Any]:
+    """Dicts, which pydantic turns into Neighbors faster than Python would."""
     entries, counts = lexicon.entries, lexicon.model.vocabulary.counts
     return [
-        Neighbor(word=entries[i], score=score, count=None if counts is None else counts.item(i))
+        {"word": entries[i], "score": score, "count": None if counts is None else counts.item(i)}
         for i, score in found
     ]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import APIRouter, Body, Query, Request
 from pydantic import ConfigDict, Field
 
-from wordkin.api.serving import Batch, ModelName, Results, Strict, begin
+from wordkin.api.serving import Batch, Call, ModelName, Results, Strict, begin
 from wordkin.query.lexicon import Answer
 from wordkin.query.space import Space
 
@@ -52,8 +52,7 @@ def add_twins(
     async def one(request: Request, model: str | None, **asked: Any) -> Answer:
         call = await begin(request, model)
         call.check(k=asked.get("k"), words=words_in(asked))
-        if candidates := asked.get("candidates"):
-            call.check(items=candidates, texts=candidates)
+        _check_candidates(call, asked)
         if question.is_light(call.space, asked) and (
             not asked.get("infer") or knows(call.space, asked)
         ):
@@ -65,8 +64,8 @@ def add_twins(
         items = [dict(item) for item in body.items]
         call.check(items=items, k=max((item.get("k") or 1 for item in items), default=1))
         for item in items:
-            candidates = item.get("candidates") or ()
-            call.check(items=candidates, texts=candidates, words=words_in(item))
+            call.check(words=words_in(item))
+            _check_candidates(call, item)
         light = len(items) <= _LIGHT_BATCH and all(
             question.is_light(call.space, item) and knows(call.space, item) for item in items
         )
@@ -83,6 +82,14 @@ def add_twins(
     router.post(path, name=f"{name}_batch", summary=f"{summary}, for a batch")(
         _declared(many, [_parameter("body", batch)], results)
     )
+
+
+def _check_candidates(call: Call, asked: Asked) -> None:
+    if candidates := asked.get("candidates"):
+        call.check(texts=candidates)
+        words = ",".join(candidates).split(",")
+        call.check(items=words)
+        call.check(words=words)
 
 
 def _query_parameters(question: type[Question], sample: Asked) -> list[Parameter]:

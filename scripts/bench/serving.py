@@ -1,0 +1,137 @@
+"""/similar under load against gensim behind FastAPI, and answers against brute force.
+
+    python scripts/bench/serving.py --models DIR --model NAME
+
+Needs wrk. Each server has one worker and the same vectors, and is asked about every word in a
+shuffled order. Nothing is cached but what the model stores.
+"""
+
+import argparse
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+
+import wordkin
+from listening import listening, wordkin_serving
+from wordkin.query.space import Space
+
+K = 10
+LOAD = """
+local paths, at = {}, 0
+for line in io.lines("%s") do paths[#paths + 1] = line end
+request = function()
+  at = at %% #paths + 1
+  return wrk.format("GET", paths[at])
+end
+"""
+
+
+def serve_gensim(space: Space, port: int) -> None:
+    import uvicorn
+    from fastapi import FastAPI
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors(space.dense.unit.shape[1])
+    vectors.add_vectors(space.entries, space.dense.unit)
+    vectors.norms = np.ones(len(vectors), np.float32)
+    app = FastAPI()
+
+    @app.get("/ready")
+    async def empty() -> dict[str, str]:
+        return {}
+
+    @app.get("/similar")
+    async def similar(word: str, k: int = K) -> list[tuple[str, float]]:
+        return vectors.most_similar(word, topn=k)
+
+    uvicorn.run(app, port=port, access_log=False, log_level="warning")
+
+
+def requests_a_second(port: int, paths: list[str], seconds: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        listed, script = Path(folder, "paths"), Path(folder, "load.lua")
+        listed.write_text("\n".join(paths))
+        script.write_text(LOAD % listed)
+        wrk = ["wrk", "-t1", "-c16", "--timeout=30s", "-s", script, f"http://127.0.0.1:{port}"]
+        subprocess.run([*wrk, "-d1"], check=True, capture_output=True)
+        report = subprocess.check_output([*wrk, f"-d{seconds}"], text=True)
+    if "Non-2xx" in report or "Socket errors" in report:
+        raise SystemExit(f"Some requests failed:\n{report}")
+    return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])
+
+
+def throughput(space: Space, arguments: argparse.Namespace) -> None:
+    shuffled = np.random.default_rng(0).permutation(len(space.entries))
+    paths = [f"/similar?word={quote(space.entries[i], safe='')}" for i in shuffled]
+    with wordkin_serving(arguments.models, arguments.model) as ours:
+        rate = requests_a_second(ours.port, paths, arguments.seconds)
+    with listening(__file__, "--models", arguments.models, "--model", arguments.model) as theirs:
+        empty = requests_a_second(theirs.port, ["/ready"], arguments.seconds)
+        gensim = requests_a_second(theirs.port, paths, arguments.seconds)
+    print("| server | requests a second | times gensim's |\n| --- | --- | --- |")
+    rates = {"wordkin /similar": rate, "gensim most_similar": gensim, "an empty route": empty}
+    for name, figure in rates.items():
+        print(f"| {name} | {figure:,.0f} | {figure / gensim:.1f} |")
+    print(f"\nwordkin was ready {ours.seconds_to_ready:.2f} s after its start.\n")
+
+
+def accuracy(space: Space, questions: int) -> None:
+    unit, usable = space.dense.unit, space.dense.lengths > 0
+    chosen = np.random.default_rng(1).choice(np.flatnonzero(usable), (questions, 3))
+    outcomes: dict[str, list[tuple[float, float]]] = {}
+    for batch in np.array_split(chosen, max(questions // 10, 1)):
+        cosines = (unit[batch.ravel()] @ unit.T).reshape(len(batch), 3, -1)
+        for ids, (a, b, c) in zip(batch, cosines, strict=True):
+            words = [space.entries[i] for i in ids]
+            mul = (b + 1) * (c + 1) / 4 / ((a + 1) / 2 + 0.001)
+            for name, scores, method, k in [
+                ("/similar", a, None, K),
+                ("/similar, k=100", a, None, 100),
+                ("/analogy, add", b - a + c, "add", K),
+                ("/analogy, mul", mul, "mul", K),
+            ]:
+                started = time.perf_counter()
+                if method:
+                    found = space.analogy(*words, k, method=method).answers
+                else:
+                    found = space.similar(words[0], k, metric="cosine").neighbors
+                seconds = time.perf_counter() - started
+                scores = np.where(usable, scores, -np.inf)
+                scores[ids if method else ids[0]] = -np.inf
+                bar = np.partition(scores, -k)[-k] - 1e-6  # float32 cannot order nearer ties
+                right = sum(scores[space.ids[answer.word]] >= bar for answer in found)
+                outcomes.setdefault(name, []).append((right / k, seconds * 1000))
+    print(
+        "| question | recall against brute force | median ms | p95 ms |\n| --- | --- | --- | --- |"
+    )
+    for name, pairs in outcomes.items():
+        recalls, times = np.array(pairs).T
+        median, p95 = np.percentile(times, [50, 95])
+        print(f"| {name} | {recalls.mean():.4f} | {median:.2f} | {p95:.2f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--models", type=Path, required=True)
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--seconds", type=int, default=10, help="of load on each server")
+    parser.add_argument("--questions", type=int, default=200, help="to check by brute force")
+    parser.add_argument("--port", type=int, help=argparse.SUPPRESS)  # be the gensim server
+    arguments = parser.parse_args()
+    space = wordkin.load(arguments.model, arguments.models)
+    if arguments.port:
+        return serve_gensim(space, arguments.port)
+    print(f"{space.label}: {len(space.entries):,} words, {space.manifest.dim} dimensions\n")
+    if arguments.seconds:
+        throughput(space, arguments)
+    if arguments.questions:
+        accuracy(space, arguments.questions)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+from tests.query.worked import imported, scored
+
+VARIANTS = [
+    "cheap cheaper cheapest cheaply cheapness",
+    "car cars car's",
+    "care cared caring cares",
+    "run runs running",
+    "happy happier happily",
+    "city cities",
+    "box boxes",
+    "knife knives",
+    "woman women",
+    "go goes going",
+    "colour color colors coloured",
+    "organise organize organizing",
+    "centre center centers",
+    "e-mail email e-mails",
+    "café cafe cafés",
+]
+LOOK_ALIKES = [
+    "car carriage card cart care caring career",
+    "iran iraq",
+    "austria australia",
+    "sulfate sulfite",
+    "desert dessert",
+    "mother brother",
+    "four for",
+    "hat hated",
+    "1990 1991 19900",
+    "3.14 314",
+    "c c++ c#",
+]
+FILLERS = [f"w{number}" for number in range(100)]
+
+
+def alike(folder, words):
+    """A model in which the earlier of two words is the closer to the first."""
+    angles = np.linspace(0, 1.5, len(words))
+    return imported(folder, np.column_stack([np.cos(angles), np.sin(angles)]), words)
+
+
+def kept(space, word, others):
+    return list(
+        scored(space.similar(word, 500, candidates=others, exclude_variants=True).neighbors)
+    )
+
+
+@pytest.fixture(scope="module")
+def english(tmp_path_factory):
+    words = dict.fromkeys(" ".join(VARIANTS + LOOK_ALIKES).split())
+    return alike(tmp_path_factory.mktemp("english"), [*FILLERS, *words])
+
+
+@pytest.mark.parametrize("family", VARIANTS)
+def test_forms_of_one_word_are_left_out_both_ways(english, family):
+    word, *forms = family.split()
+    assert kept(english, word, forms) == []
+    assert [kept(english, form, [word]) for form in forms] == [[]] * len(forms)
+
+
+@pytest.mark.parametrize("words", LOOK_ALIKES)
+def test_look_alikes_stay(english, words):
+    word, *others = words.split()
+    assert sorted(kept(english, word, others)) == sorted(others)
+
+
+def test_other_languages_endings_are_learnt_from_the_vocabulary(tmp_path):
+    stems = ["ракет", "газет", "монет", "планет", "конфет", "анкет"]
+    words = [stem + ending for stem in stems for ending in ("а", "ы", "ами")]
+    space = alike(tmp_path, [*words, "ракетка"])
+    assert kept(space, "ракета", ["ракеты", "ракетами", "ракетка"]) == ["ракетка"]
+
+
+def test_a_rare_slip_is_a_respelling(tmp_path):
+    space = alike(tmp_path, ["receive", "deceive", *FILLERS, "recieve"])
+    assert kept(space, "receive", ["recieve", "deceive"]) == ["deceive"]
+
+
+def test_the_list_is_filled_up_past_the_stored_neighbours(tmp_path):
+    respellings = [f"ch{'-' * n}eap" for n in range(1, 90)]
+    space = alike(tmp_path, ["cheap", "cheaper", *respellings, "inexpensive", "affordable", "dear"])
+    found = space.similar("cheap", 2, exclude_variants=True).neighbors
+    assert list(scored(found)) == ["inexpensive", "affordable"]
