@@ -8,6 +8,7 @@ subjects, with an empty line between articles.
 
 import argparse
 import csv
+import math
 import multiprocessing
 import random
 import re
@@ -22,6 +23,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 import wordkin
+from wordkin.errors import InputError
 from wordkin.query.reuse import reuse, reuse_batch
 from wordkin.text.sentences import split_sentences
 from wordkin.text.sources import read_text
@@ -44,13 +46,14 @@ class Case(NamedTuple):
     text: str
     source: str
     truth: np.ndarray  # by character
+    shown: np.ndarray  # likewise: all but white space
 
 
 def read_answers(folder: Path) -> list[Answer]:
     def read(name: str) -> str:
         try:
             return read_text(folder / name)
-        except wordkin.errors.InputError:
+        except InputError:
             return read_text(folder / name, "cp1252")
 
     rows = csv.DictReader(read("labels.csv").splitlines())
@@ -90,14 +93,19 @@ def whole_answers(space, answers: list[Answer]) -> None:
     ]
     print_table(["reused against independent", "AUC", "without the two from elsewhere"], rows)
     flagged = np.array(scores["wordkin"]) > 0
+    independent = [answer for answer in answers if answer.category == "non"]
+    tasks = [[a.text for a in independent if a.source == s] for s in {a.source for a in answers}]
+    pairs = sum(reuse_batch(space, texts).pairs_found for texts in tasks)
+    possible = sum(math.comb(len(texts), 2) for texts in tasks)
     print(
         f"wordkin finds passages in {flagged[reused].sum()} of {reused.sum()} reused answers, "
         f"and in {flagged[~reused].sum()} of {(~reused).sum()} independent ones.\n"
+        f"Among the independent answers to each task, it lists {pairs} of {possible} pairs.\n"
     )
 
 
 def set_into(answers: list[Answer], surroundings) -> list[Case]:
-    """Each answer inside other text, and its source too. All of a reused answer counts as reused."""
+    """Each answer inside other text, and its source too. All of a reused answer is to be found."""
     cases = []
     for answer in answers:
         before, after, source_before, source_after = surroundings(answer)
@@ -105,7 +113,8 @@ def set_into(answers: list[Answer], surroundings) -> list[Case]:
         truth = np.zeros(len(text), bool)
         truth[len(before) + 1 : len(text) - len(after) - 2] = answer.category != "non"
         source = f"{source_before}\n\n{answer.source}\n\n{source_after}"
-        cases.append(Case(answer.category, text, source, truth))
+        shown = ~np.char.isspace(np.array(list(text)))
+        cases.append(Case(answer.category, text, source, truth & shown, shown))
     return cases
 
 
@@ -148,28 +157,29 @@ def character_scores(cases: list[Case], marks: list[np.ndarray], categories) -> 
     hits = marked = true = 0
     for case, mark in zip(cases, marks, strict=True):
         if case.category in categories:
-            shown = ~np.char.isspace(np.array(list(case.text)))
-            hits += (mark & case.truth & shown).sum()
-            marked, true = marked + (mark & shown).sum(), true + (case.truth & shown).sum()
+            hits += (mark & case.truth).sum()
+            marked, true = marked + (mark & case.shown).sum(), true + case.truth.sum()
     return [hits / max(marked, 1), hits / true, 2 * hits / (marked + true)]
 
 
 def passages(space, title: str, cases: list[Case], background: list[str]) -> None:
     everything = (*REVISIONS, "non")
     baselines = tfidf_marks(cases, background)
+    methods = {"wordkin": [wordkin_marks(space, case) for case in cases]}
     # The baseline's setting is chosen on the very cases that it is scored on.
-    setting = max(baselines, key=lambda s: character_scores(cases, baselines[s], everything)[2])
-    methods = {
-        f"tf-idf sentences ({setting})": baselines[setting],
-        "wordkin": [wordkin_marks(space, case) for case in cases],
-    }
+    aims = {"all": everything, "heavy and independent": ("heavy", "non"), "heavy alone": ("heavy",)}
+    for aim, kinds in aims.items():
+        scores = {name: character_scores(cases, own, kinds)[2] for name, own in baselines.items()}
+        best = max(scores, key=scores.get)
+        methods[f"tf-idf sentences, best for {aim} ({best})"] = baselines[best]
     groups = [(kind,) for kind in REVISIONS] + [("heavy", "non")]
     rows = [
         [name, *character_scores(cases, marks, everything)]
         + [character_scores(cases, marks, group)[2] for group in groups]
+        + [sum(mark.any() for mark, case in zip(marks, cases, strict=True) if not case.truth.any())]
         for name, marks in methods.items()
     ]
-    header = ["precision", "recall", "F1", *REVISIONS, "heavy and independent"]
+    header = ["precision", "recall", "F1", *REVISIONS, "heavy and independent", "false alarms"]
     print_table([title, *header], rows)
 
 
@@ -194,7 +204,8 @@ def quality(space, answers: list[Answer], articles: list[str]) -> None:
 def workload(name: str, scale: int, corpus: Path):
     """A function of the model that runs one check."""
     with corpus.open(encoding="utf-8") as lines:
-        words = lines.read(4_000_000 * scale).replace("\n", ". ").replace(".. ", ". ").split()
+        needed = 4_000_000 * scale if name == "class" else 400_000 * scale
+        words = re.sub(r"\.?\n+", ". ", lines.read(needed)).split()
     chance = random.Random(0)
 
     def take(start: int, count: int) -> list[str]:
@@ -219,7 +230,8 @@ def workload(name: str, scale: int, corpus: Path):
             essays[number] = f"{reworded(take(1500 * number - 300, 300))} {essays[number][1800:]}"
         return lambda space: reuse_batch(space, essays)
     essays = [reworded(take(0, 1500)) for _ in range(300 * scale)]
-    return lambda space: reuse_batch(space, essays, [" ".join(take(0, 1500))])
+    readings = [" ".join(take(0, 1500))] if name == "copied" else []
+    return lambda space: reuse_batch(space, essays, readings)
 
 
 WORKLOADS = {
@@ -227,18 +239,19 @@ WORKLOADS = {
     "repeated": "one sentence over and over, {text:,} words against {sources:,}",
     "class": "{essays:,} essays of 1,500 words",
     "copied": "{essays:,} essays that all reword one reading",
+    "unsourced": "{essays:,} such essays, with the reading not given",
 }
 
 
 def timed(options: argparse.Namespace, name: str, scale: int) -> list[object]:
     space = wordkin.load(options.model, options.models)
     check = workload(name, scale, options.corpus)
-    started = time.perf_counter()
+    started, used = time.perf_counter(), time.process_time()
     check(space)
-    seconds = time.perf_counter() - started
+    seconds, used = time.perf_counter() - started, time.process_time() - used
     title = WORKLOADS[name].format(text=5000 * scale, sources=50_000 * scale, essays=300 * scale)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
-    return [title, f"{seconds:.2f}", f"{peak:.2f}"]
+    return [title, f"{seconds:.2f}", f"{used:.2f}", f"{peak:.2f}"]
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -248,7 +261,7 @@ def speed(options: argparse.Namespace) -> None:
             # A process for each, so that peak memory is its own.
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 rows.append(pool.submit(timed, options, name, scale).result())
-    print_table(["check", "seconds", "peak GB, with the model and the input"], rows)
+    print_table(["check", "seconds", "of CPU", "peak GB, with the model and the input"], rows)
 
 
 def main() -> None:

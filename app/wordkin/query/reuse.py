@@ -17,14 +17,14 @@ from wordkin.query.overlap.passages import ReusedPassage, describe_stretch
 from wordkin.query.overlap.shelf import read_shelf
 from wordkin.query.overlap.stretches import Stretch, find_stretches, grouped
 from wordkin.query.overlap.surprise import measure_surprise
-from wordkin.query.overlap.verdict import Search, convincing, explained
+from wordkin.query.overlap.verdict import convincing, search
 from wordkin.query.passages import NamedText, PassageLike, all_named, named
 
 MOST_CHARACTERS = 50_000_000
 MOST_TEXTS = 20_000
 MAX_PAIRS = 1_000
 
-_DOUBT = 2.0
+_DOUBT = 2.0  # nats, for each e-fold growth of a class
 
 _SHARE = "The share of the text's words, ignored ones apart, that lie in reused passages."
 
@@ -69,8 +69,7 @@ def reuse(
 ) -> Reuse:
     """The passages of `text` that come from `sources`, but for what comes from `ignore`."""
     check = _Check(lexicon, [named(text)], all_named(sources, "sources"), ignore)
-    found = check.against(check.sources)
-    stretches = check.stretches(found.where(convincing(check.shelf, found)))
+    stretches = check.stretches(check.against_sources())
     by_source: dict[int, list[Stretch]] = {}
     for stretch in stretches:
         by_source.setdefault(stretch.source, []).append(stretch)
@@ -104,28 +103,23 @@ def reuse_batch(
     if max_pairs < 1:
         raise InputError(f"max_pairs must be at least 1, not {max_pairs}.")
     check = _Check(lexicon, all_named(texts, "texts"), all_named(sources, "sources"), ignore)
+    found = check.against_all()
+    text_of_row = check.shelf.text_of_unit[found.units]
     reused = np.zeros(len(check.shelf.forms), bool)
     worst: dict[frozenset[int], _Pair] = {}
-    found = check.against_all()
-    for rows in grouped(check.shelf.text_of_unit[found.units] << 32 | found.sources):
-        text, source = (
-            int(check.shelf.text_of_unit[found.units[rows[0]]]),
-            int(found.sources[rows[0]]),
-        )
+    for rows in grouped(text_of_row << 32 | found.sources):
+        text, source = int(text_of_row[rows[0]]), int(found.sources[rows[0]])
         stretches = check.stretches(found.where(rows))
         for stretch in stretches:
             reused[stretch.start : stretch.stop] = True
-        pair, both = (
-            _Pair(check.score(text, stretches), text, source, stretches),
-            frozenset((text, source)),
-        )
-        if both not in worst or pair.score > worst[both].score:
-            worst[both] = pair
+        score, both = check.score(text, stretches), frozenset((text, source))
+        if both not in worst or score > worst[both].score:
+            worst[both] = _Pair(score, text, source, rows)
     pairs = [pair for pair in worst.values() if pair.score >= min_score]
     pairs.sort(key=lambda pair: (-pair.score, pair.source in check.texts, pair.text, pair.source))
     return BatchReuse(
         model=lexicon.label,
-        pairs=[check.describe_pair(pair) for pair in pairs[:max_pairs]],
+        pairs=[check.describe_pair(pair, found) for pair in pairs[:max_pairs]],
         pairs_found=len(pairs),
         texts=[
             check.share(text, _share(words, check.words[text]))
@@ -134,23 +128,20 @@ def reuse_batch(
     )
 
 
-def check_size(texts: Iterable[str | NamedText]) -> None:
+def check_size(texts: int, characters: int) -> None:
     """Refuse a check that is too large, before any work is done."""
-    characters = 0
-    for count, text in enumerate(texts, 1):
-        characters += len(text if isinstance(text, str) else text.text)
-        if count > MOST_TEXTS or characters > MOST_CHARACTERS:
-            raise LimitExceeded(
-                f"One check takes up to {MOST_TEXTS:,} texts and {MOST_CHARACTERS:,} characters, "
-                "sources and ignored texts included. Check fewer at a time."
-            )
+    if texts > MOST_TEXTS or characters > MOST_CHARACTERS:
+        raise LimitExceeded(
+            f"One check takes up to {MOST_TEXTS:,} texts and {MOST_CHARACTERS:,} characters, "
+            "sources and ignored texts included. Check fewer at a time."
+        )
 
 
 class _Pair(NamedTuple):
     score: float
     text: int
     source: int
-    stretches: list[Stretch]
+    rows: Array  # of the alignments; its stretches would take far more memory
 
 
 def _share(words: int, total: int) -> float:
@@ -169,7 +160,7 @@ class _Check:
     ) -> None:
         ignored = all_named([ignore] if isinstance(ignore, str) else ignore, "ignore")
         self._given = [*texts, *sources, *ignored]
-        check_size(self._given)
+        check_size(len(self._given), sum(len(given.text) for given in self._given))
         self.texts = range(len(texts))
         self.sources = range(len(texts), len(texts) + len(sources))
         to_ignore = range(self.sources.stop, len(self._given))
@@ -178,28 +169,23 @@ class _Check:
         self.shelf, self._ignored = set_aside(shelf, self.texts, to_ignore)
         self.words = self.count_by_text(~self._ignored)
         surprise = measure_surprise(lexicon, self.shelf)
-        index = index_units(self.shelf, surprise.is_content)
-        self._search = Search(Aligner(lexicon, self.shelf, surprise), index, self._ignored)
-        self._restated = self._search.alignments(self.texts, to_ignore)
+        self._index = index_units(self.shelf, surprise.is_content)
+        self._aligner = Aligner(lexicon, self.shelf, surprise)
+        units = self.shelf.units(self.texts)
+        self._units = units[~self._ignored[self.shelf.unit_bounds[units]]]
+        self._restated = search(self._aligner, self._index, self._units, to_ignore, None)
 
-    def against(self, others: range) -> Alignments:
-        found = self._search.alignments(self.texts, others)
-        return found.where(~explained(self.shelf, found, self._restated))
+    def against_sources(self) -> Alignments:
+        found = search(self._aligner, self._index, self._units, self.sources, self._restated)
+        return found.where(convincing(self.shelf, found))
 
     def against_all(self) -> Alignments:
-        """What is reused from the sources, and between texts that share more than the sources."""
-        sourced, shared = self.against(self.sources), self.against(self.texts)
-        unsourced = shared.where(~explained(self.shelf, shared, sourced))
+        sourced = self.against_sources()
+        known = joined(self._restated, sourced)
+        shared = search(self._aligner, self._index, self._units, self.texts, known)
         # The larger the class, the closer its two closest writers come by chance.
         doubt = _DOUBT * math.log(max(len(self.texts) - 1, 1))
-        unsourced = unsourced.where(convincing(self.shelf, unsourced, doubt))
-
-        def pair_keys(found: Alignments) -> Array:
-            texts = self.shelf.text_of_unit[found.units]
-            return np.minimum(texts, found.sources) << 32 | np.maximum(texts, found.sources)
-
-        found = joined(sourced, shared.where(np.isin(pair_keys(shared), pair_keys(unsourced))))
-        return found.where(convincing(self.shelf, found))
+        return joined(sourced, shared.where(convincing(self.shelf, shared, doubt)))
 
     def stretches(self, found: Alignments) -> list[Stretch]:
         return find_stretches(self.shelf, self._ignored, found) if len(found.units) else []
@@ -223,7 +209,8 @@ class _Check:
             for stretch in stretches
         ]
 
-    def describe_pair(self, pair: _Pair) -> SuspiciousPair:
+    def describe_pair(self, pair: _Pair, found: Alignments) -> SuspiciousPair:
+        stretches = self.stretches(found.where(pair.rows))
         source, source_id = self._identify(pair.source)
         return SuspiciousPair(
             text=pair.text,
@@ -232,8 +219,8 @@ class _Check:
             source_id=source_id,
             source_in="texts" if pair.source in self.texts else "sources",
             score=pair.score,
-            verbatim=self.score(pair.text, [one for one in pair.stretches if one.verbatim]),
-            passages=self.passages(pair.text, pair.stretches),
+            verbatim=self.score(pair.text, [one for one in stretches if one.verbatim]),
+            passages=self.passages(pair.text, stretches),
         )
 
     def _identify(self, number: int) -> tuple[int, str | int | None]:

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request
 from pydantic import ConfigDict, Field
 
-from wordkin.api.serving import Body, ModelName, begin
-from wordkin.query.passages import Passage
+from wordkin.api.serving import Body, Call, ModelName, begin
+from wordkin.query.passages import Passage, named
 from wordkin.query.reuse import MAX_PAIRS, BatchReuse, Reuse, check_size, reuse, reuse_batch
 
 router = APIRouter(tags=["plagiarism"])
@@ -45,22 +45,23 @@ class BatchReuseBody(Body):
     )
 
     texts: list[Passage] = Field(description="Checked against each other and the sources.")
-    sources: list[Passage] = []
+    sources: list[Passage] = Field(default=[], description="Readings, which are not checked.")
     ignore: list[Passage] | str = Field(default=[], description=_IGNORE)
     min_score: float = Field(default=0, ge=0, le=1, description="Leave out pairs that score less.")
     max_pairs: int = Field(default=MAX_PAIRS, ge=1, description="List at most this many pairs.")
 
 
-def _listed(ignore: list[Passage] | str) -> list[Passage]:
-    return [ignore] if isinstance(ignore, str) else ignore
+def _check_limits(call: Call, texts: list[Passage], ignore: list[Passage] | str) -> None:
+    """Here as well as in the check itself, so that a refusal does not wait for the pool."""
+    everything = [*texts, *([ignore] if isinstance(ignore, str) else ignore)]
+    call.check(items=everything, texts=everything)
+    check_size(len(everything), sum(len(named(text).text) for text in everything))
 
 
 @router.post("/reuse", summary="Find the passages that a text takes from its sources")
 async def post_reuse(request: Request, body: ReuseBody, model: ModelName = None) -> Reuse:
     call = await begin(request, model, body.model)
-    everything = [body.text, *body.sources, *_listed(body.ignore)]
-    call.check(items=body.sources, texts=everything)
-    check_size(everything)
+    _check_limits(call, [body.text, *body.sources], body.ignore)
     return await call.heavy(reuse, body.text, body.sources, ignore=body.ignore)
 
 
@@ -69,9 +70,7 @@ async def post_reuse_batch(
     request: Request, body: BatchReuseBody, model: ModelName = None
 ) -> BatchReuse:
     call = await begin(request, model, body.model)
-    everything = [*body.texts, *body.sources, *_listed(body.ignore)]
-    call.check(items=[*body.texts, *body.sources], texts=everything)
-    check_size(everything)
+    _check_limits(call, [*body.texts, *body.sources], body.ignore)
     return await call.heavy(
         reuse_batch,
         body.texts,

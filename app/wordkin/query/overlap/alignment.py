@@ -29,7 +29,8 @@ _SWAP_IN_A_RUN = 1.5
 _CUT = 5.0  # for starting or stopping inside a sentence
 
 _LEAST_MATCH = 0.3
-_BLOCK = 128
+_BLOCK = 128  # pairs
+_IN_CACHE = 4  # pairs whose vectors are gathered at a time
 _NEVER = np.float32(-1e4)
 
 
@@ -109,14 +110,14 @@ class Aligner:
     def _matches(self, own: Array, theirs: Array) -> Array:
         """Pairs by words by window: 1 for the same form, less for a variant or a synonym."""
         a, b = self.shelf.forms[own], self.shelf.forms[theirs]
-        if (vectors := self.lexicon.model.vectors) is None:
-            matches = np.zeros((*a.shape, WINDOW), np.float32)
-        else:
+        matches = np.zeros((*a.shape, WINDOW), np.float32)
+        if (vectors := self.lexicon.model.vectors) is not None:
             ids_a, ids_b = self._vector_ids[a], self._vector_ids[b]
-            cosines = vectors.unit[ids_a] @ vectors.unit[ids_b].transpose(0, 2, 1)
-            matches = calibration(self.lexicon)(cosines)
-            matches *= matches >= _LEAST_MATCH
-            matches *= (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None, :]
+            for pairs in spans(len(a), _IN_CACHE):
+                windows = vectors.unit[ids_b[pairs]].transpose(0, 2, 1)
+                np.matmul(vectors.unit[ids_a[pairs]], windows, out=matches[pairs])
+            matches = calibration(self.lexicon)(matches)
+            matches *= (matches >= _LEAST_MATCH) & (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None]
         stems = self.shelf.stems
         matches[stems[a][:, :, None] == stems[b][:, None, :]] = BEST_SUBSTITUTE
         matches[a[:, :, None] == b[:, None, :]] = 1
@@ -124,7 +125,7 @@ class Aligner:
 
     def _gains(self, own: Array, theirs: Array, matches: Array) -> tuple[Array, Array]:
         """As words by window by pairs: what a match earns, and whether it carries on a run."""
-        pairs, words, columns = np.nonzero(matches)
+        pairs, words, columns = np.unravel_index(np.flatnonzero(matches > 0), matches.shape)
         match, a, b = matches[pairs, words, columns], own[pairs, words], theirs[pairs, columns]
         in_run = (words > 0) & (columns > 0) & (matches[pairs, words - 1, columns - 1] > 0)
         alone, in_a_run, _ = self.surprise

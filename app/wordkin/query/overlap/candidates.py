@@ -14,6 +14,8 @@ _CANDIDATES_PER_TEXT = 2
 _UNITS_PER_KEY = 16
 _PAIR_REACH = 3  # a content word is paired with this many that follow it
 _LEAST_VOTES = 1.2
+_SHARE_OF_LEADER = 0.3
+_COMMON_KEY = 49  # units; past this a key's vote stops falling, so a class of copies is still found
 _BLOCK = 2048
 _UNIT_BITS = np.uint64(23)  # enough for MOST_WORDS units
 
@@ -53,15 +55,15 @@ def index_units(shelf: Shelf, is_content: Array) -> sparse.csr_array:
 
 
 def find_candidates(
-    shelf: Shelf, index: sparse.csr_array, texts: range, sources: range
+    shelf: Shelf, index: sparse.csr_array, asking: Array, sources: range
 ) -> tuple[Array, Array]:
-    """Pairs of a unit of `texts` and a unit of another text among `sources`."""
-    asking, offered = shelf.units(texts), np.array(shelf.units(sources), np.int64)
+    """Pairs of one of the `asking` units and a unit of another text among `sources`."""
+    offered = shelf.units(sources)
     offered = offered[~shelf.repeats[offered]]
     postings = _capped(index[offered].T.tocsr())
     pairs = [np.empty((2, 0), np.int64)]
     for block in spans(len(asking), _BLOCK):
-        units = np.array(asking[block])
+        units = asking[block]
         votes = (index[units] @ postings).tocoo()
         pairs.append(_best(shelf, units[votes.row], offered[votes.col], votes.data))
     units, source_units = np.concatenate(pairs, axis=1)
@@ -74,16 +76,24 @@ def _capped(postings: sparse.csr_array) -> sparse.csr_array:
     kept = np.minimum(sizes, _UNITS_PER_KEY)
     bounds = np.append(0, np.cumsum(kept)).astype(postings.indptr.dtype)
     cells = np.arange(bounds[-1]) + np.repeat(postings.indptr[:-1] - bounds[:-1], kept)
-    votes = np.repeat(np.maximum(kept, 1).astype(np.float32) ** -0.5, kept)
+    votes = np.repeat(sizes.clip(1, _COMMON_KEY).astype(np.float32) ** -0.5, kept)
     return sparse.csr_array((votes, postings.indices[cells], bounds), shape=postings.shape)
 
 
 def _best(shelf: Shelf, units: Array, source_units: Array, votes: Array) -> Array:
-    sources = shelf.text_of_unit[source_units]
-    worthy = np.flatnonzero((votes >= _LEAST_VOTES) & (sources != shelf.text_of_unit[units]))
-    # Ties go to the earlier unit, so that every sentence of a copy points at the same text.
-    order = worthy[np.lexsort((source_units[worthy], -votes[worthy]))]
+    texts, sources = shelf.text_of_unit[units], shelf.text_of_unit[source_units]
+    order = np.flatnonzero((votes >= _LEAST_VOTES) & (sources != texts))
+    order = order[np.lexsort((source_units[order], -votes[order]))]
     order = order[_ranks(digest(units[order], sources[order])) < _CANDIDATES_PER_TEXT]
+    _, leaders, unit_of = np.unique(units[order], return_index=True, return_inverse=True)
+    is_leader = np.isin(np.arange(len(order)), leaders)
+    contends = votes[order] >= _SHARE_OF_LEADER * votes[order][leaders][unit_of]
+    order, is_leader = order[contends], is_leader[contends]
+    # After its own best, a unit prefers the texts that its whole text resembles most. So where
+    # many texts are alike, a text is compared fully with a few, and not patchily with them all.
+    _, pair_of = np.unique(texts[order] << 32 | sources[order], return_inverse=True)
+    resemblance = np.bincount(pair_of, votes[order])[pair_of]
+    order = order[np.lexsort((-resemblance, ~is_leader))]
     order = order[_ranks(units[order]) < CANDIDATES_PER_UNIT]
     return np.stack([units[order], source_units[order]])
 

@@ -10,8 +10,8 @@ from wordkin.arrays import Array
 from wordkin.query.overlap.shelf import Shelf
 from wordkin.query.overlap.stretches import Stretch
 
-_OPENING = regex.compile(r"""(?r)(?<!\S)[\p{Ps}\p{Pi}"'¿¡]{1,4}""")
-_CLOSING = regex.compile(r"""[\p{STerm}\p{Pe}\p{Pf}"']{0,6}""")
+_OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
+_CLOSING = regex.compile(r"""(\p{Cf}{0,9}[\p{STerm}\p{Pe}\p{Pf}"']){0,6}""")
 _LONGEST_REPLACEMENT = 2  # words
 
 
@@ -57,10 +57,10 @@ def describe_stretch(
     source_start = int(shelf.starts[stretch.source_start])
     source_end = int(shelf.ends[stretch.source_stop - 1])
     # Quotation marks and a full stop belong to a passage where both sides have them.
-    before = min(_opening(own, start), _opening(theirs, source_start))
-    after = min(_closing(own, end), _closing(theirs, source_end))
-    start, end = start - before, end + after
-    source_start, source_end = source_start - before, source_end + after
+    start, source_start = min(
+        zip(_opening(own, start), _opening(theirs, source_start), strict=False)
+    )
+    end, source_end = max(zip(_closing(own, end), _closing(theirs, source_end), strict=False))
 
     words = identical = stretch.stop - stretch.start
     score, substitutions = 1.0, []
@@ -89,13 +89,14 @@ def describe_stretch(
     )
 
 
-def _opening(text: str, start: int) -> int:
+def _opening(text: str, start: int) -> list[int]:
+    """Where a passage could start: at its first word, and at each mark before that."""
     marks = _OPENING.match(text, 0, start)
-    return len(marks[0]) if marks else 0
+    return [start, *(marks.starts(1) if marks else ())]
 
 
-def _closing(text: str, end: int) -> int:
-    return len(_CLOSING.match(text, end)[0])
+def _closing(text: str, end: int) -> list[int]:
+    return [end, *_CLOSING.match(text, end).ends(1)]
 
 
 def _links(shelf: Shelf, stretch: Stretch) -> tuple[Array, Array, Array]:

@@ -74,8 +74,8 @@ class Shelf:
     def positions(self, texts: range) -> slice:
         return slice(int(self.text_bounds[texts.start]), int(self.text_bounds[texts.stop]))
 
-    def units(self, texts: range) -> range:
-        return range(*np.searchsorted(self.text_of_unit, [texts.start, texts.stop]))
+    def units(self, texts: range) -> Array:
+        return np.arange(*np.searchsorted(self.text_of_unit, [texts.start, texts.stop]))
 
 
 def digest(*columns: Array) -> Array:
@@ -88,18 +88,15 @@ def digest(*columns: Array) -> Array:
 
 
 def read_shelf(lexicon: Lexicon, texts: Sequence[str]) -> Shelf:
+    _check_length(sum(len(text.split()) for text in texts))  # roughly, to refuse at once
     forms = _Forms(lexicon)
     text_bounds, unit_bounds = [0], list[int]()
     columns: list[tuple[Array, Array, Array, Array]] = []
-    for text in texts:
+    for text in texts or [""]:
         words, starts, ends, sentences = _read(text)
         unit_bounds += [text_bounds[-1] + first for first in _unit_starts(sentences, len(words))]
         text_bounds.append(text_bounds[-1] + len(words))
-        if text_bounds[-1] > MOST_WORDS:
-            raise LimitExceeded(
-                f"The texts hold over {MOST_WORDS:,} words, the most that one check takes. "
-                "Check fewer at a time."
-            )
+        _check_length(text_bounds[-1])
         opens = np.zeros(len(words), bool)
         opens[sentences] = True
         columns.append((opens, starts, ends, np.array([forms[word] for word in words], np.int32)))
@@ -116,6 +113,14 @@ def read_shelf(lexicon: Lexicon, texts: Sequence[str]) -> Shelf:
         np.array(forms.model_ids, np.int64),
         np.array(forms.stems, np.int32),
     )
+
+
+def _check_length(words: int) -> None:
+    if words > MOST_WORDS:
+        raise LimitExceeded(
+            f"The texts hold over {MOST_WORDS:,} words, the most that one check takes. "
+            "Check fewer at a time."
+        )
 
 
 def _read(text: str) -> tuple[list[str], Array, Array, list[int]]:

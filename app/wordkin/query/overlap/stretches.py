@@ -13,6 +13,8 @@ from wordkin.query.overlap.shelf import LONGEST_UNIT, SHORTEST_UNIT, Shelf
 _FEW = 3
 _CLAUSE = 15
 
+_CHANCE_SHARE = 0.25  # of the words beside a quotation, so many may match the source by chance
+
 
 @dataclass(slots=True)
 class Stretch:
@@ -56,7 +58,7 @@ def find_stretches(shelf: Shelf, ignored: Array, found: Alignments) -> list[Stre
 
 
 def _stretch(shelf: Shelf, found: Alignments, row: int, start: int, stop: int) -> Stretch | None:
-    first = int(shelf.unit_bounds[found.units[row]])
+    first, last = shelf.unit_bounds[found.units[row] :][:2].tolist()
     words = start - first + np.flatnonzero(found.targets[row, start - first : stop - first] >= 0)
     is_whole_row = stop - start == found.stops[row] - found.starts[row]
     if not is_whole_row and 2 * len(words) < stop - start:
@@ -65,14 +67,36 @@ def _stretch(shelf: Shelf, found: Alignments, row: int, start: int, stop: int) -
     targets, matches = found.targets[row, words], found.matches[row, words]
 
     head, tail = _longest_copy(positions, targets, matches)
-    # Where a quotation begins or ends inside a sentence, a word beside it may match by chance.
-    strays = (0 if shelf.opens[start] else _FEW - 1), (0 if shelf.opens[stop] else _FEW - 1)
-    is_long = tail - head >= SHORTEST_UNIT and head <= strays[0] and len(words) - tail <= strays[1]
-    if is_long or tail - head == stop - start:
-        start, origin = int(positions[head]), int(targets[head])
-        return Stretch(start, start + tail - head, source, origin, origin + tail - head, True)
+    at, origin, length = int(positions[head]), int(targets[head]), tail - head
+    copy = Stretch(at, at + length, source, origin, origin + length, True)
+    if length == stop - start or (
+        _is_chance(matches[:head], at - first, shelf.opens[first])
+        and _is_chance(matches[tail:], last - copy.stop, shelf.opens[last])
+        and _is_long(shelf, copy)
+    ):
+        return copy
     links = [(positions, targets, matches)]
     return Stretch(start, stop, source, int(targets.min()), int(targets.max()) + 1, False, links)
+
+
+def _is_chance(matches: Array, words: int, ends_sentence: bool) -> bool:
+    """Whether the words on one side of a copy are the writer's own, though a few of them match."""
+    if words <= _FEW:
+        return not (ends_sentence and len(matches))
+    return float(matches.sum()) <= _CHANCE_SHARE * words
+
+
+def _is_long(shelf: Shelf, copy: Stretch) -> bool:
+    """Whether a copy is no mere phrase, if need be with its part in the unit next door."""
+    missing = SHORTEST_UNIT - (copy.stop - copy.start)
+    if missing <= 0 or copy.start == copy.stop:
+        return missing <= 0
+    forms, shift = shelf.forms, copy.source_start - copy.start
+    return any(
+        start + min(shift, 0) >= 0
+        and np.array_equal(forms[start:][:SHORTEST_UNIT], forms[start + shift :][:SHORTEST_UNIT])
+        for start in (copy.start - missing, copy.start)
+    )
 
 
 def _longest_copy(positions: Array, targets: Array, matches: Array) -> tuple[int, int]:
@@ -89,7 +113,7 @@ def _merged(shelf: Shelf, ignored: Array, stretches: list[Stretch]) -> list[Stre
     for stretch in stretches[1:]:
         last = merged[-1]
         if last.verbatim and stretch.verbatim:
-            # The words are compared afresh, as a recurring sentence is aligned with its first place.
+            # Compared afresh, as a sentence that recurs is aligned with its first place.
             room = int(shelf.text_bounds[last.source + 1]) - last.source_stop
             more = stretch.stop - last.stop
             if (

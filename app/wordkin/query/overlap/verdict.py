@@ -4,8 +4,6 @@ One like sentence proves little: a definition comes out much the same whoever wr
 sentence needs strong evidence of its own, or fair evidence with more from the same source nearby.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
@@ -18,27 +16,33 @@ from wordkin.query.overlap.shelf import Shelf
 _WEAK = 3.0  # enough amid sentences that are freely reworded
 _FAIR = 12.0  # under a tenth of independent sentences on the source's topic reach this
 _CONVINCING = 26.0  # what nearby sentences need in all, each counting its excess over _FAIR
+_FROM_COPIES = 18.0  # the most of that which copies give to a loose match
 
-PLAIN_COPY = 12  # so many words in a row are reuse, however common each of them is
+_PLAIN_COPY = 12  # so many words in a row are reuse, however common each of them is
 _NEARBY = 3  # units
-_CLOSE = 0.75  # the share of its words that a close copy keeps
+# Shares of a sentence's words that are the source's.
+_CLOSE = 0.75
+_COPY = 0.95
 
 
-@dataclass(frozen=True)
-class Search:
-    aligner: Aligner
-    index: sparse.csr_array
-    ignored: Array  # by position
-
-    def alignments(self, texts: range, sources: range) -> Alignments:
-        """Units of `texts` aligned with their candidates, and then those beside fair matches."""
-        shelf = self.aligner.shelf
-        found = self._align(*find_candidates(shelf, self.index, texts, sources))
-        return joined(found, self._align(*_beside(shelf, found.where(found.evidence >= _FAIR))))
-
-    def _align(self, units: Array, source_units: Array) -> Alignments:
-        wanted = ~self.ignored[self.aligner.shelf.unit_bounds[units]]
-        return self.aligner.align(units[wanted], source_units[wanted], _WEAK)
+def search(
+    aligner: Aligner,
+    index: sparse.csr_array,
+    units: Array,
+    sources: range,
+    known: Alignments | None,
+) -> Alignments:
+    """How `units` align with `sources`, but for what the `known` alignments already explain."""
+    shelf = aligner.shelf
+    explained = np.zeros(len(shelf.text_of_unit))
+    if known:
+        np.maximum.at(explained, known.units, known.taken / _CLOSE)
+    units = units[explained[units] < np.diff(shelf.unit_bounds)[units]]
+    found = aligner.align(*find_candidates(shelf, index, units, sources), _WEAK)
+    more, source_units = _beside(shelf, found.where(found.evidence >= _FAIR))
+    wanted = np.isin(more, units)
+    found = joined(found, aligner.align(more[wanted], source_units[wanted], _WEAK))
+    return found.where(found.taken > explained[found.units])
 
 
 def _beside(shelf: Shelf, fair: Alignments) -> tuple[Array, Array]:
@@ -75,21 +79,23 @@ def convincing(shelf: Shelf, found: Alignments, doubt: float = 0) -> Array:
         return np.asarray(sums[stop] - sums[start])
 
     taken, lengths = found.taken, found.stops - found.starts
-    plain_copy = (taken == lengths) & (lengths >= PLAIN_COPY)
+    plain_copy = (taken == lengths) & (lengths >= _PLAIN_COPY)
+    # A text of one sentence can have no support from others, so it is enough that it is close.
+    text_lengths = np.diff(shelf.text_bounds)[shelf.text_of_unit[found.units]]
+    plain_copy |= (taken >= _CLOSE * text_lengths) & (found.evidence >= _FAIR)
     evidence = np.maximum(found.evidence, plain_copy * (_FAIR + _CONVINCING + doubt + 1))
     best = highest(evidence)
-    support = total(np.maximum(best - _FAIR, 0), -_NEARBY, _NEARBY)
+    excess, kept = np.maximum(best - _FAIR, 0), highest(taken / lengths)
+    is_close = highest(taken / np.diff(shelf.unit_bounds)[found.units]) >= _CLOSE
+    # A writer who rewords freely leaves little trace in some sentences. One who copies leaves a
+    # clear one, so copies say less about the doubtful sentences beside them.
+    copied = excess * (kept >= _COPY)
+    from_copies = total(copied, -_NEARBY, _NEARBY) - copied
+    support = total(excess, -_NEARBY, _NEARBY)
+    support -= np.maximum(from_copies - _FROM_COPIES, 0) * ~is_close
     sure = (best >= _FAIR) & (support >= _CONVINCING + doubt)
-    # A writer who rewords freely leaves little trace in some sentences; one who copies does not.
-    free = sure & (highest(taken / lengths) < _CLOSE)
+    free = sure & (kept < _CLOSE)
     between = (total(sure, -_NEARBY, -1) > 0) & (total(sure, 1, _NEARBY) > 0)
     likely = (total(free, -1, 1) > 0) | between & (total(free, -_NEARBY, _NEARBY) > 0)
     worthy = evidence >= np.minimum(best, _FAIR + _CONVINCING)[place_of_row]
     return np.asarray((sure | likely)[place_of_row] & worthy)
-
-
-def explained(shelf: Shelf, found: Alignments, rivals: Alignments) -> Array:
-    """Which rows of `found` share little that their unit does not also share with a rival."""
-    most = np.zeros(len(shelf.text_of_unit), np.float32)
-    np.maximum.at(most, rivals.units, rivals.taken)
-    return np.asarray(most[found.units] >= _CLOSE * found.taken)
