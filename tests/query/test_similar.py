@@ -200,7 +200,8 @@ def test_an_approximate_index_is_used_and_never_comes_back_short(tmp_path, monke
     among = dense.Dense(space, None).search_index(space.dense.unit[2999], 10, limit=1000)
     assert set(among) == set(np.argsort(-space.dense.unit[:1000] @ space.dense.unit[2999])[:10])
     space.model.index = None
-    assert np.mean([len(a & b) for a, b in zip(probed, answers(), strict=True)]) >= 9.8
+    found = [len(a & b) for a, b in zip(probed, answers(), strict=True)]
+    assert min(np.mean(found[::2]), np.mean(found[1::2])) >= 9.8
 
 
 def test_vectors_read_back_exactly_and_print_short(tmp_path, zipf):

@@ -16,7 +16,6 @@ from wordkin.query.measuring import SpaceAnswer, choose
 from wordkin.query.scopes import recipe_of
 
 Method = Literal["add", "mul"]
-_RESCORED_PER_ANSWER = 30  # 3CosMul's best are among 3CosAdd's good ones, which an index can find
 
 
 class Completion(BaseModel):
@@ -82,12 +81,16 @@ def _contenders(
     if not isinstance(geometry, Dense):
         return np.arange(words), np.array([geometry.cosines(point, words) for point in points])
     inputs = unit(np.array([point.values for point in points])).astype(np.float32)
-    if method == "add" or geometry.probes(words):
-        a, b, c = inputs
-        n = len(points) + (k if method == "add" else k * _RESCORED_PER_ANSWER)
-        ids = np.sort(geometry.search_index(b - a + c, n, words, sure_of=k))
-        if len(ids) >= k + len(points):
-            return ids, np.vecdot(geometry.unit[ids, None], inputs).T
+    ids, cosines = np.zeros(0, np.int64), np.zeros(0)
+    if method == "add":
+        ids = geometry.search_index(inputs[1] - inputs[0] + inputs[2], k + len(points), words)
+        cosines = np.vecdot(geometry.unit[ids, None], inputs)
+    elif geometry.probes(words):
+        # 3CosMul is no inner product, and its best words may lie in lists that 3CosAdd passes by.
+        ids, cosines = geometry.probe(inputs, lambda near: _scores(geometry, near.T, method), k)
+    if np.count_nonzero(geometry.lengths[ids]) >= k + len(points):
+        order = np.argsort(ids)
+        return ids[order], cosines[order].T
     return np.arange(words), np.vecdot(geometry.unit[:, None], inputs).T
 
 

@@ -1,19 +1,23 @@
 """The dense space: the reduced vectors, and the index over them."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import faiss
 import numpy as np
 
-from wordkin.arrays import Array, spans, unit
+from wordkin.arrays import Array, spans, top, unit
 from wordkin.errors import UnknownWord
 from wordkin.formulas.metrics import Measure
 from wordkin.query.geometry import INFERRED, Geometry, Point, Scan
 from wordkin.query.lexicon import Lexicon
+from wordkin.query.remembering import per_model
 from wordkin.query.spelling import spelled_vector
 
 EXACT_UP_TO = 200_000  # words; so few are scanned even where the index is approximate
-_CALIBRATED_FOR = 10  # results: what the build chose the index's nprobe for
+_CALIBRATED_FOR = 13  # results that the index's nprobe finds: ten, and an analogy's own words
+_WIDER = 4  # a list's centre says less about a score that is not linear
 _CACHED_ROWS = 256
 _RAREST = 1000
 
@@ -69,17 +73,16 @@ class Dense(Geometry):
 
     def probes(self, limit: int) -> bool:
         """Whether a search among so many words is left to an approximate index."""
-        return limit > EXACT_UP_TO and isinstance(self.lexicon.model.index, faiss.IndexIVF)
+        return limit > EXACT_UP_TO and isinstance(self.lexicon.model.index, faiss.IndexIVFFlat)
 
-    def search_index(self, vector: Array, n: int, limit: int, sure_of: int | None = None) -> Array:
-        """Up to n ids by cosine. An approximate index looks hard enough for the first `sure_of`."""
+    def search_index(self, vector: Array, n: int, limit: int) -> Array:
+        """Up to n of the first `limit` words, by cosine."""
         index, settings = self.lexicon.model.index, None
         if index is None:
             return np.zeros(0, np.int64)
         if isinstance(index, faiss.IndexIVF):
-            depth = max((sure_of or n) / _CALIBRATED_FOR, 1) * index.ntotal / limit
             settings = faiss.SearchParametersIVF(
-                nprobe=math.ceil(index.nprobe * math.sqrt(depth)),
+                nprobe=_lists_for(index, n * index.ntotal / limit),
                 sel=faiss.IDSelectorRange(0, limit) if limit < index.ntotal else None,
             )
         query = unit(vector).astype(np.float32)[None]
@@ -87,5 +90,32 @@ class Dense(Geometry):
         # FAISS fills a short result with -1, which would index the last word.
         return np.asarray(found[(found >= 0) & (self.lengths[found] > 0)])
 
+    def probe(self, inputs: Array, merit: Callable[[Array], Array], n: int) -> tuple[Array, Array]:
+        """The words in the index's most promising lists, and their cosines with each input.
+
+        `merit` scores rows of such cosines. Lists are chosen by the merit of their centres.
+        """
+        index = self.lexicon.model.index
+        lists = index.invlists
+        merits = merit(np.vecdot(_centres(self.lexicon)[:, None], inputs))
+        ids, cosines = [np.zeros(0, np.int64)], [np.zeros((0, len(inputs)), np.float32)]
+        for chosen in top(merits, _lists_for(index, n * _WIDER)).tolist():
+            # A list's vectors lie together in the index, and scattered in `unit`.
+            if size := lists.list_size(chosen):
+                codes = faiss.rev_swig_ptr(lists.get_codes(chosen), size * lists.code_size)
+                cosines.append(np.vecdot(codes.view(np.float32).reshape(size, 1, -1), inputs))
+                ids.append(faiss.rev_swig_ptr(lists.get_ids(chosen), size))
+        return np.concatenate(ids), np.concatenate(cosines)
+
     def _stored(self, ids: Array | int) -> Array:
         return np.asarray(self.unit[ids] * self.lengths[ids, None].astype(np.float64))
+
+
+def _lists_for(index: Any, results: float) -> int:
+    return math.ceil(float(index.nprobe) * math.sqrt(max(results / _CALIBRATED_FOR, 1)))
+
+
+@per_model
+def _centres(lexicon: Lexicon) -> Array:
+    index = lexicon.model.index
+    return np.asarray(index.quantizer.reconstruct_n(0, index.nlist))

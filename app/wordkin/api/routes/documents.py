@@ -25,7 +25,7 @@ class SearchBody(Body):
 class SimilarDocumentsQuestion(Question):
     """The documents closest to one of the corpus's own."""
 
-    model_config = example({"id": "1"})
+    model_config = example({"id": "notes.txt#3"})
 
     id: str = Field(min_length=1, max_length=10_000, description="As the search gives it.")
     k: K = 10
