@@ -17,7 +17,9 @@ def load(model: Location, models: Location = "models") -> "Space":
     from wordkin.store.model import Model
 
     is_path = isinstance(model, Path) or Path(model).name != model
-    folder = catalog.locate_path(Path(model)) if is_path else catalog.locate(Path(models), str(model))
+    folder = (
+        catalog.locate_path(Path(model)) if is_path else catalog.locate(Path(models), str(model))
+    )
     return Space(Model(folder))
 
 

@@ -6,11 +6,30 @@ _PRESETS = [
     Recipe(
         name="default",
         views=(
-            View(window=2, shape="ramp", subsample=1e-5, weighting="log-ratio", shift=2),
-            View(window=2, direction="positional", weighting="log-ratio", shift=2, scale=0.75),
+            View(
+                window=2,
+                shape="ramp",
+                subsample=1e-5,
+                burstiness=0.3,
+                weighting="log-ratio",
+                shift=1.5,
+            ),
+            # Names share one grammar, so their documents tell them apart better than it does.
+            View(
+                window=2,
+                direction="positional",
+                punctuation=True,
+                weighting="log-ratio",
+                shift=2,
+                scale=0.9,
+                name_scale=0.35,
+            ),
+            View(context="document", weighting="log-ratio", shift=2, scale=0, name_scale=1.3),
         ),
-        reduction=Reduction(exponent=0.2),
-        refinements=Refinements(center=True),
+        reduction=Reduction(exponent=0.05, adapt_exponent=True),
+        refinements=Refinements(
+            center=True, context_vectors=0.35, families=1.5, spelling=0.55, contrast=0.3
+        ),
     ),
     Recipe(name="ppmi", views=(View(),)),
     Recipe(

@@ -82,20 +82,24 @@ class View(Frozen):
     shape: Shape = "flat"
     direction: Direction = "symmetric"
     subsample: float | None = Field(None, gt=0, le=1)
+    burstiness: float = Field(0, ge=0, le=1)  # a word seen n times in a document weighs n^-this
+    punctuation: bool = False  # punctuation takes a place in the window, and is a context
     max_contexts: int | None = Field(None, ge=1)
     open_class: bool = False
     weighting: Weighting = "ppmi"
     alpha: float = Field(0.75, gt=0, le=1)
     shift: float = Field(1, gt=0)
     add_k: float = Field(0, ge=0, le=1e6)
-    scale: float = Field(1, gt=0, le=1e6)
+    scale: float = Field(1, ge=0, le=1e6)
+    name_scale: float | None = Field(None, ge=0, le=1e6)  # in place of `scale`, for names
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
         shaped = (self.shape, self.direction, self.subsample) != ("flat", "symmetric", None)
-        if shaped and self.context != "window":
+        if self.context != "window" and (shaped or self.burstiness or self.punctuation):
             raise ValueError(
-                f"shape, direction and subsample describe a window, not a {self.context} context"
+                "shape, direction, subsample, burstiness and punctuation describe a window, "
+                f"not a {self.context} context"
             )
         if self.context == "document" and self.max_contexts:
             raise ValueError("max_contexts would drop documents; use max_vocab instead")
@@ -110,6 +114,9 @@ class Reduction(Frozen):
     method: Literal["none", "variance", "svd"] = "svd"
     dim: Dimensions | Literal["auto"] = 300
     exponent: float = Field(0.5, ge=0, le=2)
+    # Raise the exponent towards 1 as the dimensions near the number of words. With a low one,
+    # a tiny corpus's words would all come out at right angles.
+    adapt_exponent: bool = False
     criterion: Criterion = "elbow"
     convention: Convention = "squared"
     threshold: float = Field(0.8, gt=0, le=1)
@@ -123,10 +130,13 @@ class Reduction(Frozen):
 
 
 class Refinements(Frozen):
-    """Changes to dense vectors after the reduction."""
+    """Changes to dense vectors after the reduction. Each number is a weight, and 0 is off."""
 
     center: bool = False
+    context_vectors: float = Field(0, ge=0, le=10)
+    families: float = Field(0, ge=0, le=10)
     spelling: float = Field(0, ge=0, le=10)
+    contrast: float = Field(0, ge=0, lt=1)
 
 
 class Recipe(Frozen):
@@ -146,6 +156,10 @@ class Recipe(Frozen):
         return any(view.context == context for view in self.views)
 
     @property
+    def keeps_documents(self) -> bool:
+        return len(self.views) == 1 and self.uses("document")
+
+    @property
     def splits_sentences(self) -> bool:
         return self.sentence_counts or self.uses("sentence")
 
@@ -154,8 +168,17 @@ class Recipe(Frozen):
         dense = self.reduction.method != "none"
         if len(self.views) > 1 and self.reduction.method != "svd":
             raise ValueError("several views need the svd reduction; try --recipe ppmi")
-        if not dense and self.refinements != Refinements():
-            raise ValueError("center and spelling refine dense vectors; give --dim a number")
+        refinements, first = self.refinements, self.views[0]
+        if refinements != Refinements() and not (dense and refinements.center):
+            raise ValueError("refinements need dense vectors and --center")
+        plain_window = (first.context, first.direction) == ("window", "symmetric") and not (
+            first.max_contexts or first.open_class
+        )
+        if refinements.context_vectors and not (plain_window and self.reduction.method == "svd"):
+            raise ValueError(
+                "context_vectors needs an svd, and a symmetric window over all words as the "
+                "first view; give --context-vectors 0"
+            )
         if dense and self.metric in ("kl", "js"):
             raise ValueError(f"{self.metric} compares rows of counts, so it needs --dim none")
         needs_text = self.sentence_counts or self.selection.phrases or self.selection.min_docs > 1

@@ -100,6 +100,9 @@ def build(
     max_dim: Annotated[int | None, _vectors("The cap on --dim auto (500).")] = None,
     center: Annotated[bool | None, _vectors("Centre the unit vectors.")] = None,
     spelling: Annotated[float | None, _vectors("How much spelling counts; 0 is off.")] = None,
+    families: Annotated[float | None, _vectors("How much a word's other forms count.")] = None,
+    context_vectors: Annotated[float | None, _vectors("How much context vectors count.")] = None,
+    contrast: Annotated[float | None, _vectors("How much of the shared topic to remove.")] = None,
     metric: Annotated[kinds.Metric | None, _vectors("The model's default metric.")] = None,
     minkowski_r: Annotated[float | None, _vectors("Minkowski's default order (2).")] = None,
     updatable: Annotated[

@@ -123,13 +123,15 @@ class _Build:
         recipe, old = self.recipe, self.predecessor
         with self.progress.stage("weigh"):
             information = weighing.mutual_information(shop, counts.views[0].matrix)
-            views = stages.weigh(shop, writer, counts, recipe)
+            views = stages.weigh(shop, writer, counts, vocabulary, recipe)
             counts.delete()
         dim = spectrum = mean_cosine = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
-                vectors, basis, spectrum = stages.reduce(shop, writer, views, recipe, start)
+                vectors, basis, spectrum = stages.reduce(
+                    shop, writer, views, vocabulary, recipe, start
+                )
                 if self.updatable and basis is not None:
                     updating.keep_basis(shards, basis)
                 del start, basis
@@ -148,7 +150,9 @@ class _Build:
             dim=dim,
             spectrum=spectrum,
             mutual_information=information,
-            updated_from=Lineage(version=old.model.version, mean_cosine=mean_cosine) if old else None,
+            updated_from=Lineage(version=old.model.version, mean_cosine=mean_cosine)
+            if old
+            else None,
             timings=self.progress.timings,
             warnings=self.progress.warnings,
         )

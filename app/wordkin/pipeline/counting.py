@@ -11,7 +11,8 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.pipeline.blocks import Matrix, add_up, from_cells
-from wordkin.pipeline.shards import SENTENCE_END, UNIT_END
+from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.shards import MARKS, PUNCTUATION, SENTENCE_END, UNIT_END
 from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.windows import Window, count_windows
 from wordkin.pipeline.workshop import Workshop
@@ -27,7 +28,8 @@ LONGEST_SENTENCE = 500
 class Corpus:
     shards: Sequence[EncodedShard]
     vocabulary: Vocabulary
-    document_ids: Sequence[str]
+    documents: int
+    document_ids: Sequence[str]  # empty unless the model keeps its documents
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,46 @@ def _is_closed_class(word: str) -> bool:
 def _windows(shop: Workshop, corpus: Corpus, view: View) -> Counted:
     vocabulary = corpus.vocabulary
     stems, numbers = _context_words(vocabulary, view)
-    presence = None
+    window = Window(view.window, view.shape, view.direction, numbers)
+    if view.punctuation:
+        window, stems = window._replace(punctuation_number=len(stems)), [*stems, "<punctuation>"]
+    kept = np.ones(len(vocabulary.words))
     if view.subsample:
-        presence = np.minimum(1, np.sqrt(view.subsample * vocabulary.tokens / vocabulary.counts))
-    window = Window(view.window, view.shape, view.direction, numbers, presence)
-    pieces = shop.run(partial(_window_piece, shop.folder, window), corpus.shards)
+        kept = np.minimum(1, np.sqrt(view.subsample * vocabulary.tokens / vocabulary.counts))
+    pieces = shop.run(partial(_window_piece, shop.folder, view, window, kept), corpus.shards)
     return Counted(add_up(shop, pieces), stems, window.prefixes)
 
 
-def _window_piece(folder: Path, window: Window, shard: EncodedShard) -> Matrix:
-    return count_windows(folder, window, shard.tokens(UNIT_END))
+def _window_piece(
+    folder: Path, view: View, window: Window, kept: Array, shard: EncodedShard
+) -> Matrix:
+    tokens, presence = shard.tokens(PUNCTUATION) if view.punctuation else shard.tokens(), None
+    if view.subsample or view.burstiness:
+        presence = np.append(kept, np.ones(len(MARKS))).astype(np.float32)[tokens]
+    if presence is not None and view.burstiness:
+        repeats = _repeats(tokens, shard.shard["unit_documents"], len(kept))
+        presence *= repeats ** np.float32(-view.burstiness)
+    return count_windows(folder, window, tokens, presence)
+
+
+@kernel
+def _repeats(tokens: Array, unit_documents: Array, words: int) -> Array:
+    """For each token, how often its word occurs in its document, as far as this shard holds it."""
+    repeats, uses = np.ones(len(tokens), np.float32), np.zeros(words, np.int32)
+    start = unit = 0
+    for end, token in enumerate(tokens):
+        if token >= 0:
+            uses[token] += 1
+        elif token == UNIT_END:
+            unit += 1
+            if unit == len(unit_documents) or unit_documents[unit] != unit_documents[unit - 1]:
+                for position in range(start, end):
+                    if tokens[position] >= 0:
+                        repeats[position] = uses[tokens[position]]
+                for word in tokens[start:end]:
+                    uses[max(word, 0)] = 0
+                start = end
+    return repeats
 
 
 def _sentences(shop: Workshop, corpus: Corpus, view: View) -> Counted:
@@ -119,13 +151,13 @@ def _sentences_holding(words: int, shard: EncodedShard) -> tuple[Array, int]:
 
 
 def _documents(shop: Workshop, corpus: Corpus, view: View) -> Counted:
-    shape = (len(corpus.vocabulary.words), len(corpus.document_ids))
+    shape = (len(corpus.vocabulary.words), corpus.documents)
     pieces = shop.run(partial(_document_piece, shop.folder, shape), corpus.shards)
     return Counted(add_up(shop, pieces), corpus.document_ids)
 
 
 def _document_piece(folder: Path, shape: tuple[int, int], shard: EncodedShard) -> Matrix:
-    tokens = shard.tokens(UNIT_END)
+    tokens = shard.tokens()
     known = tokens >= 0
     units = np.cumsum(tokens == UNIT_END, dtype=np.int32)[known]
     documents = shard.shard["unit_documents"].astype(np.int32)[units]

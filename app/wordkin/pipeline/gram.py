@@ -32,16 +32,16 @@ def gram_product(shop: Workshop, columns: Sequence[Block], x: Array) -> Array:
     shares = [columns[first::tasks] for first in range(min(tasks, len(columns)))]
     product = np.zeros_like(x)
     for span in spans(x.shape[1], PANEL):
-        for part in shop.shared_map(partial(_share_product, x[:, span]), shares):
-            product[:, span] += part
+        for part in shop.shared_map(partial(_share_product, as_panel(x[:, span])), shares):
+            product[:, span] += part[:, : span.stop - span.start]
     return product
 
 
-def _share_product(x: Array, blocks: Sequence[Block]) -> Array:
-    panel, product = as_panel(x), as_panel(x[:, :0])
+def _share_product(panel: Array, blocks: Sequence[Block]) -> Array:
+    product = as_panel(panel[:, :0])
     for block in blocks:
         add_product(block.load(), panel, product)
-    return product[:, : x.shape[1]]
+    return product
 
 
 def as_panel(x: Array) -> Array:

@@ -32,13 +32,13 @@ def store_vectors(shop: Workshop, writer: ModelWriter, vectors: Array) -> None:
         index = _clustered_index(shop, table)
     writer.arrays("neighbors", ids=table.ids, scores=table.scores.clip(-1, 1))
     del table
-    index.add(vectors)
+    with threadpool_limits(shop.workers):
+        index.add(vectors)
     writer.index(index)
 
 
 def _compare_all(shop: Workshop, table: NeighborTable) -> None:
-    with threadpool_limits(1):
-        shop.run(table.compare_onward, range(table.strips), local=True)
+    shop.run(table.compare_onward, range(table.strips), local=True)
 
 
 def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
@@ -48,9 +48,11 @@ def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
     lists = min(round(3 * math.sqrt(words)), words // 40)
     index = faiss.IndexIVFFlat(faiss.IndexFlatIP(dim), dim, lists, faiss.METRIC_INNER_PRODUCT)
     index.cp.max_points_per_centroid = 40
-    index.train(vectors)
+    with threadpool_limits(shop.workers):
+        index.train(vectors)
     centroids = index.quantizer.reconstruct_n(0, lists)
-    homes = np.concatenate([(vectors[s] @ centroids.T).argmax(1) for s in spans(words, 4096)])
+    nearest = shop.local_map(lambda s: (vectors[s] @ centroids.T).argmax(1), spans(words, 4096))
+    homes = np.concatenate(list(nearest))
     a, b, c = np.random.default_rng(0).choice(np.flatnonzero(table.usable), (3, _SAMPLE))
     needed = partial(_probes_needed, vectors, centroids, homes)
     probes = needed(vectors[a], a[:, None])
@@ -61,9 +63,8 @@ def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
         return index
     order = np.argsort(homes, kind="stable")
     members = np.split(order, np.searchsorted(homes[order], np.arange(1, lists)))
-    with threadpool_limits(1):
-        task = partial(_compare_nearby, table, centroids, members, probes)
-        shop.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
+    task = partial(_compare_nearby, table, centroids, members, probes)
+    shop.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
     return index
 
 

@@ -125,7 +125,7 @@ class _Reader:
                 current = unit.document
                 ledger.documents += 1
                 self._digest.update(b"\n")
-                if self._recipe.uses("document"):
+                if self._recipe.keeps_documents:
                     own_ids.append(unit.document_id)
             self._digest.update(line)
             yield line, ledger.documents - 1

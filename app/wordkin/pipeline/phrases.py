@@ -11,7 +11,7 @@ from wordkin.formulas.association import pmi
 from wordkin.pipeline import vocabulary as vocabularies
 from wordkin.pipeline.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.shards import PUNCTUATION, Shard, save_shard
+from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, Shard, save_shard
 from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Selection
@@ -38,7 +38,7 @@ def merge(
 
 
 def _pair_piece(folder: Path, words: int, shard: EncodedShard) -> Matrix:
-    tokens = shard.tokens(PUNCTUATION)
+    tokens = shard.tokens(SENTENCE_END, PUNCTUATION)
     at = np.flatnonzero((tokens[:-1] >= 0) & (tokens[1:] >= 0))
     return from_cells(folder, tokens[at], tokens[at + 1], np.ones(len(at), np.int32), (words,) * 2)
 
@@ -66,15 +66,17 @@ def _sticky_pairs(
 def _merge_shard(
     folder: Path, words: list[str], keys: Array, scores: Array, shard: EncodedShard
 ) -> Shard:
-    starts, pairs = _matches(shard.tokens(PUNCTUATION), keys, scores)
+    starts, pairs = _matches(shard.tokens(SENTENCE_END, PUNCTUATION), keys, scores)
     ids = {word: number for number, word in enumerate(shard.shard.words())}
     used, which = np.unique(pairs, return_inverse=True)
     names = (f"{words[key >> 32]} {words[key & 0xFFFFFFFF]}" for key in keys[used].tolist())
     phrase_ids = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
     tokens = shard.shard["tokens"].copy()
+    capitals = np.resize(shard.shard["capital_shares"], len(ids))
+    capitals[phrase_ids[which]] = (capitals[tokens[starts]] + capitals[tokens[starts + 1]]) / 2
     tokens[starts] = phrase_ids[which]
     merged = np.delete(tokens, starts + 1)
-    return save_shard(folder, list(ids), merged, shard.shard["unit_documents"].copy())
+    return save_shard(folder, list(ids), capitals, merged, shard.shard["unit_documents"].copy())
 
 
 @kernel

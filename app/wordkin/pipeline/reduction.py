@@ -58,6 +58,17 @@ def factor(
     return Factored(basis, spectrum)
 
 
+def project(shop: Workshop, columns: Sequence[Block], basis: Array) -> Array:
+    """M' U, which is V S: a row for each of one view's columns."""
+    projected = np.empty((columns[-1].stop, basis.shape[1]), np.float32)
+
+    def fill(block: Block) -> None:
+        projected[block.start : block.stop] = as_csr(block.load(), len(basis)) @ basis
+
+    shop.run(fill, columns, local=True)
+    return projected
+
+
 def _sum_of_squares(block: Block) -> float:
     return float(squares(block.load().data).sum())
 

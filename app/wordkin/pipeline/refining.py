@@ -1,17 +1,80 @@
-"""Changes to the dense vectors after the reduction."""
+"""Changes to the dense vectors after the reduction. All work in place."""
+
+from functools import partial
 
 import numpy as np
 
 from wordkin.arrays import Array, spans, unit
+from wordkin.pipeline import families, spelling
+from wordkin.pipeline.neighbors import NeighborTable
 from wordkin.pipeline.vocabulary import Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Refinements
 
+_WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
+_CONTRAST_AMONG = 15_000  # the most frequent words
+_ROWS = 2048
 
-def refine(shop: Workshop, vectors: Array, vocabulary: Vocabulary, refinements: Refinements) -> None:
-    """In place."""
+
+def refine(
+    shop: Workshop, vectors: Array, vocabulary: Vocabulary, refinements: Refinements
+) -> None:
+    """Names are left out of families and spelling: Albania is no form of Albanian."""
     if refinements.center:
-        for span in spans(len(vectors), 8192):
-            vectors[span] = unit(vectors[span])
-        usable = vectors.any(axis=1)
-        np.subtract(vectors, vectors.sum(axis=0) / usable.sum(), vectors, where=usable[:, None])
+        center(vectors)
+    if not vocabulary.shows_patterns:
+        return
+    common = (1 - vocabulary.name_likeness) * vectors.any(axis=1)
+    doubt = _WELL_ATTESTED / (_WELL_ATTESTED + vocabulary.counts)
+    if refinements.families:
+        reliability = np.sqrt(1 - doubt) * (common > 0)
+        estimates = families.estimates(vocabulary.words, vectors, reliability)
+        blend(vectors, estimates, refinements.families * common * doubt**0.1)
+        del estimates
+    if refinements.spelling:
+        predicted = spelling.predict(shop, vocabulary.words, vectors)
+        normalize(predicted)
+        blend(vectors, predicted, refinements.spelling * common * doubt**0.25)
+        del predicted
+    if refinements.contrast:
+        _contrast(shop, vectors, refinements.contrast)
+
+
+def normalize(vectors: Array) -> None:
+    for span in spans(len(vectors), _ROWS):
+        vectors[span] = unit(vectors[span])
+
+
+def center(vectors: Array) -> None:
+    """Take the mean from the unit vectors. A zero vector stays zero."""
+    normalize(vectors)
+    usable = vectors.any(axis=1)
+    mean = (vectors.sum(axis=0, dtype=np.float64) / usable.sum()).astype(np.float32)
+    if np.linalg.norm(mean) < 0.999:  # where all point one way, only rounding would be left
+        np.subtract(vectors, mean, out=vectors, where=usable[:, None])
+        normalize(vectors)
+
+
+def blend(vectors: Array, others: Array, weights: Array) -> None:
+    """`others` is used up."""
+    others *= weights.astype(np.float32)[:, None]
+    vectors += others
+    center(vectors)
+
+
+def _contrast(shop: Workshop, vectors: Array, weight: float) -> None:
+    """Take away part of what a word shares with its whole neighbourhood, which is mostly topic."""
+    frequent = vectors[:_CONTRAST_AMONG].copy()
+    table = NeighborTable(vectors, vectors.any(axis=1))
+    rows = list(spans(len(vectors), _ROWS // 2))
+    shop.run(partial(_find_neighborhoods, table, len(frequent)), rows, local=True)
+    for span in rows:
+        ids = table.ids[span]
+        shared = np.einsum("wn,wnd->wd", (ids >= 0).astype(np.float32), frequent[ids])
+        vectors[span] -= weight / ids.shape[1] * shared
+    normalize(vectors)
+
+
+def _find_neighborhoods(table: NeighborTable, among: int, rows: slice) -> None:
+    for columns in spans(among, _ROWS):
+        table.compare(np.arange(rows.start, rows.stop), np.arange(columns.start, columns.stop))

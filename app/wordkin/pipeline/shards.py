@@ -43,6 +43,7 @@ def renumber(tokens: Array, new_ids: Array) -> Array:
 def save_shard(
     parent: Path,
     words: Sequence[str],
+    capital_shares: Array,
     tokens: Array,
     unit_documents: Array,
     arcs: Array | None = None,
@@ -59,6 +60,7 @@ def save_shard(
         "tokens": tokens,
         "unit_documents": unit_documents,
         "names": names,
+        "capital_shares": capital_shares[order].astype(np.float32),
         "bucket_starts": bucket_starts,
         "bucket_bytes": np.append(0, np.flatnonzero(names == 0) + 1)[bucket_starts],
         "tallies": _tally(tokens, unit_documents, len(words)),

@@ -57,12 +57,14 @@ def building_site(name: str, resources: Resources) -> Iterator[tuple[Workshop, M
             folder = stack.enter_context(publishing.scratch(resources.work_dir or draft.parent))
             if not resources.scheduler:
                 folder.chmod(0o700)  # it holds the corpus
-            stack.enter_context(threadpool_limits(workers))
+            # BLAS's own threads spin against the pool's, and would make rounding depend on them.
+            stack.enter_context(threadpool_limits(1))
             shared = local = stack.enter_context(thread_map(workers))
             if resources.scheduler:
                 shared = stack.enter_context(dask_map(resources.scheduler, folder))
             frugal = resources.memory is not None
-            yield Workshop(folder, shared, local, resources.progress, frugal), ModelWriter(draft)
+            shop = Workshop(folder, shared, local, resources.progress, workers, frugal)
+            yield shop, ModelWriter(draft)
     except OSError as error:
         raise InputError(
             f"Cannot write the model under {resources.models}: {error.strerror or error}. Nothing "

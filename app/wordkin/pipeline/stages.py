@@ -7,18 +7,17 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline import counting, documents, phrases, raw_counts, reduction, weighing
+from wordkin.pipeline import counting, documents, phrases, raw_counts, reduction, refining, weighing
 from wordkin.pipeline import vocabulary as vocabularies
-from wordkin.pipeline.blocks import Block, Matrix, transpose
+from wordkin.pipeline.blocks import Matrix, transpose
 from wordkin.pipeline.counting import Corpus, Counted
 from wordkin.pipeline.intake import Ledger
 from wordkin.pipeline.shards import Shard
+from wordkin.pipeline.vocabulary import Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Recipe, View
-from wordkin.store.manifest import CorpusFigures, PartName, Spectrum
+from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter
-
-_OWN_PARTS: dict[str, PartName] = {"document": "document_counts", "dependency": "dependency_counts"}
 
 
 class Counts(NamedTuple):
@@ -47,7 +46,7 @@ def prepare(
     with shop.progress.stage("vocabulary"):
         vocabulary = vocabularies.gather(shop, shards, recipe.selection, name)
         encoded = vocabularies.encode(shop, shards, vocabulary)
-    return Corpus(encoded, vocabulary, ledger.document_ids)
+    return Corpus(encoded, vocabulary, ledger.documents, ledger.document_ids)
 
 
 def count(
@@ -60,11 +59,12 @@ def count(
     if recipe.splits_sentences:
         counted, sentences = raw_counts.store_sentences(shop, writer, corpus)
         ready[_counting_of(View(context="sentence"))] = counted
-    views, unstored = [], dict(_OWN_PARTS)
-    for view in recipe.views:
-        views.append(ready.get(_counting_of(view)) or counting.count(shop, corpus, view))
-        if part := unstored.pop(view.context, None):
-            raw_counts.store(shop, writer, part, views[-1])
+    views = [ready.get(_counting_of(v)) or counting.count(shop, corpus, v) for v in recipe.views]
+    if recipe.keeps_documents:
+        raw_counts.store(shop, writer, "document_counts", views[0])
+    if recipe.uses("dependency"):
+        first = [view.context for view in recipe.views].index("dependency")
+        raw_counts.store(shop, writer, "dependency_counts", views[first])
     figures = CorpusFigures(
         tokens=corpus.vocabulary.tokens,
         types=corpus.vocabulary.types,
@@ -76,12 +76,16 @@ def count(
 
 def _counting_of(view: View) -> str:
     """Two views with the same key have the same counts."""
-    return view.model_dump_json(exclude={"weighting", "alpha", "shift", "add_k", "scale"})
+    weights = {"weighting", "alpha", "shift", "add_k", "scale", "name_scale"}
+    return view.model_dump_json(exclude=weights)
 
 
-def weigh(shop: Workshop, writer: ModelWriter, counts: Counts, recipe: Recipe) -> list[Matrix]:
+def weigh(
+    shop: Workshop, writer: ModelWriter, counts: Counts, vocabulary: Vocabulary, recipe: Recipe
+) -> list[Matrix]:
+    names = vocabulary.name_likeness
     weighed = [
-        weighing.weigh(shop, counted.matrix, view)
+        weighing.weigh(shop, counted.matrix, view, names)
         for counted, view in zip(counts.views, recipe.views, strict=True)
     ]
     if not any(view.matrix.cells for view in weighed):
@@ -90,31 +94,46 @@ def weigh(shop: Workshop, writer: ModelWriter, counts: Counts, recipe: Recipe) -
             "lines hold several words, or add text, lower --min-count or try --weighting count."
         )
     if counts.window:
-        sparse = weighing.weigh(shop, counts.window.matrix, View()).matrix
+        sparse = weighing.weigh(shop, counts.window.matrix, View(), names).matrix
         writer.weighted(sparse, sparse.cells, counts.window.contexts)
         sparse.delete()
     else:
         writer.weighted(weighed[0].matrix, weighed[0].matrix.cells, counts.views[0].contexts)
-        if recipe.uses("document"):
+        if recipe.keeps_documents:
             documents.store(shop, writer, counts.views[0].contexts, weighed[0])
     return [view.matrix for view in weighed]
 
 
 def reduce(
-    shop: Workshop, writer: ModelWriter, views: list[Matrix], recipe: Recipe, start: Array | None
+    shop: Workshop,
+    writer: ModelWriter,
+    views: list[Matrix],
+    vocabulary: Vocabulary,
+    recipe: Recipe,
+    start: Array | None,
 ) -> Reduced:
-    settings = recipe.reduction
+    settings, words = recipe.reduction, len(vocabulary.words)
     if settings.method == "variance":
         return Reduced(reduction.highest_variance(shop, views[0], int(settings.dim)))
-    has_contexts = sum(view.row_sizes() for view in views) > np.zeros(views[0].height)
-    columns = list[Block]()
+    has_contexts = np.any([view.row_sizes() for view in views], axis=0)
+    flipped = []
     for view in views:
-        columns += transpose(shop, view).blocks
+        flipped.append(transpose(shop, view))
         view.delete()
+    columns = [block for view in flipped for block in view.blocks]
     basis, spectrum = reduction.factor(shop, columns, has_contexts, settings, start)
-    if len(views) == 1 and recipe.uses("document"):
+    values, exponent = np.array(spectrum.values[: spectrum.kept], np.float32), settings.exponent
+    if settings.adapt_exponent:
+        exponent += (1 - exponent) * spectrum.kept / words
+    vectors = basis * values**exponent
+    if recipe.keeps_documents:
         documents.store_reduced(shop, writer, columns, basis)
-    for block in columns:
-        block.path.unlink()
-    scales = np.power(spectrum.values[: spectrum.kept], settings.exponent).astype(np.float32)
-    return Reduced(basis * scales, basis, spectrum)
+    if (weight := recipe.refinements.context_vectors) and vocabulary.shows_patterns:
+        as_contexts = reduction.project(shop, flipped[0].blocks, basis)[:words]
+        as_contexts *= values ** (exponent - 1)
+        refining.center(vectors)
+        refining.center(as_contexts)
+        refining.blend(vectors, as_contexts, weight * (1 - vocabulary.name_likeness))
+    for view in flipped:
+        view.delete()
+    return Reduced(vectors, basis, spectrum)

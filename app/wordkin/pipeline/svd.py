@@ -1,11 +1,11 @@
 """The leading left singular vectors of M, as eigenvectors of M M', by block Lanczos."""
 
 import mmap
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import linalg
 
 from wordkin.arrays import Array, spans
 from wordkin.pipeline.blocks import Block, as_csr
@@ -15,7 +15,8 @@ from wordkin.pipeline.workshop import Workshop, fresh_path
 DENSE_UP_TO = 1000  # words
 TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals
 WARM_STEPS = 3
-_CHUNK_BYTES = 64 * 2**20
+_CHUNK_BYTES = 128 * 2**20
+_WORDS_PER_TASK = 8192
 
 
 class Decomposition(NamedTuple):
@@ -60,7 +61,7 @@ class _Basis:
     """Orthonormal vectors, a row each, in a mapped file."""
 
     def __init__(self, shop: Workshop, capacity: int, words: int) -> None:
-        self._path, self._frugal = fresh_path(shop.folder), shop.frugal
+        self._path, self._frugal, self._map = fresh_path(shop.folder), shop.frugal, shop.local_map
         self._file = self._path.open("w+b")
         self._file.truncate(4 * capacity * words)
         self._mapping = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -83,26 +84,33 @@ class _Basis:
 
     def remove_from(self, block: Array, first: int = 0) -> Array:
         """Project the basis, from row `first` on, out of `block`. Returns the coefficients."""
-        coefficients = np.zeros((self.size, block.shape[1]))
+        coefficients = np.zeros((self.size, block.shape[1]), np.float32)
         for span, rows in self.chunks(first):
-            coefficients[span] = overlap = rows @ block
-            _add_combination(block, rows, -overlap)
+            coefficients[span] = sum(self._by_words(partial(_overlap, rows, block)))
+            self._by_words(partial(_add_combination, block, rows, -coefficients[span]))
         return coefficients
 
     def combine(self, coefficients: Array) -> Array:
         combined = np.zeros((self._rows.shape[1], coefficients.shape[1]), np.float32)
         for span, rows in self.chunks():
-            _add_combination(combined, rows, coefficients[span].astype(np.float32))
+            mix = coefficients[span].astype(np.float32)
+            self._by_words(partial(_add_combination, combined, rows, mix))
         return combined
+
+    def _by_words(self, task: Callable[[slice], Any]) -> list[Any]:
+        return list(self._map(task, spans(self._rows.shape[1], _WORDS_PER_TASK)))
 
     def close(self) -> None:
         self._file.close()
         self._path.unlink()
 
 
-def _add_combination(target: Array, rows: Array, coefficients: Array) -> None:
-    """target += rows' @ coefficients, in place. BLAS is column-major, hence the transposes."""
-    linalg.blas.sgemm(1, coefficients.T, rows.T, 1, target.T, trans_b=True, overwrite_c=True)
+def _overlap(rows: Array, block: Array, words: slice) -> Array:
+    return np.asarray(rows[:, words] @ block[words])
+
+
+def _add_combination(target: Array, rows: Array, coefficients: Array, words: slice) -> None:
+    target[words] += rows[:, words].T @ coefficients
 
 
 def _lanczos(

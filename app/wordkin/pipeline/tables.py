@@ -35,7 +35,7 @@ def load(
     if counts.sum(dtype=np.float64) >= 2**53:
         raise InputError(f"The counts in {name} add up to more than 2^53, the most kept exactly.")
     totals = _totals(rows, counts, word_ids)
-    entries = vocabularies.select((Entry(*item, 1) for item in totals.items()), recipe.selection)
+    entries = vocabularies.select((Entry(*item) for item in totals.items()), recipe.selection)
     vocabulary = vocabularies.rank(entries, recipe.selection, int(counts.sum()), len(totals), name)
     rows = _numbers(word_ids, vocabulary.words)[rows]
     frequencies = _totals(columns, counts * (rows >= 0), context_ids)

@@ -1,7 +1,7 @@
 """The task that turns a batch of units into a shard."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,23 +40,31 @@ def tokenize(folder: Path, recipe: Recipe, batch: Batch) -> Shard:
         text = "".join(f"{line}\n" for line in marked).encode()
     else:
         text = batch.path.read_bytes()
-    words, tokens = _number_tokens(text, recipe.tokenizer)
-    return save_shard(folder, words, tokens, batch.unit_documents)
+    return save_shard(folder, *_number_tokens(text, recipe.tokenizer), batch.unit_documents)
 
 
 def _lines(batch: Batch) -> list[str]:
     return batch.path.read_bytes().decode().split("\n")[:-1]
 
 
-def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[list[str], Array]:
+def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[list[str], Array, Array]:
     """Only the distinct runs between spaces, about a twelfth of all, go through the tokenizer."""
     runs, distinct = _number_runs(np.frombuffer(text, np.uint8))
+    written, pieces = tokenizer.pieces(distinct.tobytes().decode())
     ids = {"\n": -2, "": -1}
-    pieces = tokenizer.pieces(distinct.tobytes().decode())
     spelled = np.array([ids.setdefault(piece, len(ids) - 2) for piece in pieces], np.int32)
     run_starts = np.append(0, np.flatnonzero(spelled == -2) + 1)
     spelled[spelled == -1] = PUNCTUATION
-    return list(ids)[2:], _spell_out(runs, run_starts, spelled)
+    tokens, uses = _spell_out(runs, run_starts, spelled)
+    return list(ids)[2:], _capital_shares(written, spelled, uses, len(ids) - 2), tokens
+
+
+def _capital_shares(written: Sequence[str], numbers: Array, uses: Array, words: int) -> Array:
+    """For each word, the share of its uses that begin with a capital letter."""
+    capital = np.char.isupper(np.array(written, "U1"))
+    is_word = numbers >= 0
+    capitals = np.bincount(numbers[is_word], (uses * capital)[is_word], words)
+    return np.asarray(capitals / np.bincount(numbers[is_word], uses[is_word], words))
 
 
 @kernel
@@ -111,8 +119,9 @@ def _same(text: Array, start: int, length: int, distinct: Array, starts: Array, 
 
 
 @kernel
-def _spell_out(runs: Array, run_starts: Array, spelled: Array) -> Array:
-    size = 0
+def _spell_out(runs: Array, run_starts: Array, spelled: Array) -> tuple[Array, Array]:
+    """The token stream, and how often each piece of the distinct runs is used in it."""
+    size, uses = 0, np.zeros(len(spelled), np.int32)
     for run in runs:
         size += 1 if run < 0 else run_starts[run + 1] - run_starts[run] - 1
     tokens, filled = np.empty(size, np.int32), 0
@@ -123,8 +132,9 @@ def _spell_out(runs: Array, run_starts: Array, spelled: Array) -> Array:
         else:
             for piece in range(run_starts[run], run_starts[run + 1] - 1):
                 tokens[filled] = spelled[piece]
+                uses[piece] += 1
                 filled += 1
-    return tokens
+    return tokens, uses
 
 
 def _parsed_shard(
@@ -135,7 +145,7 @@ def _parsed_shard(
 ) -> Shard:
     """The parser's tokens stand as they are, and each sentence is a unit."""
     ids, relations = dict[str, int](), dict[str, int]()
-    tokens, arcs, units = [], [], []
+    written, tokens, arcs, units = [], [], [], []
     for unit, words in sentences:
         entries = [tokenizer.entry(text) for text, _, _ in words]
         numbers = [ids.setdefault(entry, len(ids)) if entry else PUNCTUATION for entry in entries]
@@ -144,11 +154,14 @@ def _parsed_shard(
                 kind = relations.setdefault(relation, len(relations))
                 arcs.append((numbers[head - 1], number, kind))
         tokens += [*numbers, UNIT_END]
+        written += [*(text for text, _, _ in words), ""]
         units.append(unit)
+    stream = np.array(tokens, np.int32)
     return save_shard(
         folder,
         list(ids),
-        np.array(tokens, np.int32),
+        _capital_shares(written, stream, np.ones(len(stream)), len(ids)),
+        stream,
         unit_documents[units],
         np.array(arcs, np.int32).reshape(-1, 3),
         list(relations),

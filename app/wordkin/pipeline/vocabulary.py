@@ -12,18 +12,20 @@ import regex
 
 from wordkin.arrays import Array, spans
 from wordkin.errors import InputError
-from wordkin.pipeline.shards import BUCKETS, RARE, Shard, renumber
+from wordkin.pipeline.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
 from wordkin.pipeline.workshop import Workshop, fresh_path
 from wordkin.recipe import Selection
 
 LONGEST_WORD = 100
+_PATTERNS_FROM = 2000
 _WORDS_PER_TASK = 700_000
 
 
 class Entry(NamedTuple):
     word: str
     occurrences: int
-    documents: int
+    documents: int = 1
+    capitals: float = 0  # occurrences that begin with a capital letter
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,21 @@ class Vocabulary:
     words: list[str]
     counts: Array
     document_counts: Array
+    capitals: Array
     tokens: int
     types: int
+
+    @property
+    def shows_patterns(self) -> bool:
+        """Whether there are words enough to learn from their capitals, endings and spelling."""
+        return len(self.words) >= _PATTERNS_FROM
+
+    @property
+    def name_likeness(self) -> Array:
+        """1 for a word that always has a capital, and 0 if a quarter of its uses lack one."""
+        if not self.shows_patterns or self.capitals.sum() > self.counts.sum() / 2:
+            return np.zeros(len(self.words))  # in text of titles or capitals, they say nothing
+        return np.interp(self.capitals / self.counts, [0.75, 1], [0, 1])
 
     def ids(self) -> dict[str, int]:
         return dict(zip(self.words, range(len(self.words)), strict=True))
@@ -47,10 +62,13 @@ class EncodedShard:
         """The model's id, or RARE, for each of the shard's own words."""
         return np.asarray(np.load(self.ids_path))
 
-    def tokens(self, lowest_mark: int) -> Array:
-        """The stream in the model's ids, without the marks below `lowest_mark`."""
+    def tokens(self, *marks: int) -> Array:
+        """The stream in the model's ids, with the ends of units and any other `marks`."""
         tokens = self.shard["tokens"]
-        return renumber(tokens[tokens >= lowest_mark], self.ids())
+        kept = tokens >= UNIT_END
+        for mark in marks:
+            kept |= tokens == mark
+        return renumber(tokens[kept], self.ids())
 
 
 def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
@@ -81,8 +99,9 @@ def rank(
         )
     size = selection.max_vocab or len(entries)
     ranked = heapq.nsmallest(size, entries, key=lambda entry: (-entry.occurrences, entry.word))
-    words, counts, documents = zip(*ranked, strict=True)
-    return Vocabulary(list(words), np.array(counts), np.array(documents), tokens, types)
+    words, *figures = zip(*ranked, strict=True)
+    counts, documents, capitals = map(np.array, figures)
+    return Vocabulary(list(words), counts, documents, capitals, tokens, types)
 
 
 def gather(
@@ -108,17 +127,19 @@ def _sum_share(
     for shard in shards:
         start, stop = shard["bucket_starts"][[buckets.start, buckets.stop]]
         own = np.array([ids.setdefault(word, len(ids)) for word in shard.words(buckets)], np.int64)
-        numbered.append((own, shard["tallies"][start:stop].copy()))
+        tallies = shard["tallies"][start:stop].copy()
+        numbered.append((own, tallies, shard["capital_shares"][start:stop] * tallies[:, 0]))
     counts, documents = np.zeros((2, len(ids)), np.int64)
-    last_document = np.full(len(ids), -1)
-    for own, tallies in numbered:
+    last_document, capitals = np.full(len(ids), -1), np.zeros(len(ids))
+    for own, tallies, own_capitals in numbered:
+        capitals[own] += np.rint(own_capitals)
         counts[own] += tallies[:, 0]
         # A document that spans two shards counts once.
         documents[own] += tallies[:, 1] - (tallies[:, 2] == last_document[own])
         last_document[own] = tallies[:, 3]
     words = list(ids)
     frequent = np.flatnonzero(counts >= selection.min_count).tolist()
-    entries = (Entry(words[i], int(counts[i]), int(documents[i])) for i in frequent)
+    entries = (Entry(words[i], int(counts[i]), int(documents[i]), capitals[i]) for i in frequent)
     return select(entries, selection), int(counts.sum()), int(np.count_nonzero(counts))
 
 

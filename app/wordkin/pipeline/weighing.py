@@ -19,17 +19,19 @@ class Weighed(NamedTuple):
     word_weights: Array
 
 
-def weigh(shop: Workshop, counts: Matrix, view: View) -> Weighed:
+def weigh(shop: Workshop, counts: Matrix, view: View, name_likeness: Array) -> Weighed:
     margins = Margins(counts.height, column_sums(shop, counts))
-    weighed = shop.run(partial(_weigh_block, shop.folder, view, margins), counts.blocks)
-    blocks, word_weights = zip(*weighed, strict=True)
-    matrix = Matrix(blocks, counts.columns)
+    divisors = None
     if view.weighting == "tfidf":
-        lengths = np.sqrt(column_sums(shop, matrix, squares)) / view.scale
-        scaled = shop.run(partial(_divide_columns, shop.folder, lengths), matrix.blocks)
-        matrix.delete()
-        matrix = Matrix(scaled, counts.columns)
-    return Weighed(matrix, np.concatenate(word_weights))
+        task = partial(_weigh_block, shop.folder, view, margins, np.ones(counts.height), None)
+        unscaled = Matrix([block for block, _ in shop.run(task, counts.blocks)], counts.columns)
+        divisors = np.sqrt(column_sums(shop, unscaled, squares))
+        unscaled.delete()
+    name_scale = view.scale if view.name_scale is None else view.name_scale
+    scales = view.scale + (name_scale - view.scale) * name_likeness
+    task = partial(_weigh_block, shop.folder, view, margins, scales, divisors)
+    blocks, word_weights = zip(*shop.run(task, counts.blocks), strict=True)
+    return Weighed(Matrix(blocks, counts.columns), np.concatenate(word_weights))
 
 
 def mutual_information(shop: Workshop, counts: Matrix) -> float:
@@ -50,19 +52,17 @@ def _entropy_terms(block: Block) -> float:
     return float((cells * np.log(cells)).sum() - xlogy(sums, sums).sum())
 
 
-def _weigh_block(folder: Path, view: View, margins: Margins, block: Block) -> tuple[Block, Array]:
+def _weigh_block(
+    folder: Path, view: View, margins: Margins, scales: Array, divisors: Array | None, block: Block
+) -> tuple[Block, Array]:
     rows = block.load()
     values = WEIGHTINGS[view.weighting](rows, margins, view).astype(np.float32)
-    values *= view.scale
+    values *= rows.per_cell(scales[block.start : block.stop].astype(np.float32))
+    if divisors is not None:
+        values /= divisors[rows.indices]
     weighed = rows._replace(data=values)
     if not values.all():
         weighed = weighed.where(values != 0)
     word_weight = WORD_WEIGHTS.get(view.weighting)
     word_weights = word_weight(rows, margins) if word_weight else np.ones(len(rows.indptr) - 1)
     return save_block(folder, block.start, weighed), word_weights
-
-
-def _divide_columns(folder: Path, divisors: Array, block: Block) -> Block:
-    rows = block.load()
-    values = (rows.data / divisors[rows.indices]).astype(np.float32)
-    return save_block(folder, block.start, rows._replace(data=values))

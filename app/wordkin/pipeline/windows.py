@@ -12,7 +12,7 @@ import numpy as np
 from wordkin.arrays import Array, Rows
 from wordkin.pipeline import blocks
 from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.shards import UNIT_END
+from wordkin.pipeline.shards import MARKS, PUNCTUATION, UNIT_END
 from wordkin.recipe import Direction, Shape
 
 _FLAT, _RAMP, _HARMONIC = range(3)
@@ -27,7 +27,7 @@ class Window(NamedTuple):
     shape: Shape
     direction: Direction
     context_numbers: Array  # for each word; negative if it is no context
-    presence: Array | None = None  # for each word, how much of a token is left after thinning
+    punctuation_number: int = -1
 
     @property
     def prefixes(self) -> list[str]:
@@ -50,18 +50,21 @@ class Window(NamedTuple):
         return np.array([np.full(self.size, left), np.full(self.size, right)])
 
 
-def count_windows(folder: Path, window: Window, tokens: Array) -> blocks.Matrix:
-    """`tokens` holds word ids, RARE and UNIT_END, and ends with UNIT_END."""
+def count_windows(
+    folder: Path, window: Window, tokens: Array, presence: Array | None = None
+) -> blocks.Matrix:
+    """`tokens` ends with UNIT_END. `presence` is how much of each token thinning has left."""
     words, stride = len(window.context_numbers), len(window.prefixes)
-    columns = (int(window.context_numbers.max()) + 1) * stride
-    presence = np.ones(words) if window.presence is None else window.presence
-    # The two entries at the end serve the negative ids: UNIT_END, then RARE.
-    first_columns = np.append(window.context_numbers * stride, [-1, -1]).astype(np.int32)
-    presence = np.append(presence, [np.inf, 1]).astype(np.float32)
+    numbers = np.append(window.context_numbers, np.full(len(MARKS), -1))
+    numbers[PUNCTUATION] = window.punctuation_number
+    columns = (int(numbers.max()) + 1) * stride
     stream = np.append(np.int32(UNIT_END), tokens)
+    room = np.ones(len(stream), np.float32)
+    room[1:] = 1 if presence is None else presence
+    room[stream == UNIT_END] = np.inf
     occurrences = _occurrences(stream, words)
-    along_the_text = first_columns[stream], presence[stream]
-    whole = window.presence is None and window.shape != "harmonic"
+    along_the_text = (numbers * stride).astype(np.int32)[stream], room
+    whole = presence is None and window.shape != "harmonic"
     counted, start = [], 0
     while start < words:
         indptr, indices, sums = _count_rows(

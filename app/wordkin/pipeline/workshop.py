@@ -53,6 +53,7 @@ class Workshop:
     shared_map: Map  # a cluster's, if there is one
     local_map: Map  # for tasks on this process's own arrays
     progress: Progress
+    workers: int = 1
     frugal: bool = False  # give mapped pages back as soon as they have been read
 
     def run(

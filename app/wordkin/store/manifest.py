@@ -15,7 +15,6 @@ PartName = Literal[
     "vectors",
     "index",
     "neighbors",
-    "spelling",
     "weighted",
     "window_counts",
     "adjacent_counts",

@@ -66,7 +66,7 @@ class Tokenizer(BaseModel):
         matches = _TOKENS[self.kind].finditer(text)
         return [Token(self.normalize(match[0]), *match.span()) for match in matches]
 
-    def pieces(self, text: str) -> list[str]:
-        """`words`, with "\\n" for each newline and "" for punctuation, normalised in one call."""
+    def pieces(self, text: str) -> tuple[list[str], list[str]]:
+        """Words, "\\n" for each newline and "" for punctuation: as written, and normalised."""
         found = _PIECES[self.kind].findall(text)
-        return self.normalize("\t".join(found)).split("\t") if found else []
+        return found, self.normalize("\t".join(found)).split("\t") if found else []

@@ -1,0 +1,62 @@
+"""What a word's spelling predicts of its vector: a ridge regression from character n-grams."""
+
+import zlib
+from array import array
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from wordkin.arrays import Array, Rows, spans
+from wordkin.pipeline.gram import PANEL, add_product, as_panel
+from wordkin.pipeline.workshop import Workshop
+from wordkin.text.ngrams import ngrams
+
+_RIDGE = 4.0
+_STEPS = 7
+
+
+def predict(shop: Workshop, words: Sequence[str], vectors: Array) -> Array:
+    """Solved in the dual, (G G' + ridge) A = vectors, as words are far fewer than n-grams."""
+    panels = list(spans(vectors.shape[1], PANEL))
+    task = partial(_predict_panel, _features(words), vectors)
+    predicted = np.empty_like(vectors)
+    for panel, part in zip(panels, shop.stream(task, panels, local=True), strict=True):
+        predicted[:, panel] = part
+    return predicted
+
+
+def _features(words: Sequence[str]) -> Rows:
+    """The columns of G, whose rows are the words' idf-weighted n-grams at length 1."""
+    hashes, indptr = array("I"), [0]
+    for word in words:
+        hashes.extend(zlib.crc32(gram.encode()) for gram in ngrams(word))
+        indptr.append(len(hashes))
+    _, columns, holders = np.unique(hashes, return_inverse=True, return_counts=True)
+    rows = Rows(np.array(indptr), columns, np.log1p(len(words) / holders)[columns])
+    values = rows.data / rows.per_cell(np.sqrt(rows.sums(rows.data**2)))
+    by_gram = sparse.csr_array((values.astype(np.float32), columns, rows.indptr)).tocsc()
+    return Rows(by_gram.indptr.astype(np.int64), by_gram.indices.astype(np.int32), by_gram.data)
+
+
+def _predict_panel(features: Rows, vectors: Array, panel: slice) -> Array:
+    """Conjugate gradients, keeping G G' A and not A."""
+    residual, direction = as_panel(vectors[:, panel]), as_panel(vectors[:, panel])
+    predicted, image = np.zeros_like(residual), as_panel(residual)
+    size = _dots(residual, residual)
+    for _ in range(_STEPS):
+        image[:] = 0
+        add_product(features, direction, image)
+        step = size / (_dots(direction, image) + _RIDGE * _dots(direction, direction))
+        predicted += step * image
+        residual -= step * (image + _RIDGE * direction)
+        previous, size = size, _dots(residual, residual)
+        direction *= size / previous
+        direction += residual
+    return predicted[:, : panel.stop - panel.start]
+
+
+def _dots(left: Array, right: Array) -> Array:
+    """Column by column, and never quite 0, since they divide."""
+    return np.asarray(np.einsum("ij,ij->j", left, right) + np.float32(1e-20))
