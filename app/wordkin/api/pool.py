@@ -24,7 +24,7 @@ from wordkin.query.space import Space
 from wordkin.store.model import Model
 
 Result = TypeVar("Result")
-_NICENESS = 10  # the event loop goes first
+_NICENESS = 3  # the event loop goes first, and other programs do not starve the pool
 
 
 class _Job(NamedTuple):

@@ -19,7 +19,7 @@ from wordkin.api.settings import Settings
 from wordkin.errors import InputError, WordkinError
 
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers', so that they are the ones to hang up
-_SILENT_WORKER_SECONDS = 60
+_SILENT_WORKER_SECONDS = 10
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -87,7 +87,7 @@ def _worker_app(settings: Settings, url: str) -> ASGIApp:
     try:
         app.state.service.registry.open()  # in the lifespan, a failure would print a traceback
     except WordkinError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(STARTUP_FAILURE)
+        print(f"error: {error}", file=sys.stderr, flush=True)
+        os._exit(STARTUP_FAILURE)  # the supervisor would wait out a ping to a slowly ending worker
     logs.log("serving", url=url)
     return app

@@ -31,7 +31,7 @@ class Settings(BaseSettings):
     max_results: PositiveInt = 1_000_000
     max_seconds: float = Field(600, gt=0, allow_inf_nan=False)
     pool_size: PositiveInt | None = None
-    pool_queue: int = Field(32, ge=0)
+    pool_queue: int = Field(64, ge=0)
 
     api_keys: Annotated[list[SecretStr], NoDecode] = []
     cors_origins: Annotated[list[str], NoDecode] = []

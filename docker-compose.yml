@@ -1,0 +1,75 @@
+# docker compose up                                   the demo's toy model, on 127.0.0.1:8000
+# CORPUS=./texts MODEL=mine docker compose up         a model of the files in that folder
+# CORPUS=./texts MODEL=mine docker compose --profile cluster run --rm cluster-builder
+#                                                     the same build, on a Dask cluster
+
+x-builder: &builder
+  build: {context: ., target: builder}
+  volumes:
+    - models:/models
+    - shards:/models.shards
+    - work:/work # the cluster's blocks, at the same path in every container
+    - ${CORPUS:-no-corpus}:/corpus:ro
+
+services:
+  builder:
+    <<: *builder
+    environment:
+      CORPUS: ${CORPUS:-}
+      MODEL: ${MODEL:-demo}
+      BUILD_OPTIONS: ${BUILD_OPTIONS:-}
+    entrypoint: [sh, -c]
+    command:
+      - |
+        [ -n "$$CORPUS" ] || exec wordkin demo --no-serve
+        exec wordkin build /corpus --name "$$MODEL" $$BUILD_OPTIONS
+
+  api:
+    build: {context: ., target: server}
+    depends_on:
+      builder: {condition: service_completed_successfully}
+    environment:
+      WORDKIN_DEFAULT_MODEL: ${MODEL:-demo}
+      WORDKIN_WORKERS: ${WORDKIN_WORKERS:-}
+      WORDKIN_API_KEYS: ${WORDKIN_API_KEYS:-}
+      WORDKIN_CORS_ORIGINS: ${WORDKIN_CORS_ORIGINS:-}
+    ports:
+      - 127.0.0.1:${WORDKIN_HTTP_PORT:-8000}:8000
+    volumes:
+      - models:/models:ro
+    read_only: true
+    tmpfs: [/tmp]
+    restart: unless-stopped
+    stop_grace_period: 70s # longer than WORDKIN_SHUTDOWN_SECONDS
+
+  # Dask runs whatever code it is sent, so none of its ports is published.
+  scheduler:
+    build: {context: ., target: builder}
+    profiles: [cluster]
+    entrypoint: [dask, scheduler, --port, "8786", --no-dashboard]
+    healthcheck:
+      test: [CMD, python, -c, "import socket; socket.create_connection(('scheduler', 8786))"]
+      interval: 5s
+
+  worker:
+    <<: *builder
+    profiles: [cluster]
+    entrypoint: [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --no-dashboard]
+    depends_on:
+      scheduler: {condition: service_healthy}
+    deploy:
+      replicas: ${DASK_WORKERS:-2}
+
+  cluster-builder:
+    <<: *builder
+    profiles: [cluster]
+    depends_on: [worker]
+    command: >-
+      build /corpus --name ${MODEL:-demo} --scheduler tcp://scheduler:8786 --work-dir /work
+      ${BUILD_OPTIONS:-}
+
+volumes:
+  models:
+  shards:
+  work:
+  no-corpus:
