@@ -11,12 +11,12 @@ from wordkin.query.alignment import (
     Match,
     Occurrence,
     check_length,
-    importance,
     kind_of,
     match_table,
 )
 from wordkin.query.lexicon import Answer, Lexicon
 from wordkin.query.passages import PassageLike, Reader, Text, named
+from wordkin.query.traits import traits
 
 MAX_CHARACTERS = 200_000  # of each text
 # One word of difference says more about two short texts than about two long ones.
@@ -96,7 +96,7 @@ def _share(part: float, whole: float) -> float:
 
 
 def _occurrences(reader: Reader, text: Text) -> list[WeightedOccurrence]:
-    weights = importance(reader, text.ids).round(6).tolist()
+    weights = traits(reader, text.ids).weights().round(6).tolist()
     return [
         WeightedOccurrence(word=word, start=start, end=end, weight=weight)
         for (word, start, end), weight in zip(text.tokens, weights, strict=True)
@@ -111,7 +111,9 @@ def _align(reader: Reader, a: Text, b: Text, digits: bool) -> Iterator[tuple[int
     rows, columns = _still_waiting(reader, left), _still_waiting(reader, right)
     if not (len(rows) and len(columns)):
         return
-    table = match_table(reader, rows, columns, digits=digits)
+    table = match_table(
+        reader.lexicon, traits(reader, rows), traits(reader, columns), digits=digits
+    )
     favourites = {*enumerate(table.argmax(axis=1).tolist())}
     favourites |= {(i, j) for j, i in enumerate(table.argmax(axis=0).tolist())}
     for i, j in sorted(favourites, key=lambda cell: (-table[cell], cell)):

@@ -8,12 +8,12 @@ import numpy as np
 
 from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.alignment import check_length, importance
+from wordkin.query.alignment import check_length
 from wordkin.query.arguments import check_whole
-from wordkin.query.calibration import substitutable
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.passages import PassageLike, Reader, all_named
 from wordkin.query.remembering import per_model
+from wordkin.query.traits import traits
 
 MAX_CHARACTERS = 10_000_000  # of all texts together
 MAX_NUMBERS = 10_000_000  # in the answer
@@ -41,19 +41,22 @@ def embed(
     vectors, tokens = np.zeros((len(sent), size), np.float32), 0
     for row, text in zip(vectors, sent, strict=True):
         reader = Reader(lexicon)
-        ids, repeats = np.unique(
-            reader.ids(t.word for t in lexicon.tokens(text)), return_counts=True
-        )
-        tokens += int(repeats.sum())
-        total = _sum(reader, ids, np.sqrt(repeats) * importance(reader, ids, number=1))[:size]
+        ids = reader.read(text).ids
+        tokens += len(ids)
+        total = _sum(reader, ids)[:size]
         row[:] = unit(total if total.any() else _signatures([""], size)[0])
     return Embeddings(vectors, tokens)
 
 
-def _sum(reader: Reader, ids: Array, weights: Array) -> Array:
-    placed, centre = substitutable(reader, ids), _centre(reader.lexicon)
+def _sum(reader: Reader, tokens: Array) -> Array:
+    ids, repeats = np.unique(tokens, return_counts=True)
+    words, centre = traits(reader, ids), _centre(reader.lexicon)
+    weights, placed = (
+        np.sqrt(repeats) * words.weights(number=1),
+        words.has_vector & ~words.has_digit,
+    )
     total: Array = weights[placed] @ unit(reader.vectors(ids[placed]) - centre)
-    others = [reader.word(word) for word in ids[~placed].tolist()]
+    others = [words.spellings[place] for place in np.flatnonzero(~placed)]
     # einsum widens the signs as it goes, where a product would copy them all as floats.
     signed = np.einsum("i,ij->j", weights[~placed], _signatures(others, len(centre)))
     total += signed / np.sqrt(len(centre))

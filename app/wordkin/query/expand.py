@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.query.arguments import check_number, check_whole
-from wordkin.query.calibration import calibration, substitutable
+from wordkin.query.calibration import calibration
 from wordkin.query.lexicon import Answer, Lexicon
 from wordkin.query.passages import Reader
 from wordkin.query.synonyms import frequent_enough, searchable
@@ -49,13 +49,12 @@ def expand(
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
     space, reader = lexicon.dense, Reader(lexicon)
-    terms, ids, weights = read_query(reader, query)
+    terms, words, weights = read_query(reader, query)
     allowed = frequent_enough(lexicon, np.arange(reader.known), min_count) & (space.lengths > 0)
-    allowed[ids[ids < reader.known]] = False
-    usable = substitutable(reader, ids, digits=digits)
-    usable &= np.array([searchable(term.word, digits=digits) for term in terms], bool)
+    allowed[words.ids[words.known]] = False
+    usable = words.substitutable(digits)
 
-    vectors, places = reader.vectors(ids[usable]), np.flatnonzero(usable)
+    vectors, places = space.unit[words.ids[usable]], np.flatnonzero(usable)
     rests = unit((1 - np.eye(len(places))) * weights[usable] @ vectors).astype(np.float32)
     related: dict[int, list[RelatedTerm]] = {}
     for span in spans(len(places), _TERMS_AT_ONCE):

@@ -12,10 +12,6 @@ from wordkin.errors import InputError, describe
 from wordkin.query.lexicon import Lexicon
 from wordkin.text.tokenizer import Token
 
-# A word weighs a / (a + p(word)), after Arora, Liang and Ma (2017): a word that makes up this
-# share of the corpus counts half as much as a rare one.
-HALF_WEIGHT_SHARE = 1e-3
-
 
 class NamedText(BaseModel):
     id: str | int | None = Field(None, description="Any name of yours; it comes back unchanged.")
@@ -29,7 +25,7 @@ PassageLike: TypeAlias = str | NamedText | Mapping[str, Any]  # for Python calle
 def named(passage: PassageLike) -> NamedText:
     """A plain string has no id."""
     if isinstance(passage, str):
-        return NamedText.model_construct(id=None, text=passage)
+        passage = {"text": passage}
     try:
         return NamedText.model_validate(passage)
     except ValidationError as error:
@@ -48,18 +44,17 @@ def length_of(passages: Iterable[Passage]) -> int:
 
 @dataclass(frozen=True)
 class Text:
-    """A text's tokens in order, with an id and a weight (0 to 1) for each."""
+    """A text's tokens in order, with an id for each."""
 
     tokens: list[Token]
     ids: Array
-    weights: Array
 
 
 class Reader:
     """Reads the texts of one request, so that they agree on the ids of unknown words.
 
     Ids below `known` are the model's. A word that the model lacks takes the next free id from
-    `known` on, so names and numbers still match themselves, and weighs 1 like any rare word.
+    `known` on, so names and numbers still match themselves.
     """
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -69,11 +64,8 @@ class Reader:
         self._unknown_ids: dict[str, int] = {}
 
     def read(self, text: str) -> Text:
-        return self.from_tokens(self.lexicon.tokens(text))
-
-    def from_tokens(self, tokens: list[Token]) -> Text:
-        ids = self.ids([token.word for token in tokens])
-        return Text(tokens, ids, self.weights(ids))
+        tokens = self.lexicon.tokens(text)
+        return Text(tokens, self.ids(token.word for token in tokens))
 
     def ids(self, words: Iterable[str]) -> Array:
         """`words` are normalised already, as the tokenizer gives them."""
@@ -90,9 +82,6 @@ class Reader:
         """Each word's share of the corpus; 0 for an unknown word."""
         known = ids < self.known
         return np.where(known, self.lexicon.probabilities[np.where(known, ids, 0)], 0)
-
-    def weights(self, ids: Array) -> Array:
-        return HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self.shares(ids))
 
     def vectors(self, ids: Array) -> Array:
         """Unit vectors, and zeros for unknown words. The model must have dense vectors."""

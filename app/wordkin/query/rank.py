@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field
-from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, top
 from wordkin.query.alignment import (
@@ -14,7 +13,6 @@ from wordkin.query.alignment import (
     Match,
     Occurrence,
     check_length,
-    importance,
     kind_of,
     match_table,
 )
@@ -22,6 +20,7 @@ from wordkin.query.arguments import check_whole
 from wordkin.query.lexicon import Answer, Lexicon
 from wordkin.query.passages import PassageLike, Reader, all_named
 from wordkin.query.terms import QueryTerm, read_query
+from wordkin.query.traits import Traits, traits
 from wordkin.text.tokenizer import Token
 
 MAX_CHARACTERS = 2_000_000  # of all passages together
@@ -70,24 +69,24 @@ def rank(
     sent = all_named(passages, "passages")
     check_length([passage.text for passage in sent], MAX_CHARACTERS, "The passages together")
     reader = Reader(lexicon)
-    terms, term_ids, weights = read_query(reader, query)
+    terms, asking, weights = read_query(reader, query)
     field = _lay_out(reader, [passage.text for passage in sent])
 
-    table = match_table(reader, term_ids, field.words, digits=digits)
+    table = match_table(lexicon, asking, field.words, digits=digits)
     asked = table.max(axis=0, initial=0) >= VARIANT
     # Or "tall" would find a match in every passage that mentions the query's "tower".
     table[(table < VARIANT) & asked] = 0
     found = _search(field, table, weights)
     fit = (found.coverage + found.proximity + found.lead) / 3
-    support = _support(reader, field, asked, fit) if consensus else np.zeros(len(sent))
+    support = _support(field, asked, fit) if consensus else np.zeros(len(sent))
     bonus = 1 + _SUPPORT_BONUS * support
     scores = (fit * bonus / bonus.max(initial=1)).round(6)
 
     figures = np.column_stack([scores, found.coverage, found.proximity, found.lead, support])
     names = ("score", "coverage", "proximity", "lead", "support")
-    asking = [Occurrence(word=term.word, start=term.start, end=term.end) for term in terms]
+    places = [Occurrence(word=term.word, start=term.start, end=term.end) for term in terms]
     results = [
-        {"index": index, "id": sent[index].id, "aligned": _links(asking, field, found, index)}
+        {"index": index, "id": sent[index].id, "aligned": _links(places, field, found, index)}
         | dict(zip(names, figures[index].round(6).tolist(), strict=True))
         for index in top(scores, k or len(sent)).tolist()
     ]
@@ -98,7 +97,7 @@ def rank(
 class _Field:
     """All passages in one row of slots, each followed by a window's length of blank slots."""
 
-    words: Array  # the ids of the different words
+    words: Traits  # of the different words
     tokens: list[Token]
     capitalised: Array  # for each token, as are the next three
     passage: Array
@@ -116,7 +115,9 @@ def _lay_out(reader: Reader, texts: list[str]) -> _Field:
     read = [reader.lexicon.tokens(text) for text in texts]
     tokens = [token for passage in read for token in passage]
     lengths = np.array([len(passage) for passage in read], np.int64)
-    words, column = np.unique(reader.ids(token.word for token in tokens), return_inverse=True)
+    columns: dict[str, int] = {}
+    column = np.array([columns.setdefault(token.word, len(columns)) for token in tokens], np.int64)
+    words = traits(reader, reader.ids(columns))
     passage = np.repeat(np.arange(len(texts)), lengths)
     slot = np.arange(len(tokens)) + _WINDOW * passage
     starts = np.cumsum(lengths + _WINDOW) - lengths - _WINDOW
@@ -163,22 +164,21 @@ def _window_maxima(values: Array) -> Array:
     return maxima
 
 
-def _support(reader: Reader, field: _Field, asked: Array, fit: Array) -> Array:
+def _support(field: _Field, asked: Array, fit: Array) -> Array:
     """The right answer tends to recur in passages that fit the question, and wrong ones vary."""
-    if not fit.any():
+    goodness = (fit / (fit.max(initial=0) or 1)) ** 2
+    quorum = min(goodness.sum() / _QUORUM - 1, 1)
+    if quorum <= 0:
         return np.zeros(len(fit))
-    values = (importance(reader, field.words) * ~asked)[field.column]
-    values *= np.where(field.capitalised, _NAME, 1)
-    cells = field.passage * len(field.words) + field.column
-    _, once = np.unique(cells, return_index=True)
-    added = csr_array((values[once], (field.passage[once], field.column[once])))
-    added.resize(len(fit), len(field.words))
-    squares = added.power(2).sum(axis=1)
-    votes, lengths = (fit / fit.max()) ** 4, np.sqrt(squares + _FEW_WORDS)
-    # Every passage's cosine with every other, weighed by its vote, without forming the square.
-    with_all = added @ (added.T @ (votes / lengths)) / lengths
-    agreement = (with_all - votes * squares / lengths**2).clip(0) / (votes.sum() - votes + 1)
-    quorum = np.clip(((fit / fit.max()) ** 2).sum() / _QUORUM - 1, 0, 1)
+    _, once = np.unique(field.passage * len(asked) + field.column, return_index=True)
+    passage, word = field.passage[once], field.column[once]
+    added = (field.words.weights() * ~asked)[word] * np.where(field.capitalised[once], _NAME, 1)
+    added /= np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
+    # The mean cosine with the other passages, weighed by their votes, in time linear in words.
+    votes = goodness**2
+    voted = added * votes[passage]
+    by_others = np.bincount(word, voted)[word] - voted
+    agreement = np.bincount(passage, added * by_others, len(fit)) / (votes.sum() - votes + 1)
     support: Array = quorum * agreement / (agreement + _HALF_SUPPORT)
     return support
 

@@ -13,6 +13,7 @@ from wordkin.query.lexicon import Lexicon
 from wordkin.store.parts import Neighbors
 from wordkin.text.stop_words import ENGLISH
 
+_CLOSE_IN_ANY_MODEL = 0.9
 _SYNTAX = re.compile(r"[\\,#]|=(?=>)")
 
 
@@ -33,7 +34,7 @@ def synonym_lines(
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
     if min_score is None:
-        min_score = min(calibration(lexicon).close, 1)
+        min_score = min(calibration(lexicon).close, _CLOSE_IN_ANY_MODEL)
     eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
     eligible &= np.array([searchable(word, digits=digits) for word in lexicon.entries], bool)
     return _lines(lexicon, neighbors, eligible, min_score, k)

@@ -6,8 +6,9 @@ from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.alignment import Occurrence, check_length, importance
+from wordkin.query.alignment import Occurrence, check_length
 from wordkin.query.passages import Reader
+from wordkin.query.traits import Traits, traits
 from wordkin.text.tokenizer import Token
 
 MAX_QUERY_CHARACTERS = 10_000
@@ -20,7 +21,7 @@ class QueryTerm(Occurrence):
 
 class Query(NamedTuple):
     terms: list[QueryTerm]
-    ids: Array
+    traits: Traits
     weights: Array
 
 
@@ -35,8 +36,9 @@ def read_query(reader: Reader, query: str) -> Query:
             f"A query may have {MAX_QUERY_WORDS} different words, not {len(first):,}. "
             "Shorten it; /compare takes longer texts."
         )
-    ids = reader.ids(first)
-    weights = importance(reader, ids)
+    words = traits(reader, reader.ids(first))
+    weights = words.weights()
     weights /= weights.sum() or 1
     weighed = zip(first.values(), weights.round(6).tolist(), strict=True)
-    return Query([QueryTerm(**t._asdict(), weight=weight) for t, weight in weighed], ids, weights)
+    terms = [QueryTerm(**token._asdict(), weight=weight) for token, weight in weighed]
+    return Query(terms, words, weights)

@@ -1,0 +1,69 @@
+"""What matching and weighing need to know about some words, looked up once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.query.calibration import NEIGHBORHOOD, calibration, has_digit
+from wordkin.query.passages import Reader
+from wordkin.text.stop_words import ENGLISH
+
+# Rarity is a / (a + p(word)), after Arora, Liang and Ma (2017). a is this share of the corpus or,
+# as every word of a small vocabulary is common, so many times the mean word's share.
+_HALF_WEIGHT_SHARE = 3e-4
+_HALF_WEIGHT_RATIO = 3
+_UNKNOWN_FUNCTION_WORD = 0.1  # its rarity
+_FUNCTION_WORD = 0.5  # "what" and "I" are rare in much written text, and still say little
+_NUMBER = 2.5  # texts that differ in a figure say different things
+
+
+@dataclass(frozen=True)
+class Traits:
+    """An entry in each field for each word."""
+
+    ids: Array
+    spellings: list[str]
+    known: Array
+    has_vector: Array
+    function_word: Array
+    has_digit: Array
+    crowding: Array  # how close its neighbours stand: 1 for a typical word, or an unknown one
+    rarity: Array  # from 0 to 1
+
+    def weights(self, *, number: float = _NUMBER) -> Array:
+        """About 1 for a rare word with a definite meaning, and next to 0 for the commonest."""
+        kind = np.where(self.function_word, _FUNCTION_WORD, np.where(self.has_digit, number, 1))
+        # Vague words, such as "make" and "thing", have few close neighbours.
+        weights: Array = self.rarity * kind * self.crowding
+        return weights
+
+    def substitutable(self, digits: bool) -> Array:
+        """Which may match other words by their vectors."""
+        allowed: Array = self.has_vector & ~self.function_word & (digits | ~self.has_digit)
+        return allowed
+
+
+def traits(reader: Reader, ids: Array) -> Traits:
+    spellings, known = list(map(reader.word, ids.tolist())), ids < reader.known
+    has_vector, crowding = np.zeros(len(ids), bool), np.ones(len(ids), np.float32)
+    model = reader.lexicon.model
+    if model.vectors is not None:
+        has_vector[known] = model.vectors.lengths[ids[known]] > 0
+    if model.neighbors is not None and (typical := calibration(reader.lexicon).near):
+        scores = model.neighbors.scores[ids[has_vector], NEIGHBORHOOD - 1]
+        crowding[has_vector] = (scores / typical).clip(0.5, 1.5)
+    function_word = np.array([word in ENGLISH for word in spellings], bool)
+    half = max(_HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / reader.known)
+    rarity = half / (half + reader.shares(ids))
+    rarity[function_word & ~known] = _UNKNOWN_FUNCTION_WORD
+    return Traits(
+        ids,
+        spellings,
+        known,
+        has_vector,
+        function_word,
+        has_digit=np.array(list(map(has_digit, spellings)), bool),
+        crowding=crowding,
+        rarity=rarity,
+    )

@@ -1,0 +1,65 @@
+"""The guides' curl commands, run by curl itself against the demo's server."""
+
+import json
+import re
+import shlex
+import subprocess
+from itertools import takewhile
+from pathlib import Path
+
+import pytest
+
+from tests.serving import WORDKIN, server
+
+DOCS = Path(__file__).parents[1] / "docs"
+GUIDES = [DOCS / name for name in ("question-answering.md", "plagiarism.md", "senses.md")]
+ADDRESS = "http://localhost:8000"
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
+# To the first line end that is neither quoted nor escaped.
+COMMAND = re.compile(r"""^(?:\$ )?(curl\s(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\n])*)""", re.M | re.S)
+
+
+def examples(guide):
+    """Each command, with the answer that the next block shows, if that is JSON."""
+    blocks = BLOCK.findall(guide.read_text(encoding="utf-8"))
+    for (_, block), (language, following) in zip(blocks, [*blocks[1:], ("", "")], strict=True):
+        commands = COMMAND.findall(block)
+        for command in commands:
+            yield command, following if language == "json" and len(commands) == 1 else None
+
+
+def fields(value, path=""):
+    """The paths of all fields. An empty list vouches for whatever might have been in it."""
+    if isinstance(value, dict):
+        return {path}.union(*(fields(inner, f"{path}.{name}") for name, inner in value.items()))
+    if isinstance(value, list):
+        return {path}.union(*(fields(inner, path) for inner in value)) if value else {f"{path}.*"}
+    return {path}
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with server(tmp_path_factory.mktemp("demo"), command=(*WORDKIN, "demo")) as running:
+        yield running
+
+
+@pytest.mark.parametrize("guide", [g for g in GUIDES if g.exists()], ids=lambda guide: guide.name)
+def test_every_request_is_answered_with_the_fields_shown(running, guide):
+    found = list(examples(guide))
+    assert 0 < len(found) == len(re.findall(r"^\W*curl\s", guide.read_text(encoding="utf-8"), re.M))
+    for command, shown in found:
+        words = shlex.split(command.replace("\\\n", ""), comments=True)
+        words = list(takewhile(lambda word: word not in ("|", ">"), words))
+        assert sum(word.startswith(ADDRESS) for word in words) == 1, command
+        words = [word.replace(ADDRESS, running.url) for word in words]
+        done = subprocess.run([*words, "--fail-with-body", "--noproxy", "*"], capture_output=True)
+        assert done.returncode == 0, (command, done.stdout)
+        answer = json.loads(done.stdout)
+        assert answer["model"].startswith("demo@")
+        if shown:
+            given = fields(answer)
+            open_ended = tuple(path[:-2] for path in given if path.endswith(".*"))
+            missing = {
+                path for path in fields(json.loads(shown)) if not path.endswith(".*")
+            } - given
+            assert not {path for path in missing if not path.startswith(open_ended)}, command
