@@ -16,6 +16,7 @@ _PATIENCE = 120
 
 class Listening(NamedTuple):
     port: int
+    pid: int
     seconds_to_ready: float
 
 
@@ -33,7 +34,7 @@ def listening(*command: object) -> Iterator[Listening]:
                     log.seek(0)
                     sys.exit(f"The server did not start:\n{log.read().decode()}")
                 time.sleep(0.01)
-            yield Listening(port, time.perf_counter() - started)
+            yield Listening(port, process.pid, time.perf_counter() - started)
         finally:
             process.terminate()
 

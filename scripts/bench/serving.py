@@ -15,9 +15,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
+import psutil
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 import wordkin
-from listening import listening, wordkin_serving
+from listening import Listening, listening, wordkin_serving
 from wordkin.query.space import Space
 
 K = 10
@@ -31,7 +34,7 @@ end
 """
 
 
-def serve_gensim(space: Space, port: int) -> None:
+def serve_gensim(space: Space, port: int, threads: int) -> None:
     import uvicorn
     from fastapi import FastAPI
     from gensim.models import KeyedVectors
@@ -49,34 +52,46 @@ def serve_gensim(space: Space, port: int) -> None:
     async def similar(word: str, k: int = K) -> list[tuple[str, float]]:
         return vectors.most_similar(word, topn=k)
 
+    threadpool_limits(threads)
     uvicorn.run(app, port=port, access_log=False, log_level="warning")
 
 
-def requests_a_second(port: int, paths: list[str], seconds: int) -> float:
+def under_load(server: Listening, paths: list[str], seconds: int) -> tuple[float, float]:
+    """Requests a second, and the server's CPU seconds for each."""
+    process, port = psutil.Process(server.pid), server.port
     with tempfile.TemporaryDirectory() as folder:
         listed, script = Path(folder, "paths"), Path(folder, "load.lua")
         listed.write_text("\n".join(paths))
         script.write_text(LOAD % listed)
         wrk = ["wrk", "-t1", "-c16", "--timeout=30s", "-s", script, f"http://127.0.0.1:{port}"]
         subprocess.run([*wrk, "-d1"], check=True, capture_output=True)
+        before = sum(process.cpu_times()[:2])
         report = subprocess.check_output([*wrk, f"-d{seconds}"], text=True)
+        cpu = sum(process.cpu_times()[:2]) - before
     if "Non-2xx" in report or "Socket errors" in report:
         raise SystemExit(f"Some requests failed:\n{report}")
-    return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0])
+    answered = int(re.findall(r"(\d+) requests in", report)[0])
+    return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0]), cpu / answered
 
 
 def throughput(space: Space, arguments: argparse.Namespace) -> None:
     shuffled = np.random.default_rng(0).permutation(len(space.entries))
     paths = [f"/similar?word={quote(space.entries[i], safe='')}" for i in shuffled]
+    rates = {}
     with wordkin_serving(arguments.models, arguments.model) as ours:
-        rate = requests_a_second(ours.port, paths, arguments.seconds)
-    with listening(__file__, "--models", arguments.models, "--model", arguments.model) as theirs:
-        empty = requests_a_second(theirs.port, ["/ready"], arguments.seconds)
-        gensim = requests_a_second(theirs.port, paths, arguments.seconds)
-    print("| server | requests a second | times gensim's |\n| --- | --- | --- |")
-    rates = {"wordkin /similar": rate, "gensim most_similar": gensim, "an empty route": empty}
-    for name, figure in rates.items():
-        print(f"| {name} | {figure:,.0f} | {figure / gensim:.1f} |")
+        rates["wordkin /similar"] = under_load(ours, paths, arguments.seconds)
+    command = [__file__, "--models", arguments.models, "--model", arguments.model]
+    for threads in sorted({1, cpu_count()}):
+        with listening(*command, "--threads", threads) as theirs:
+            name = f"gensim most_similar, BLAS threads: {threads}"
+            rates[name] = under_load(theirs, paths, arguments.seconds)
+            if threads == 1:
+                rates["an empty route"] = under_load(theirs, ["/ready"], arguments.seconds)
+    best = max(rate for name, (rate, _) in rates.items() if name.startswith("gensim"))
+    print("| server | requests a second | times gensim's best | CPU µs a request |")
+    print("| --- | --- | --- | --- |")
+    for name, (rate, cpu) in rates.items():
+        print(f"| {name} | {rate:,.0f} | {rate / best:.1f} | {cpu * 1e6:,.0f} |")
     print(f"\nwordkin was ready {ours.seconds_to_ready:.2f} s after its start.\n")
 
 
@@ -95,11 +110,12 @@ def accuracy(space: Space, questions: int) -> None:
                 ("/analogy, add", b - a + c, "add", K),
                 ("/analogy, mul", mul, "mul", K),
             ]:
-                started = time.perf_counter()
-                if method:
-                    found = space.analogy(*words, k, method=method).answers
-                else:
-                    found = space.similar(words[0], k, metric="cosine").neighbors
+                for _ in range(2):  # the first reads its pages from the disk
+                    started = time.perf_counter()
+                    if method:
+                        found = space.analogy(*words, k, method=method).answers
+                    else:
+                        found = space.similar(words[0], k, metric="cosine").neighbors
                 seconds = time.perf_counter() - started
                 scores = np.where(usable, scores, -np.inf)
                 scores[ids if method else ids[0]] = -np.inf
@@ -122,15 +138,17 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=10, help="of load on each server")
     parser.add_argument("--questions", type=int, default=200, help="to check by brute force")
     parser.add_argument("--port", type=int, help=argparse.SUPPRESS)  # be the gensim server
+    parser.add_argument("--threads", type=int, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     space = wordkin.load(arguments.model, arguments.models)
     if arguments.port:
-        return serve_gensim(space, arguments.port)
+        return serve_gensim(space, arguments.port, arguments.threads)
     print(f"{space.label}: {len(space.entries):,} words, {space.manifest.dim} dimensions\n")
     if arguments.seconds:
         throughput(space, arguments)
     if arguments.questions:
-        accuracy(space, arguments.questions)
+        with threadpool_limits(1):  # as in the server
+            accuracy(space, arguments.questions)
 
 
 if __name__ == "__main__":

@@ -33,13 +33,15 @@ class Dense(Geometry):
         lexicon = self.lexicon
         if not infer or lexicon.find(word) is not None:
             found = lexicon.id_of(word)
-            return Point(lexicon.entries[found], found, self._stored(found))
+            is_zero = not self.lengths.item(found)
+            return Point(lexicon.entries[found], found, is_zero, lambda: self._stored(found))
         spelled = spelled_vector(lexicon, word)
         if spelled is None or not spelled.any():
             raise UnknownWord(word, lexicon.suggestions(word))
         # Spelling gives only a direction. A word that the corpus lacks is most like its rarest.
         length = np.median(self.lengths[self.lengths > 0][-_RAREST:])
-        return Point(lexicon.tokenizer.entry(word), INFERRED, spelled.astype(np.float64) * length)
+        values = spelled.astype(np.float64) * length
+        return Point(lexicon.tokenizer.entry(word), INFERRED, False, lambda: values)
 
     def between(self, a: Point, b: Point) -> float:
         return float(self.measure(a.values, b.values))

@@ -1,6 +1,9 @@
 """What the dense and the sparse space have in common: words as points, under one metric."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -15,11 +18,18 @@ INFERRED = -1  # the id of a word that the corpus lacks
 _SPARE = 8  # a scan's float32 sums may swap near ties, so a few more words get an exact score
 
 
-class Point(NamedTuple):
+@dataclass
+class Point:
     word: str
     id: int
-    values: Array  # as stored; in the sparse space, only those that are not zero
+    is_zero: bool
+    read: Callable[[], Array]  # put off, as stored neighbours need not touch the vector's page
     columns: Array | None = None
+
+    @cached_property
+    def values(self) -> Array:
+        """As stored; in the sparse space, only those that are not zero."""
+        return self.read()
 
     @property
     def inferred(self) -> bool:
@@ -103,7 +113,7 @@ class Geometry(ABC):
 def zero_vector(*points: Point) -> str | None:
     """Why these words cannot be compared, if one has a zero vector."""
     for point in points:
-        if not point.values.any():
+        if point.is_zero:
             return (
                 f"{point.word!r} has a zero vector, as none of its contexts carries weight in "
                 "this model. Build with more text that uses it."

@@ -59,7 +59,8 @@ class Sparse(Geometry):
             )
         found = self.lexicon.id_of(word)
         columns, values = self.part.row(found)
-        return Point(self.lexicon.entries[found], found, values.astype(np.float64), columns)
+        entry = self.lexicon.entries[found]
+        return Point(entry, found, not values.any(), lambda: values.astype(np.float64), columns)
 
     def between(self, a: Point, b: Point) -> float:
         return float(self.scores(a, np.array([b.id]))[0])
