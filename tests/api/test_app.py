@@ -96,6 +96,13 @@ def test_a_request_at_the_limits_passes(http):
     assert [len(result["neighbors"]) for result in answer.json()["results"]] == [15] * 4
 
 
+def test_the_default_limits_admit_ten_times_a_large_class_of_essays():
+    limits, essay, source = Settings(), len("example ") * 1_500, len("example ") * 50_000
+    assert limits.max_body > 10 * 300 * essay
+    assert limits.max_batch > 10 * 300
+    assert limits.max_text > 10 * source
+
+
 def test_the_query_and_the_body_must_agree_on_the_model(http):
     answer = http.post("/similar?model=themes", json={"model": "other", "items": []})
     assert "different models" in problem(answer, 422)["detail"]

@@ -27,6 +27,15 @@ def has_ended(process):
         return True
 
 
+def connect(running):
+    return socket.create_connection(("127.0.0.1", running.http.base_url.port))
+
+
+def answer_on(caller):
+    with caller.makefile("rb") as answer:
+        return json.loads(answer.read().partition(b"\r\n\r\n")[2])
+
+
 def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp_path):
     copy_version(space.model.folder, tmp_path, "m", "v0")
     with server(tmp_path, workers=2, reload_seconds=0.02, access_log=True) as running:
@@ -71,7 +80,7 @@ def test_sigterm_to_every_process_lets_a_request_finish(models):
         assert running.http.post("/similar", json=HEAVY).status_code == 200
         [pooled] = psutil.Process(running.process.pid).children()
         body = json.dumps(HEAVY).encode()
-        with socket.create_connection(("127.0.0.1", running.http.base_url.port)) as caller:
+        with connect(running) as caller:
             head = "POST /similar HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\n"
             caller.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode())
             assert b"100 Continue" in caller.recv(100)
@@ -80,11 +89,16 @@ def test_sigterm_to_every_process_lets_a_request_finish(models):
             wait_until(lambda: "Shutting down" in running.log)
             assert not has_ended(pooled)
             caller.sendall(body)
-            with caller.makefile("rb") as answer:
-                assert len(json.loads(answer.read().partition(b"\r\n\r\n")[2])["results"]) == 50
+            assert len(answer_on(caller)["results"]) == 50
         assert running.process.wait() == 0
         assert has_ended(pooled)
         assert '"event": "request"' not in running.log
+
+
+def test_a_request_that_is_not_http_gets_a_problem_document(models):
+    with server(models) as running, connect(running) as caller:
+        caller.sendall(b"GET /similar?word=ice cream HTTP/1.1\r\n\r\n")
+        assert answer_on(caller)["code"] == "bad_request"
 
 
 def test_plain_uvicorn_logs_no_query_and_leaves_no_process_when_killed(models, request):

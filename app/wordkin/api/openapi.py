@@ -12,6 +12,7 @@ Every answer names the version that gave it. Errors are RFC 9457 problem documen
 `code`. If the server was given API keys, send one as a bearer token.
 """
 _FAILURES = {
+    "400": "The request is not valid HTTP, or its address is too long.",
     "401": "The server has API keys, and the request has none of them.",
     "404": "An unknown word, document or model.",
     "413": "The body is too large.",

@@ -45,6 +45,7 @@ def run(settings: Settings, listener: socket.socket) -> None:
         factory=True,
         workers=settings.workers,
         lifespan="on",
+        http="wordkin.api.protocol:Protocol",
         ws="none",
         log_config=None,
         access_log=False,

@@ -1,0 +1,70 @@
+"""The company that a word keeps in the corpus, and the words that keep the same."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array, top
+from wordkin.query.lexicon import Lexicon
+from wordkin.store.parts import WindowCounts
+
+COMPANIONS = 200
+_HALF_WEIGHT_SHARE = 3e-4
+_COMPARED = 100_000  # the most frequent words, so that a huge model costs no more
+
+
+@dataclass(frozen=True)
+class Company:
+    """The words most typical of a word's surroundings, strongest first. It may be empty."""
+
+    ids: Array
+    weights: Array
+    counts: Array | None  # times in the word's window; None where neighbours stand in
+
+
+def company(lexicon: Lexicon, word: int) -> Company:
+    """From the window counts. In a model that has none, the word's neighbours stand in."""
+    window = lexicon.model.window_counts
+    if window is None:
+        cosines = likeness(lexicon, word)
+        near = _strongest(cosines)
+        return Company(near, cosines[near].astype(np.float64), None)
+    ids, counts = window.row(word)
+    expected = window.row_sums[ids] * (window.row_sums[word] / max(window.total, 1))
+    # Half the Poisson deviance: how surely the pair occurs more often than by chance.
+    surprise = counts * np.log(counts / expected) - (counts - expected)
+    telling = (counts > np.maximum(expected, 1)) & (ids != word) & (lexicon.dense.lengths[ids] > 0)
+    strengths = surprise * informativeness(lexicon, ids) * telling
+    best = _strongest(strengths)
+    return Company(ids[best], np.sqrt(strengths[best]), counts[best])
+
+
+def informativeness(lexicon: Lexicon, ids: Array) -> Array:
+    """Near 0 for "the", and near 1 for all but the most frequent words."""
+    return np.asarray(_HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + lexicon.probabilities[ids]))
+
+
+def likeness(lexicon: Lexicon, word: int) -> Array:
+    """The word's cosine with each frequent word, by id; 0 with itself, and where negative."""
+    vectors = lexicon.dense.unit
+    cosines: Array = (vectors[:_COMPARED] @ vectors[word]).clip(0)
+    cosines[word : word + 1] = 0
+    return cosines
+
+
+def ppmi_table(window: WindowCounts, rows: Array, columns: Array) -> Array:
+    """PPMI of these words with those, in nats. `columns` holds no id twice."""
+    places = np.full(len(window.row_sums), len(columns))  # other words land in a spare column
+    places[columns] = np.arange(len(columns))
+    counts = np.zeros((len(rows), len(columns) + 1), np.float32)
+    for line, word in zip(counts, rows.tolist(), strict=True):
+        ids, values = window.row(word)
+        line[places.take(ids)] = values
+    row_sums, column_sums = (window.row_sums[ids].clip(1) for ids in (rows, columns))
+    expected = np.outer((row_sums / window.total).astype("f"), column_sums.astype("f"))
+    return np.asarray(np.log((counts[:, :-1] / expected).clip(1)))
+
+
+def _strongest(scores: Array) -> Array:
+    best = top(scores, COMPANIONS)
+    return best[scores[best] > 0]

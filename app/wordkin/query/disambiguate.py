@@ -1,0 +1,176 @@
+"""Which sense of a word a text means: one that the model found, or one of the caller's."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array, top, unit
+from wordkin.errors import InputError, Unanswerable
+from wordkin.query import digits
+from wordkin.query.arguments import check_whole
+from wordkin.query.company import Company, company
+from wordkin.query.induction import induce
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.senses import (
+    DEFAULT_MAX_SENSES,
+    DEFAULT_MAX_SIMILARITY,
+    check_granularity,
+    describe,
+    too_rare,
+)
+from wordkin.query.surroundings import Surroundings, check_size, surroundings
+
+# A direction that holds this share of the companions' variance passes the lens at half strength.
+_HALF_VARIANCE = 0.02
+_FEWEST_COMPANIONS = 100  # a lens made of fewer would hide most of any text
+_NO_CLUE = "The text has no other word that this model knows. Send more of it."
+
+
+class ScoredSense(BaseModel):
+    index: int = Field(description="Its place in GET /senses, or among the senses sent.")
+    label: str
+    score: float = Field(description="-1 to 1. Above 0, the text leans its way.")
+
+
+class Occurrence(BaseModel):
+    word: str
+    start: int
+    end: int
+
+
+class Clue(Occurrence):
+    weight: float = Field(description="For the chosen sense if positive, else for the runner-up.")
+    count: int | None = Field(description="Times in the word's window in the corpus, if known.")
+
+
+class Disambiguation(Answer):
+    word: str
+    sense: ScoredSense | None = Field(description="The best of `senses`; null with no evidence.")
+    senses: list[ScoredSense] = Field(description="The best first.")
+    evidence: list[Clue] = Field(description="The k words that weighed most, by falling weight.")
+    occurrences: list[Occurrence] = Field(description="Where the text has the word.")
+    reason: str | None = Field(description="Why no sense was chosen, if none was.")
+
+
+class Chooser:
+    """Compares the words around a word with those typical of each sense.
+
+    Both are seen through a lens that keeps the directions in which the word's companions in
+    the corpus vary, and less what all the senses have in common.
+    """
+
+    def __init__(self, lens: Array, examples: Sequence[Array]) -> None:
+        """For each sense, `examples` holds one or more vectors of surroundings, as rows."""
+        self.lens = lens
+        seen = [unit(vectors @ lens) for vectors in examples]
+        self.common = np.mean([vectors.mean(axis=0) for vectors in seen], axis=0) * (len(seen) > 1)
+        self.senses = unit(np.array([unit(vectors - self.common).sum(axis=0) for vectors in seen]))
+
+    def scores(self, vectors: Array) -> Array:
+        return np.asarray(unit(unit(vectors @ self.lens) - self.common) @ self.senses.T)
+
+    def leanings(self, terms: Array, best: int, second: int | None) -> Array:
+        """How far each term of a text's vector draws it from one sense toward another."""
+        seen = terms @ self.lens
+        toward = self.senses[best] - (0 if second is None else self.senses[second])
+        return np.asarray(seen @ toward / (np.linalg.norm(seen.sum(axis=0)) or 1))
+
+
+def lens_for(lexicon: Lexicon, kept: Company | None) -> Array:
+    """A matrix L with L L' = C / (C + _HALF_VARIANCE), for the companions' second moments C."""
+    vectors = lexicon.dense.unit
+    if kept is None or len(kept.ids) < _FEWEST_COMPANIONS:
+        return np.eye(vectors.shape[1])
+    rows = vectors[kept.ids] * np.sqrt(kept.weights / kept.weights.sum())[:, None]
+    root = np.linalg.cholesky(rows @ rows.T + _HALF_VARIANCE * np.eye(len(rows)))
+    return np.asarray(np.linalg.solve(root, rows).T)
+
+
+def disambiguate(
+    lexicon: Lexicon,
+    word: str,
+    text: str,
+    senses: Mapping[str, Sequence[str]] | None = None,
+    *,
+    start: int | None = None,
+    k: int = 10,
+    max_senses: int = DEFAULT_MAX_SENSES,
+    max_similarity: float = DEFAULT_MAX_SIMILARITY,
+) -> Disambiguation:
+    """`senses` maps labels to example sentences; then the word need not be in the vocabulary."""
+    check_whole("k", k)
+    check_whole("start", start, 0)
+    check_granularity(max_senses, max_similarity)
+    check_size([text, *_all_examples(senses)])
+    if senses is None:
+        labels, chooser = _induced(lexicon, lexicon.id_of(word), max_senses, max_similarity)
+    else:
+        labels, chooser = list(senses), _defined(lexicon, word, senses)
+    around = surroundings(lexicon, word, text, start)
+    scores = digits.cosines(chooser.scores(around.vector(lexicon)) * bool(around.tokens))
+    order = top(scores, len(scores)).tolist()
+    ranked = [ScoredSense(index=i, label=labels[i], score=scores[i]) for i in order]
+    terms = lexicon.dense.unit[around.ids] * around.weights(lexicon)[:, None]
+    leanings = chooser.leanings(terms, order[0], order[1] if len(order) > 1 else None)
+    found = lexicon.find(word)
+    return Disambiguation(
+        model=lexicon.label,
+        word=lexicon.tokenizer.entry(word) if found is None else lexicon.entries[found],
+        sense=ranked[0] if around.tokens else None,
+        senses=ranked,
+        evidence=_evidence(lexicon, found, around, leanings, k),
+        occurrences=[Occurrence(**token._asdict()) for token in around.occurrences],
+        reason=None if around.tokens else _NO_CLUE,
+    )
+
+
+def _all_examples(senses: Mapping[str, Sequence[str]] | None) -> list[str]:
+    if senses is None:
+        return []
+    if not isinstance(senses, Mapping) or len(senses) < 2:
+        raise InputError(
+            "senses maps two or more labels to lists of example sentences. "
+            "Leave it out to choose among the senses that the model finds."
+        )
+    for label, examples in senses.items():
+        if isinstance(examples, str) or not examples:
+            raise InputError(f"The sense {label!r} needs a list of one or more example sentences.")
+    return [example for examples in senses.values() for example in examples]
+
+
+def _induced(
+    lexicon: Lexicon, word: int, max_senses: int, max_similarity: float
+) -> tuple[list[str], Chooser]:
+    induced = induce(lexicon, word, max_senses, max_similarity)
+    if induced is None:
+        raise Unanswerable(f"{too_rare(lexicon.entries[word])} Or define its senses by examples.")
+    labels = [sense.label for sense in describe(lexicon, word, induced, 1)]
+    lens = lens_for(lexicon, induced.company)
+    return labels, Chooser(lens, [vector[None] for vector in induced.vectors(lexicon)])
+
+
+def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -> Chooser:
+    examples = []
+    for label, sentences in senses.items():
+        read = (surroundings(lexicon, word, sentence) for sentence in sentences)
+        vectors = [around.vector(lexicon) for around in read if around.tokens]
+        if not vectors:
+            raise InputError(
+                f"The examples of {label!r} hold no other word that this model knows. "
+                "Give longer ones."
+            )
+        examples.append(np.array(vectors))
+    found = lexicon.find(word)
+    return Chooser(lens_for(lexicon, None if found is None else company(lexicon, found)), examples)
+
+
+def _evidence(
+    lexicon: Lexicon, word: int | None, around: Surroundings, leanings: Array, k: int
+) -> list[Clue]:
+    window, clues = lexicon.model.window_counts, []
+    for place in top(np.abs(leanings), k):
+        count = None if window is None or word is None else window.count(word, around.ids[place])
+        weight = round(float(leanings[place]), digits.COSINE_DECIMALS)
+        clues.append(Clue(**around.tokens[place]._asdict(), weight=weight, count=count))
+    return sorted(clues, key=lambda clue: -clue.weight)

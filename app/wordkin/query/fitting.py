@@ -1,0 +1,78 @@
+"""How well each known word would fit in another's place, by the raw counts.
+
+Every word near the gap votes for the words that it was seen with in the corpus, by
+log(1 + observed / expected). It counts for more if it was seen on the same side, and the two
+words that touch the gap vote again with the adjacent counts.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from wordkin.arrays import Array, top
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.surroundings import Surroundings
+from wordkin.store.parts import Counts, WindowCounts
+
+_SAME_SIDE = 0.7  # the share of a near word's vote that heeds its side
+_UNSEEN = 20  # occurrences added to every word, so that a rare one cannot win by one accident
+_TOO_COMMON = 2e-3  # share of the corpus; from afar, such a word says nothing
+_SHORTLIST = 2000
+_LEFT, _FAR, _RIGHT = -1, 0, 1
+
+
+def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) -> Array:
+    """A score from 0 up for each word of the vocabulary, by id."""
+    recipe, adjacent = lexicon.manifest.recipe, lexicon.model.adjacent_counts
+    size = recipe.pmi_window if recipe else 0
+    voters = defaultdict[tuple[int, int], float](float)
+    for use in uses:
+        sides = np.where(np.abs(use.offsets) <= size, np.sign(use.offsets), _FAR)
+        for word, side, nearness in zip(use.ids.tolist(), sides, use.nearness, strict=True):
+            if side != _FAR or lexicon.probabilities[word] < _TOO_COMMON:
+                voters[word, side] += nearness
+
+    scores = np.zeros(len(lexicon.entries), np.float32)
+    totals = (window.row_sums + 2 * size * _UNSEEN).astype(np.float32)
+    for (word, side), weight in voters.items():
+        ids, counts = _seen_with(window, word, side)
+        share = np.float32(window.row_sums[word] / max(window.total, 1))
+        scores[ids] += np.float32(weight) * np.log1p(counts / (totals[ids] * share))
+    if adjacent is not None:
+        _add_adjacent(lexicon, adjacent, uses, scores)
+    return scores
+
+
+def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array]:
+    ids, counts = window.row(word)
+    if side != _FAR:
+        # A voter on the gap's left looks for words that stood on its own right.
+        right = window.right(window.cells(word))
+        same = right if side == _LEFT else counts - right
+        counts = 2 * _SAME_SIDE * same + (1 - _SAME_SIDE) * counts
+    return ids, counts.astype(np.float32)
+
+
+def _add_adjacent(
+    lexicon: Lexicon, adjacent: Counts, uses: Sequence[Surroundings], scores: Array
+) -> None:
+    shares = lexicon.probabilities
+    totals = np.maximum(adjacent.row_sums, adjacent.column_sums) + _UNSEEN
+    before, after = (
+        np.unique(np.concatenate([use.ids[use.offsets == side] for use in uses]), return_counts=True)
+        for side in (_LEFT, _RIGHT)
+    )
+    for word, times in zip(*before, strict=True):
+        ids, counts = adjacent.row(word)
+        scores[ids] += times * np.log1p(counts / (totals[ids] * shares[word]))
+
+    # The table has rows only, so what precedes a word is looked up for the best so far alone.
+    # Counts stop at 255 here, which the logarithm hardly notices.
+    best, (words, repeats) = top(scores, _SHORTLIST), after
+    table = sparse.csr_array(
+        (adjacent.small, adjacent.indices, adjacent.indptr), shape=(len(scores), len(scores))
+    )
+    counts = table[best][:, words].toarray()
+    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ repeats

@@ -1,0 +1,115 @@
+"""Finding a word's senses in its counts.
+
+A word's companions are first split into many small groups: for "violin", other instruments,
+kinds of piece, composers. Each group then names its substitutes, the words like the target that
+keep the same company. Groups with like substitutes are one sense: "cello" suits all those of
+"violin", but no word suits both the drums and the perch of "bass".
+"""
+
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from wordkin.arrays import Array, top, unit
+from wordkin.query import grouping
+from wordkin.query.calibration import typical_words
+from wordkin.query.company import Company, company, likeness, ppmi_table
+from wordkin.query.lexicon import Lexicon
+from wordkin.query.remembering import per_model
+
+FIRST_GROUPS = 10
+_COMPANIONS_PER_GROUP = 5
+_CANDIDATES = 3000
+_SUBSTITUTES = 20
+_CENTRE_SAMPLE = 300
+_REMEMBERED = 256
+
+
+@dataclass(frozen=True)
+class Induced:
+    """Senses are numbered from 0 by falling share."""
+
+    company: Company
+    senses: Array  # of each companion
+    shares: Array
+    candidates: Array  # ids of possible substitutes
+    fits: Array  # senses by candidates
+
+    def vectors(self, lexicon: Lexicon) -> Array:
+        """The unit mean of each sense's companions."""
+        weighed = lexicon.dense.unit[self.company.ids] * self.company.weights[:, None]
+        return unit(grouping.sums(weighed, self.senses))
+
+
+def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
+    """None if nothing is typical of the word's surroundings."""
+    return _inducer(lexicon)(word, max_senses, max_similarity)
+
+
+@per_model
+def _inducer(lexicon: Lexicon) -> Callable[[int, int, float], Induced | None]:
+    """Callers ask about one word in text after text, so recent words' senses are kept."""
+    held = weakref.ref(lexicon)
+    return lru_cache(_REMEMBERED)(lambda *asked: _induce(cast(Lexicon, held()), *asked))
+
+
+def _induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
+    kept = company(lexicon, word)
+    if not len(kept.ids):
+        return None
+    cosines = likeness(lexicon, word)
+    candidates = np.sort(top(cosines, _CANDIDATES))
+    features, association = _describe(lexicon, kept.ids, candidates)
+    wanted = min(FIRST_GROUPS, max(len(kept.ids) // _COMPANIONS_PER_GROUP, 1))
+    groups = grouping.split(features, wanted, kept.weights)
+
+    # The root lets a rare sense's substitutes through, which are only faintly like the word.
+    fits = association * kept.weights[:, None].astype("f") * np.sqrt(cosines[candidates])
+    substitutes = _mean_substitutes(lexicon, candidates, grouping.sums(fits, groups))
+    senses = _join_alike(substitutes, max_senses, max_similarity)[groups]
+
+    strengths = np.bincount(senses, kept.weights**2)
+    order = np.argsort(-strengths, kind="stable")
+    senses = np.argsort(order)[senses]
+    shares = strengths[order] / strengths.sum()
+    return Induced(kept, senses, shares, candidates, grouping.sums(fits, senses))
+
+
+def _describe(lexicon: Lexicon, companions: Array, candidates: Array) -> tuple[Array, Array]:
+    """Unit vectors by which to group the companions, and how each goes with each candidate."""
+    vectors, window = lexicon.dense.unit[companions], lexicon.model.window_counts
+    if window is None:
+        return vectors, (vectors @ lexicon.dense.unit[candidates].T).clip(0) ** 2
+    columns = np.union1d(companions, candidates)
+    table = ppmi_table(window, companions, columns)
+    # Vectors alone sort companions by part of speech; those of one sense also occur together.
+    mutual = table[:, np.searchsorted(columns, companions)]
+    np.fill_diagonal(mutual, mutual.max(axis=1))
+    features = unit(np.hstack([vectors, unit(mutual)]))
+    return features, table[:, np.searchsorted(columns, candidates)]
+
+
+def _mean_substitutes(lexicon: Lexicon, candidates: Array, fits: Array) -> Array:
+    vectors, centre, means = lexicon.dense.unit, _centre(lexicon), []
+    for fit in fits:
+        best = top(fit, _SUBSTITUTES)
+        means.append(fit[best] @ (vectors[candidates[best]] - centre))
+    return unit(np.array(means))
+
+
+@per_model
+def _centre(lexicon: Lexicon) -> Array:
+    """In a space that is not centred, the means of any two sets of words would look alike."""
+    return np.asarray(lexicon.dense.unit[typical_words(lexicon, _CENTRE_SAMPLE)].mean(axis=0))
+
+
+def _join_alike(substitutes: Array, max_senses: int, max_similarity: float) -> Array:
+    if len(substitutes) == 1:
+        return np.zeros(1, np.int64)
+    joins = grouping.tree(substitutes, "average")
+    distinct = 1 + int(np.count_nonzero(joins[:, 2] > 1 - max_similarity))
+    return grouping.cut(joins, min(distinct, max_senses))

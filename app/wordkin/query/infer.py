@@ -1,0 +1,101 @@
+"""A vector for a new word, from a few sentences that use it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array, top, unit
+from wordkin.errors import InputError
+from wordkin.formulas.metrics import Measure
+from wordkin.query import digits
+from wordkin.query.arguments import check_whole
+from wordkin.query.dense import Dense
+from wordkin.query.fitting import fit
+from wordkin.query.geometry import INFERRED, Point
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.senses import BASIS, Basis, SeenWith, basis, named_neighbors
+from wordkin.query.similar import Neighbor
+from wordkin.query.surroundings import Surroundings, check_size, surroundings
+from wordkin.store.parts import WindowCounts
+
+_SUBSTITUTES = 50
+_SHOWN_CONTEXTS = 5
+_POWER = 1
+_TOPIC = 0.4  # the weight of the sentences' own words, beside 1 for the substitutes
+
+
+class Substitute(BaseModel):
+    word: str
+    weight: float = Field(description="Its share among the substitutes that made the vector.")
+    contexts: list[SeenWith] = Field(description="The sentences' words that suit it best.")
+
+
+class Inferred(Answer):
+    word: str
+    known: bool = Field(description="Whether the model has the word. Its own vector is not used.")
+    occurrences: int = Field(description="Times that the sentences use the word.")
+    neighbors: list[Neighbor] = Field(description="The words nearest to `vector`, by cosine.")
+    substitutes: list[Substitute] = Field(description="Known words that best fit in its place.")
+    basis: Basis = Field(description=BASIS)
+    vector: list[float] = Field(description="Of length 1, in the model's dense space.")
+
+
+def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) -> Inferred:
+    """A sentence without the word, such as a definition, still tells its topic."""
+    check_whole("k", k)
+    if isinstance(sentences, str) or not len(sentences):
+        raise InputError("sentences is a list of one or more sentences that use the word.")
+    check_size(sentences)
+    space, own = Dense(lexicon, Measure("cosine", 2)), lexicon.find(word)
+    uses = [surroundings(lexicon, word, sentence) for sentence in sentences]
+    vector = unit(np.sum([use.vector(lexicon) for use in uses], axis=0))
+    if not vector.any():
+        raise InputError(
+            "The sentences hold no other word that this model knows. "
+            "Send longer ones, in the language of its corpus."
+        )
+    substitutes = []
+    if (window := lexicon.model.window_counts) is not None:
+        ids, weights = _best_fits(lexicon, fit(lexicon, window, uses), own)
+        vector = unit(unit(weights @ space.unit[ids]) + _TOPIC * vector)
+        substitutes = _explain(lexicon, window, uses, ids[:k], weights[:k])
+
+    name = lexicon.tokenizer.entry(word) if own is None else lexicon.entries[own]
+    point = Point(name, INFERRED, vector)
+    near = space.shortlist(point, k + 1, len(lexicon.entries))
+    nearest, scores = space.ranked(point, near[near != own])
+    return Inferred(
+        model=lexicon.label,
+        word=name,
+        known=own is not None,
+        occurrences=sum(len(use.occurrences) for use in uses),
+        neighbors=named_neighbors(lexicon, nearest[:k], scores[:k]),
+        substitutes=substitutes,
+        basis=basis(lexicon),
+        vector=digits.lossless(vector),
+    )
+
+
+def _best_fits(lexicon: Lexicon, scores: Array, own: int | None) -> tuple[Array, Array]:
+    """Each weighs its lead over the first word left out, so a clear winner takes the most."""
+    scores[lexicon.dense.lengths == 0] = 0
+    if own is not None:
+        scores[own] = 0
+    best = top(scores, _SUBSTITUTES + 1)
+    leads = (scores[best] - scores[best[-1]]) ** _POWER
+    return best[leads > 0], leads[leads > 0] / (leads.sum() or 1)
+
+
+def _explain(
+    lexicon: Lexicon, window: WindowCounts, uses: list[Surroundings], ids: Array, weights: Array
+) -> list[Substitute]:
+    around, explained = np.unique(np.concatenate([use.ids for use in uses])), []
+    for word, weight in zip(ids.tolist(), digits.cosines(weights), strict=True):
+        contexts, counts = window.row(word)
+        shared = np.isin(contexts, around)
+        contexts, counts = contexts[shared], counts[shared]
+        best = top(counts / window.row_sums[contexts], _SHOWN_CONTEXTS)
+        seen = [SeenWith(word=lexicon.entries[contexts[i]], count=counts[i]) for i in best]
+        explained.append(Substitute(word=lexicon.entries[word], weight=weight, contexts=seen))
+    return explained

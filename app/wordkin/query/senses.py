@@ -1,0 +1,121 @@
+"""A word's senses, each shown by its neighbours and by the contexts behind it."""
+
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array, top
+from wordkin.errors import InputError
+from wordkin.query import digits
+from wordkin.query.arguments import check_number, check_whole
+from wordkin.query.induction import FIRST_GROUPS, Induced, induce
+from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.similar import Neighbor
+from wordkin.query.variants import variant_test
+
+DEFAULT_MAX_SENSES = 6
+DEFAULT_MAX_SIMILARITY = 0.5
+_LABEL_WORDS = 3
+
+Basis = Literal["counts", "vectors"]
+BASIS = "counts, or vectors where the model has no window counts and the answer is rougher."
+
+
+class SeenWith(BaseModel):
+    word: str
+    count: int = Field(description="Times that it stood within the other word's window.")
+
+
+class Sense(BaseModel):
+    index: int
+    label: str = Field(description="The first three neighbours.")
+    share: float = Field(description="Its part of the evidence; a rough guide to its frequency.")
+    neighbors: list[Neighbor] = Field(
+        description="Words like this one in this sense. The best fit scores 1."
+    )
+    contexts: list[SeenWith] = Field(description="The words around it that mark this sense.")
+
+
+class Senses(Answer):
+    word: str = Field(description="The word as the vocabulary spells it.")
+    senses: list[Sense] = Field(description="The largest share first.")
+    basis: Basis = Field(description=BASIS)
+    reason: str | None = Field(description="Why there are no senses, if there are none.")
+
+
+def senses(
+    lexicon: Lexicon,
+    word: str,
+    k: int = 10,
+    *,
+    max_senses: int = DEFAULT_MAX_SENSES,
+    max_similarity: float = DEFAULT_MAX_SIMILARITY,
+) -> Senses:
+    """Uses whose neighbours have a cosine above `max_similarity` are one sense."""
+    check_whole("k", k)
+    check_granularity(max_senses, max_similarity)
+    found = lexicon.id_of(word)
+    induced = induce(lexicon, found, max_senses, max_similarity)
+    return Senses(
+        model=lexicon.label,
+        word=lexicon.entries[found],
+        senses=describe(lexicon, found, induced, k) if induced else [],
+        basis=basis(lexicon),
+        reason=None if induced else too_rare(lexicon.entries[found]),
+    )
+
+
+def check_granularity(max_senses: int, max_similarity: float) -> None:
+    check_whole("max_senses", max_senses)
+    check_number("max_similarity", max_similarity, 0, 1)
+    if max_senses > FIRST_GROUPS:
+        raise InputError(f"max_senses must be from 1 to {FIRST_GROUPS}, not {max_senses}.")
+
+
+def basis(lexicon: Lexicon) -> Basis:
+    return "vectors" if lexicon.model.window_counts is None else "counts"
+
+
+def too_rare(word: str) -> str:
+    return (
+        f"No word goes with {word!r} often enough to show a sense. "
+        "Build with more text that uses it."
+    )
+
+
+def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sense]:
+    is_variant, company = variant_test(lexicon, lexicon.entries[word]), induced.company
+    described = []
+    for index, fits in enumerate(induced.fits):
+        order = top(fits, np.count_nonzero(fits))
+        others = (place for place in order if not is_variant(induced.candidates[place]))
+        best = list(islice(others, max(k, _LABEL_WORDS)))
+        scores = digits.cosines(fits[best] / fits[best[:1]])
+        neighbors = named_neighbors(lexicon, induced.candidates[best], scores)
+        marks = np.flatnonzero(induced.senses == index)[:k]
+        contexts = [
+            SeenWith(word=lexicon.entries[company.ids[mark]], count=company.counts[mark])
+            for mark in marks
+            if company.counts is not None
+        ]
+        label = ", ".join(neighbor.word for neighbor in neighbors[:_LABEL_WORDS])
+        described.append(
+            Sense(
+                index=index,
+                label=label or lexicon.entries[company.ids[marks[0]]],
+                share=round(float(induced.shares[index]), digits.COSINE_DECIMALS),
+                neighbors=neighbors[:k],
+                contexts=contexts,
+            )
+        )
+    return described
+
+
+def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
+    entries, counts = lexicon.entries, lexicon.model.vocabulary.counts
+    return [
+        Neighbor(word=entries[i], score=score, count=None if counts is None else counts.item(i))
+        for i, score in zip(ids.tolist(), scores.tolist(), strict=True)
+    ]

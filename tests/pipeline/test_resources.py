@@ -1,0 +1,116 @@
+"""Workers, a memory budget and a cluster change how a build runs, and never its result."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import wordkin
+from tests.pipeline.oracles import checksums
+from wordkin.pipeline import blocks, budget, intake
+from wordkin.pipeline.progress import Progress
+
+OPTIONS = {"dim": 20, "min_count": 3}
+COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
+
+
+@pytest.fixture(scope="module")
+def local(zipf_file, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(intake, "SHARD_BYTES", 150_000)
+        patch.setattr(blocks, "BLOCK_CELLS", 200_000)
+        yield wordkin.build(zipf_file, "m", tmp_path_factory.mktemp("local"), **OPTIONS)
+
+
+@pytest.mark.parametrize("resources", [{"workers": 1}, {"workers": 5}, {"memory": "900MB"}])
+def test_every_file_is_the_same(local, zipf_file, tmp_path, resources):
+    space = wordkin.build(zipf_file, "m", tmp_path, **OPTIONS, **resources)
+    assert checksums(space) == checksums(local)
+    assert space.manifest.space_id == local.manifest.space_id
+
+
+def test_too_small_a_budget_is_refused_with_one_that_does(corpus, tmp_path):
+    with pytest.raises(wordkin.InputError, match="at least --memory") as refusal:
+        wordkin.build(corpus, "m", tmp_path, memory="100MB")
+    least = re.search(r"\d+MB", str(refusal.value))[0]
+    assert wordkin.build(corpus, "m", tmp_path, memory=least).entries
+
+
+def test_a_budget_must_hold_the_vectors():
+    with pytest.raises(wordkin.InputError, match="1,000,000 words at 300 dimensions"):
+        budget.require(1_200_000_000, 1_000_000, 300)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder, processes = tmp_path_factory.mktemp("dask"), []
+
+    def start(*arguments):
+        common = ["--host", "127.0.0.1", "--scheduler-file", "scheduler.json", "--no-dashboard"]
+        common += ["--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *common]
+        processes.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+
+    try:
+        start("scheduler", "--port", "0")
+        for _ in range(2):
+            start("worker", "--nthreads", "1", "--no-nanny")
+        yield wait_for_two_workers(folder / "scheduler.json"), processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def wait_for_two_workers(scheduler_file):
+    from distributed import Client
+
+    for _ in range(600):
+        if scheduler_file.exists() and scheduler_file.read_text().rstrip().endswith("}"):
+            break
+        time.sleep(0.1)
+    address = json.loads(scheduler_file.read_text())["address"]
+    with Client(address, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=60)
+    return address
+
+
+class Killer(Progress):
+    """Kills a worker once the counting is under way."""
+
+    def __init__(self, worker):
+        super().__init__()
+        self.worker, self.stage_name = worker, None
+
+    def show_start(self, stage):
+        self.stage_name = stage
+
+    def show_step(self, done, total):
+        if self.stage_name == "count":
+            self.worker.kill()
+
+
+@pytest.mark.parametrize("kill", [False, True], ids=["whole", "losing a worker"])
+def test_a_cluster_gives_the_local_result(local, cluster, zipf_file, tmp_path, kill):
+    address, workers = cluster
+    progress = Killer(workers[0]) if kill else Progress()
+    space = wordkin.build(
+        zipf_file.as_uri(), "m", tmp_path, scheduler=address, progress=progress, **OPTIONS
+    )
+    assert checksums(space, *COUNTS) == checksums(local, *COUNTS)
+    np.testing.assert_allclose(space.dense.unit, local.dense.unit, atol=1e-4)
+    assert (workers[0].poll() is not None) == kill
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(corpus, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"
+        with pytest.raises(wordkin.InputError, match=f"No Dask scheduler answers at {address}"):
+            wordkin.build(corpus, "m", tmp_path, scheduler=address)
+    assert not list(tmp_path.iterdir())
