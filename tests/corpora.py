@@ -45,10 +45,15 @@ def themed_text(documents=120, seed=0):
     return "\n\n".join(blocks) + "\n"
 
 
+def zipf_words(words):
+    """In order of falling frequency. Word n has the topic n % topics."""
+    spelling = random.Random(0)
+    return sorted({"".join(spelling.choices(string.ascii_lowercase, k=7)) for _ in range(words)})
+
+
 def zipf_text(lines=3000, words=1600, topics=24, seed=0):
     """Made-up words with Zipf's frequencies. Half of a line's words come from its topic."""
-    spelling = random.Random(0)
-    names = sorted({"".join(spelling.choices(string.ascii_lowercase, k=7)) for _ in range(words)})
+    names = zipf_words(words)
     weights = [1 / (rank + 20) for rank in range(len(names))]
     chance, written = random.Random(seed), []
     for number in range(lines):

@@ -28,7 +28,7 @@ _PRESETS = [
         ),
         reduction=Reduction(exponent=0.05, adapt_exponent=True),
         refinements=Refinements(
-            center=True, context_vectors=0.35, families=1.5, spelling=0.55, contrast=0.3
+            center=True, context_vectors=0.35, families=2.5, spelling=0.55, contrast=0.35
         ),
     ),
     Recipe(name="ppmi", views=(View(),)),

@@ -93,10 +93,15 @@ class View(Frozen):
     scale: float = Field(1, ge=0, le=1e6)
     name_scale: float | None = Field(None, ge=0, le=1e6)  # in place of `scale`, for names
 
+    @property
+    def is_shaped(self) -> bool:
+        """Whether it counts otherwise than a flat window over both sides would."""
+        plain = (self.shape, self.direction) == ("flat", "symmetric")
+        return not plain or bool(self.subsample or self.burstiness or self.punctuation)
+
     @model_validator(mode="after")
     def _possible(self) -> Self:
-        shaped = (self.shape, self.direction, self.subsample) != ("flat", "symmetric", None)
-        if self.context != "window" and (shaped or self.burstiness or self.punctuation):
+        if self.context != "window" and self.is_shaped:
             raise ValueError(
                 "shape, direction, subsample, burstiness and punctuation describe a window, "
                 f"not a {self.context} context"

@@ -11,6 +11,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx
+
 _PATIENCE = 120
 
 
@@ -18,6 +20,9 @@ class Listening(NamedTuple):
     port: int
     pid: int
     seconds_to_ready: float
+
+    def client(self) -> httpx.Client:
+        return httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=120)
 
 
 @contextmanager

@@ -37,6 +37,7 @@ SIMILARITY = {
     "SimLex": "simlex999.txt",
     "Rare Words": "rare-words.txt",
 }
+HEADS = ["model", *SIMILARITY, "Google semantic", "Google syntactic"]
 
 
 class Entrant(NamedTuple):
@@ -105,9 +106,13 @@ def shown(score: float | None) -> str:
 
 
 def print_table(title: str, heads: list[str], rows: list[list[str]]) -> None:
-    print(f"\n{title}\n")
-    for row in [heads, ["---"] * len(heads), *rows]:
-        print(f"| {' | '.join(row)} |")
+    print(f"{title}\n")
+    measure.print_table(heads, rows)
+
+
+def read_tests(data: Path) -> tuple[list[SimilaritySet], AnalogySet]:
+    pairs = [read_set(data / "words" / file) for file in SIMILARITY.values()]
+    return pairs, read_set(data / "words/google-analogies.txt")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -131,8 +136,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    tests = {title: read_set(arguments.data / "words" / file) for title, file in SIMILARITY.items()}
-    analogies, rare = read_set(arguments.data / "words/google-analogies.txt"), tests["Rare Words"]
+    pairs, analogies = read_tests(arguments.data)
+    rare = pairs[-1]
     entrants = [ours(name, arguments.models) for name in arguments.model]
     all_pairs = [
         [entrant.title, shown(score_similarity(entrant.lexicon, rare, infer=True).spearman)]
@@ -146,15 +151,14 @@ def main() -> None:
             if name == "fasttext":
                 score = fasttext_on_all_pairs(path.with_suffix(".subwords"), rare)
                 all_pairs.append([RIVALS[name], shown(score)])
-        rows = [rows_of(entrant, list(tests.values()), analogies) for entrant in entrants]
-    heads = ["model", *tests, "Google semantic", "Google syntactic"]
+        rows = [rows_of(entrant, pairs, analogies) for entrant in entrants]
     print_table(
         "Spearman's correlation, and accuracy by the better of Add and Mul. Our build time is the "
         "sum of the manifest's stages.",
-        [*heads, "build"],
+        [*HEADS, "build"],
         [scores for scores, _ in rows],
     )
-    print_table("Coverage.", heads, [coverage for _, coverage in rows])
+    print_table("Coverage.", HEADS, [coverage for _, coverage in rows])
     print_table(
         "Unknown words placed by their spelling.",
         ["model", f"Rare Words, all {len(rare.pairs):,} pairs"],

@@ -23,6 +23,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 import wordkin
+from measure import print_table
 from wordkin.errors import InputError
 from wordkin.query.reuse import reuse, reuse_batch
 from wordkin.text.sentences import split_sentences
@@ -62,13 +63,6 @@ def read_answers(folder: Path) -> list[Answer]:
         for row in rows
         if row["Category"] != "orig"
     ]
-
-
-def print_table(header: list[str], rows: list[list[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
-        print("|", " | ".join(cells), "|")
-    print(flush=True)
 
 
 def containment(answer: Answer, n: int) -> float:

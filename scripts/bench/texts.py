@@ -8,23 +8,19 @@ Without --corpus and --work, word2vec is left out. `--split train` is the one to
 import argparse
 import csv
 import statistics
-import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from socket import create_server
 
-import httpx
 import numpy as np
 from gensim.models import KeyedVectors
 from scipy.stats import spearmanr
 
 import measure
 import wordkin
+from listening import wordkin_serving
 from wordkin.arrays import Array, unit
 from wordkin.query.compare import compare
 from wordkin.query.embeddings import embed
@@ -118,35 +114,16 @@ def one_by_one(score: Comparer) -> Ranker:
 
 def rank_milliseconds(models: Path, model: str, questions: Questions) -> list[float]:
     """Round trips to a server of one worker, each with another question and 100 sentences."""
-    with create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    command = [sys.executable, "-m", "wordkin", "serve", "--models", models, "--port", str(port)]
     asked, answers = list(questions), [answer for rows in questions.values() for answer, _ in rows]
     chance, times = np.random.default_rng(0), []
-    with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as http,
-    ):
-        try:
-            wait_for(server, http)
-            for number in range(TIMED_REQUESTS + 1):
-                passages = chance.choice(answers, 100, replace=False).tolist()
-                body = {"model": model, "query": asked[number % len(asked)], "passages": passages}
-                started = time.perf_counter()
-                http.post("/rank", json=body).raise_for_status()
-                times.append(1000 * (time.perf_counter() - started))
-        finally:
-            server.terminate()
+    with wordkin_serving(models, model) as server, server.client() as http:
+        for number in range(TIMED_REQUESTS + 1):
+            passages = chance.choice(answers, 100, replace=False).tolist()
+            body = {"query": asked[number % len(asked)], "passages": passages}
+            started = time.perf_counter()
+            http.post("/rank", json=body).raise_for_status()
+            times.append(1000 * (time.perf_counter() - started))
     return times[1:]  # the first opens and calibrates the model
-
-
-def wait_for(server: subprocess.Popen[bytes], http: httpx.Client) -> None:
-    while server.poll() is None:
-        with suppress(httpx.TransportError):
-            http.get("/ready")
-            return
-        time.sleep(0.1)
-    raise SystemExit("The server did not start. Run `wordkin serve` to see why.")
 
 
 def main() -> None:

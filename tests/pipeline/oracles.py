@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 from scipy import sparse
 
 

@@ -74,7 +74,10 @@ def test_sentences_are_split_and_hold_a_word_once(build_text):
     sentences = [["dr", "lee", "saw"], ["it", "rained"], ["it", "snowed"]]
     assert cells(space) == {pair: 1 for s in sentences for pair in permutations(s, 2)}
     assert space.manifest.corpus.sentences == 3
-    assert space.model.sentence_counts.holding[[space.ids["it"], space.ids["lee"]]].tolist() == [2, 1]
+    assert space.model.sentence_counts.holding[[space.ids["it"], space.ids["lee"]]].tolist() == [
+        2,
+        1,
+    ]
 
 
 def test_an_endless_sentence_is_cut(build_text, monkeypatch):
@@ -88,7 +91,9 @@ def test_documents_count_once_across_shards(build_text, small_pieces, monkeypatc
     space = build_text("\n\n".join(map(joined, documents)), context="document", **RAW)
     ids = space.model.documents.ids
     expected = Counter(
-        (word, name) for name, lines in zip(ids, documents, strict=True) for word in joined(lines).split()
+        (word, name)
+        for name, lines in zip(ids, documents, strict=True)
+        for word in joined(lines).split()
     )
     assert cells(space) == expected
     holding = Counter(word for word, _ in expected)

@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import normalize
 
 import wordkin
-from tests.corpora import NOUNS
+from tests.corpora import NOUNS, zipf_words
 from wordkin.arrays import unit
 from wordkin.pipeline import families, spelling
 from wordkin.pipeline.progress import Progress
@@ -57,8 +57,7 @@ def test_names_are_the_words_with_capitals_unless_all_have_them(capital_words, n
 def test_the_default_recipe_finds_topics(zipf_file, tmp_path):
     space = wordkin.build(zipf_file, "m", tmp_path, dim=30, min_count=3)
     assert len(space.entries) > 2000
-    everything = sorted(set(zipf_file.read_text().split()))
-    assert len(everything) == 2600  # so that a word's place among them gives its topic
+    everything = zipf_words(2600)
     topics = np.array([everything.index(word) % 24 for word in space.entries])
     assert (topics[space.model.neighbors.ids[:, :5]] == topics[:, None]).mean() > 0.9
 

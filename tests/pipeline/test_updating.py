@@ -37,7 +37,8 @@ def test_an_update_equals_a_rebuild_and_stays_comparable(zipf_file, tmp_path):
 
 
 def test_updates_chain_and_remember_seen_lines_and_documents(tmp_path):
-    models, options = tmp_path / "models", {"recipe": "lsa", "dedupe": True, "min_count": 2}
+    models = tmp_path / "models"
+    options = {"recipe": "lsa", "weighting": "count", "dedupe": True, "min_count": 2}
     texts = [write(tmp_path / f"{n}.txt", f"tea cup {n}\nsent from afar\n") for n in "abc"]
     wordkin.build(texts[:2], "m", models, updatable=True, **options)
     updated = wordkin.update("m", texts[2], models)

@@ -17,7 +17,9 @@ def log2_ratio(n, alpha=0.75, k=0):
 
 def correlation(n):
     rows, columns, total = n.sum(1, keepdims=True), n.sum(0), n.sum()
-    return (total * n - rows * columns) / np.sqrt(rows * (total - rows) * columns * (total - columns))
+    return (total * n - rows * columns) / np.sqrt(
+        rows * (total - rows) * columns * (total - columns)
+    )
 
 
 def log_entropy(n):

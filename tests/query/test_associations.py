@@ -187,6 +187,12 @@ def test_explain_shows_no_counts_that_were_not_weighed(build_text):
         space.explain("cat", "dog", min_count=2)
 
 
+@pytest.mark.parametrize("option", [{"punctuation": True}, {"burstiness": 0.5}])
+def test_nor_those_of_a_window_that_counts_otherwise(build_text, option):
+    space = build_text("a cat, sat\na dog, sat", weighting="count", dim="none", **option)
+    assert {evidence.count_a for evidence in space.explain("cat", "dog").shared} == {None}
+
+
 def test_missing_counts_name_their_remedy(space, build_text):
     with pytest.raises(Unanswerable, match="--sentence-counts"):
         space.pmi("cat", "dog", scope="sentence")

@@ -18,12 +18,13 @@ from numba.extending import intrinsic
 
 from wordkin.arrays import Array, Rows, spans
 from wordkin.pipeline.blocks import Block
-from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.kernel import emit_prefetch, kernel
 from wordkin.pipeline.workshop import Workshop
 
 PANEL = 32
 _CELLS_PER_TASK = 50_000_000
 _CACHE_LINE = 64
+_AHEAD = 24  # cells
 
 
 def gram_product(shop: Workshop, columns: Sequence[Block], x: Array) -> Array:
@@ -75,10 +76,11 @@ def _add_column(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, 
     first_lane = ir.Constant(ir.VectorType(ir.IntType(32), PANEL), None)
 
     def generate(context: Any, build: Any, signature: Any, arguments: Any) -> None:
-        indices_at, data_at, x_at, y_at = (
-            context.make_array(kind)(context, build, array).data
+        arrays = [
+            context.make_array(kind)(context, build, array)
             for kind, array in zip(signature.args[2:], arguments[2:], strict=True)
-        )
+        ]
+        indices_at, data_at, x_at, y_at = (array.data for array in arrays)
 
         def cells() -> Any:
             return cgutils.for_range_slice(build, *arguments[:2], ir.IntType(64)(1))
@@ -86,6 +88,12 @@ def _add_column(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, 
         def row(panel_at: Any, cell: Any) -> Any:
             word = build.sext(build.load(build.gep(indices_at, [cell])), ir.IntType(64))
             return build.gep(build.bitcast(panel_at, row_type.as_pointer()), [word])
+
+        def fetch_ahead(panel_at: Any, cell: Any) -> None:
+            ahead = build.add(cell, ir.IntType(64)(_AHEAD))
+            ahead = build.select(build.icmp_signed("<", ahead, arrays[0].nitems), ahead, cell)
+            for byte in range(0, 4 * PANEL, _CACHE_LINE):
+                emit_prefetch(build, row(panel_at, ahead), byte)
 
         def add_scaled(target: Any, source: Any, cell: Any) -> None:
             value = build.load(build.gep(data_at, [cell]))
@@ -97,8 +105,10 @@ def _add_column(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, 
 
         z = cgutils.alloca_once_value(build, zeros)
         with cells() as (cell, _):
+            fetch_ahead(x_at, cell)
             add_scaled(z, row(x_at, cell), cell)
         with cells() as (cell, _):
+            fetch_ahead(y_at, cell)
             add_scaled(row(y_at, cell), z, cell)
 
     return types.void(start, stop, indices, data, x, y), generate

@@ -98,15 +98,18 @@ class _Reader:
         self._ledger.digest = self._digest.hexdigest()
 
     def _batch(self, lines: Iterator[tuple[bytes, int]], limit: int, parsed: bool) -> Batch:
-        path, documents, size = fresh_path(self._shop.folder), [], 0
-        with path.open("wb", buffering=2**20) as file:
-            for line, document in lines:
-                size += file.write(line)
-                documents.append(document)
-                if size >= limit:
-                    break
+        text, documents = bytearray(), []
+        for line, document in lines:
+            text += line
+            documents.append(document)
+            if len(text) >= limit:
+                break
+        batch = Batch(fresh_path(self._shop.folder), np.array(documents, np.int64), parsed)
+        batch.path.write_bytes(text)
+        self._digest.update(text)
+        self._digest.update(batch.unit_documents.data)
         self._ledger.units += len(documents)
-        return Batch(path, np.array(documents, np.int64), parsed)
+        return batch
 
     def _lines(self, source: Source, parsed: bool) -> Iterator[tuple[bytes, int]]:
         ledger, units = self._ledger, read_units(source, self._recipe.reading)
@@ -124,10 +127,8 @@ class _Reader:
             if unit.document != current:
                 current = unit.document
                 ledger.documents += 1
-                self._digest.update(b"\n")
                 if self._recipe.keeps_documents:
                     own_ids.append(unit.document_id)
-            self._digest.update(line)
             yield line, ledger.documents - 1
         ledger.document_ids += [
             own or (source.name if len(own_ids) == 1 else f"{source.name}#{number}")

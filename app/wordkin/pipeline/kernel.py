@@ -4,6 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -14,3 +17,26 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(function, nogil=True, cache=True))
     except RuntimeError:  # no folder is writable, as in a read-only container
         return cast(Function, numba.njit(function, nogil=True))
+
+
+def inlined(function: Function) -> Function:
+    """For a kernel's helper, as a call would count references to each of its arrays."""
+    return cast(Function, numba.njit(function, inline="always"))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array.flat[index]` into the cache. An index out of bounds does no harm."""
+
+    def generate(context: Any, build: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, build, arguments[0]).data
+        emit_prefetch(build, build.gep(data, [arguments[1]]))
+
+    return numba.void(array, numba.int64), generate
+
+
+def emit_prefetch(build: Any, pointer: Any, byte: int = 0) -> None:
+    address = build.gep(build.bitcast(pointer, cgutils.voidptr_t), [cgutils.int32_t(byte)])
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    hint = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
+    build.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data

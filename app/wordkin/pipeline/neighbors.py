@@ -16,9 +16,9 @@ _STRIP = 1024
 class NeighborTable:
     """Ties go to the lower id, so the order in which tiles arrive does not matter."""
 
-    def __init__(self, vectors: Array, usable: Array) -> None:
+    def __init__(self, vectors: Array, usable: Array, size: int = STORED_NEIGHBORS) -> None:
         self.vectors, self.usable = vectors, usable
-        shape = (len(vectors), min(STORED_NEIGHBORS, max(len(vectors) - 1, 1)))
+        shape = (len(vectors), min(size, max(len(vectors) - 1, 1)))
         self.ids = np.full(shape, -1, np.int32)
         self.scores = np.full(shape, -np.inf, np.float32)
         self._strips = list(spans(len(vectors), _STRIP))

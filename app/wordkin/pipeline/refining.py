@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.pipeline import families, spelling
@@ -12,7 +13,8 @@ from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Refinements
 
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
-_CONTRAST_AMONG = 15_000  # the most frequent words
+_CONTRAST_AMONG = 30_000  # the most frequent words
+_NEIGHBORHOOD = 100
 _ROWS = 2048
 
 
@@ -65,13 +67,14 @@ def blend(vectors: Array, others: Array, weights: Array) -> None:
 def _contrast(shop: Workshop, vectors: Array, weight: float) -> None:
     """Take away part of what a word shares with its whole neighbourhood, which is mostly topic."""
     frequent = vectors[:_CONTRAST_AMONG].copy()
-    table = NeighborTable(vectors, vectors.any(axis=1))
+    table = NeighborTable(vectors, vectors.any(axis=1), _NEIGHBORHOOD)
     rows = list(spans(len(vectors), _ROWS // 2))
     shop.run(partial(_find_neighborhoods, table, len(frequent)), rows, local=True)
+    size = table.ids.shape[1]
     for span in rows:
-        ids = table.ids[span]
-        shared = np.einsum("wn,wnd->wd", (ids >= 0).astype(np.float32), frequent[ids])
-        vectors[span] -= weight / ids.shape[1] * shared
+        found = table.ids[span] >= 0
+        cells = (np.ones(found.sum(), np.float32), (np.nonzero(found)[0], table.ids[span][found]))
+        vectors[span] -= weight / size * (csr_array(cells, (len(found), len(frequent))) @ frequent)
     normalize(vectors)
 
 

@@ -50,11 +50,11 @@ def save_shard(
     relations: Sequence[str] = (),
 ) -> Shard:
     """`unit_documents` numbers each unit's document. An arc is (head, dependent, relation)."""
-    buckets = np.array([zlib.crc32(word.encode()) % BUCKETS for word in words], np.int64)
+    buckets = np.fromiter(map(zlib.crc32, map(str.encode, words)), np.int64) % BUCKETS
     order = np.argsort(buckets, kind="stable")
     new_ids = np.argsort(order).astype(np.int32)
     tokens = renumber(tokens, new_ids)
-    names = pack_names(words[position] for position in order.tolist())
+    names = pack_names(map(words.__getitem__, order.tolist()))
     bucket_starts = np.searchsorted(buckets[order], np.arange(BUCKETS + 1))
     arrays = {
         "tokens": tokens,

@@ -15,6 +15,7 @@ from wordkin.pipeline.workshop import Workshop, fresh_path
 DENSE_UP_TO = 1000  # words
 TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals
 WARM_STEPS = 3
+_NOISE = 1e-7  # of the largest eigenvalue, in single precision
 _CHUNK_BYTES = 128 * 2**20
 _WORDS_PER_TASK = 8192
 
@@ -126,7 +127,7 @@ def _lanczos(
     basis = _Basis(shop, capacity, words)
     projected = np.zeros((capacity, capacity))
     try:
-        block = _orthonormal(block, basis, random)
+        block = _orthonormal(block, basis, random, 0)
         while True:
             basis.extend(block)
             size = basis.size
@@ -138,11 +139,11 @@ def _lanczos(
             if size == capacity or (size >= 3 * wanted and size % (4 * PANEL) == 0):
                 squares, mixes = np.linalg.eigh(projected[:size, :size], "U")
                 squares, mixes = squares[::-1], mixes[:, ::-1]
-                values = _singular_values(squares[:wanted], noise=1e-8)
+                values = _singular_values(squares[:wanted], noise=_NOISE)
                 residual = _residual(rest, mixes[-width:, : len(values)], values)
                 if size == capacity or residual < TOLERANCE:
                     break
-            block = _orthonormal(rest, basis, random)
+            block = _orthonormal(rest, basis, random, projected.diagonal().max())
         del block, rest
         vectors = basis.combine(mixes[:, : len(values)])
     finally:
@@ -160,7 +161,7 @@ def _unsquared_total(squares: Array, mixes: Array, values: Array, words: int) ->
     """Stochastic Lanczos quadrature, with the random first block as its probes."""
     rest = slice(len(values), None)
     weights = np.square(mixes[:PANEL, rest]).sum(axis=0)
-    roots = np.sqrt(np.where(squares[rest] > 1e-8 * squares[0], squares[rest], 0))
+    roots = np.sqrt(np.where(squares[rest] > _NOISE * squares[0], squares[rest], 0))
     return float(values.sum() + (words - len(values)) * (weights @ roots) / weights.sum())
 
 
@@ -172,12 +173,16 @@ def _inner_products(block: Array) -> Array:
     return products
 
 
-def _orthonormal(block: Array, basis: _Basis, random: np.random.Generator) -> Array:
-    """Orthonormal columns that span `block`, with fresh directions where it has run dry."""
+def _orthonormal(block: Array, basis: _Basis, random: np.random.Generator, scale: float) -> Array:
+    """Orthonormal columns that span `block`, with fresh directions where it has run dry.
+
+    `scale` is the size of what `block` is left from. Far below that, it is rounding noise, which
+    is not at right angles to the basis.
+    """
     while True:
         products = _inner_products(block)
         squares, directions = np.linalg.eigh(products)
-        if squares[0] > 1e-4 * squares[-1]:
+        if squares[0] > max(1e-4 * squares[-1], (_NOISE * scale) ** 2):
             # The inverse square root, unlike the eigenvectors, barely moves with rounding.
             return np.asarray(block @ (directions / np.sqrt(squares) @ directions.T).astype("f"))
         dry = squares <= 1e-12 * squares[-1]
@@ -185,3 +190,4 @@ def _orthonormal(block: Array, basis: _Basis, random: np.random.Generator) -> Ar
         block[:, dry] = random.standard_normal((len(block), dry.sum())) / np.sqrt(len(block))
         basis.remove_from(block)
         basis.remove_from(block)
+        scale = 1

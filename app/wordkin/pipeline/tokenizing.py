@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array
-from wordkin.pipeline.kernel import kernel
+from wordkin.arrays import Array, numbering
+from wordkin.pipeline.kernel import inlined, kernel
 from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
 from wordkin.recipe import Recipe
 from wordkin.text.conllu import ParsedWord
@@ -48,11 +48,13 @@ def _lines(batch: Batch) -> list[str]:
 
 
 def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[list[str], Array, Array]:
-    """Only the distinct runs between spaces, about a twelfth of all, go through the tokenizer."""
-    runs, distinct = _number_runs(np.frombuffer(text, np.uint8))
+    """Only the distinct runs between spaces, about a twentieth of all, go through the tokenizer."""
+    is_closer = np.isin(np.arange(256), list(tokenizer.closers))
+    runs, distinct = _number_runs(np.frombuffer(text, np.uint8), is_closer)
     written, pieces = tokenizer.pieces(distinct.tobytes().decode())
-    ids = {"\n": -2, "": -1}
-    spelled = np.array([ids.setdefault(piece, len(ids) - 2) for piece in pieces], np.int32)
+    ids = numbering()
+    ids.update({"\n": -2, "": -1})
+    spelled = np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces))
     run_starts = np.append(0, np.flatnonzero(spelled == -2) + 1)
     spelled[spelled == -1] = PUNCTUATION
     tokens, uses = _spell_out(runs, run_starts, spelled)
@@ -68,54 +70,68 @@ def _capital_shares(written: Sequence[str], numbers: Array, uses: Array, words: 
 
 
 @kernel
-def _number_runs(text: Array) -> tuple[Array, Array]:
-    """Number the runs between spaces, and list the distinct ones, a line each."""
-    separators = 1
-    for byte in text:
-        separators += byte <= _SPACE
-    slots = 16
-    while 3 * slots < 4 * separators:
-        slots *= 2
-    table = np.zeros(slots, np.int32)  # a run's number plus one
-    starts = np.zeros(separators + 1, np.int64)
-    runs, distinct = np.empty(2 * separators, np.int32), np.empty(len(text) + 1, np.uint8)
+def _number_runs(text: Array, is_closer: Array) -> tuple[Array, Array]:
+    """Number the runs between spaces, and list the distinct ones, a line each.
+
+    A closing mark is given as punctuation at once, so that "end." is no other run than "end".
+    """
+    runs, distinct = np.empty(len(text), np.int32), np.empty(len(text) + 1, np.uint8)
+    starts = np.zeros(len(text) // 2 + 2, np.int32)
+    table = np.zeros(1024, np.int32)  # a run's number plus one; kept small, to stay in the cache
     filled = known = start = 0
-    code = np.uint64(0)
     for end in range(len(text)):
         byte = text[end]
         if byte > _SPACE or byte not in (_SPACE, _NEWLINE, _SENTENCE_BYTE):
-            code = (code + np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
             continue
-        length = end - start
-        if length:
-            slot = np.int64(code >> np.uint64(32)) & (slots - 1)
-            while table[slot]:
-                if _same(text, start, length, distinct, starts, table[slot] - 1):
-                    break
-                slot = (slot + 1) & (slots - 1)
+        stop = end
+        while stop > start and is_closer[text[stop - 1]]:
+            stop -= 1
+        if stop > start:
+            slot = _slot(text, start, stop, table, distinct, starts)
+            runs[filled] = table[slot] - 1 if table[slot] else known
+            filled += 1
             if not table[slot]:
-                distinct[starts[known] : starts[known] + length] = text[start:end]
-                distinct[starts[known] + length] = _NEWLINE
-                starts[known + 1] = starts[known] + length + 1
-                known += 1
-                table[slot] = known
-            runs[filled] = table[slot] - 1
+                starts[known + 1] = starts[known] + stop - start + 1
+                distinct[starts[known] : starts[known + 1] - 1] = text[start:stop]
+                distinct[starts[known + 1] - 1] = _NEWLINE
+                table[slot] = known = known + 1
+                if 2 * known > len(table):
+                    table = _grown(table, distinct, starts[: known + 1])
+        for _ in range(stop, end):
+            runs[filled] = PUNCTUATION
             filled += 1
         if byte != _SPACE:
             runs[filled] = UNIT_END if byte == _NEWLINE else SENTENCE_END
             filled += 1
-        start, code = end + 1, np.uint64(0)
+        start = end + 1
     return runs[:filled], distinct[: starts[known]]
 
 
 @kernel
-def _same(text: Array, start: int, length: int, distinct: Array, starts: Array, run: int) -> bool:
-    if starts[run + 1] - starts[run] - 1 != length:
-        return False
-    offset = 0
-    while offset < length and text[start + offset] == distinct[starts[run] + offset]:
-        offset += 1
-    return offset == length
+def _grown(table: Array, distinct: Array, starts: Array) -> Array:
+    larger = np.zeros(4 * len(table), np.int32)
+    for run in range(len(starts) - 1):
+        larger[_slot(distinct, starts[run], starts[run + 1] - 1, larger, distinct, starts)] = (
+            run + 1
+        )
+    return larger
+
+
+@inlined
+def _slot(text: Array, start: int, stop: int, table: Array, distinct: Array, starts: Array) -> Any:
+    """Where the table holds the run `text[start:stop]`, or has room for it."""
+    code = np.uint64(0)
+    for place in range(start, stop):
+        code = (code + np.uint64(text[place])) * np.uint64(0x9E3779B97F4A7C15)
+    slot = np.int64(code >> np.uint64(32)) & (len(table) - 1)
+    while table[slot]:
+        place, other = np.int64(start), np.int64(starts[table[slot] - 1])
+        while place < stop and text[place] == distinct[other]:
+            place, other = place + 1, other + 1
+        if place == stop and distinct[other] == _NEWLINE:
+            break
+        slot = (slot + 1) & (len(table) - 1)
+    return slot
 
 
 @kernel

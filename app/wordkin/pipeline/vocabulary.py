@@ -4,13 +4,14 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from wordkin.arrays import Array, spans
+from wordkin.arrays import Array, numbering, spans
 from wordkin.errors import InputError
 from wordkin.pipeline.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
 from wordkin.pipeline.workshop import Workshop, fresh_path
@@ -123,27 +124,27 @@ def encode(shop: Workshop, shards: Sequence[Shard], vocabulary: Vocabulary) -> l
 def _sum_share(
     shards: Sequence[Shard], selection: Selection, buckets: slice
 ) -> tuple[list[Entry], int, int]:
-    ids, numbered = dict[str, int](), []
+    ids, listed = numbering(), []
     for shard in shards:
         start, stop = shard["bucket_starts"][[buckets.start, buckets.stop]]
-        own = np.array([ids.setdefault(word, len(ids)) for word in shard.words(buckets)], np.int64)
+        own = np.fromiter(map(ids.__getitem__, shard.words(buckets)), np.int64)
         tallies = shard["tallies"][start:stop].copy()
-        numbered.append((own, tallies, shard["capital_shares"][start:stop] * tallies[:, 0]))
+        listed.append((own, tallies, shard["capital_shares"][start:stop] * tallies[:, 0]))
     counts, documents = np.zeros((2, len(ids)), np.int64)
     last_document, capitals = np.full(len(ids), -1), np.zeros(len(ids))
-    for own, tallies, own_capitals in numbered:
+    for own, tallies, own_capitals in listed:
         capitals[own] += np.rint(own_capitals)
         counts[own] += tallies[:, 0]
         # A document that spans two shards counts once.
         documents[own] += tallies[:, 1] - (tallies[:, 2] == last_document[own])
         last_document[own] = tallies[:, 3]
-    words = list(ids)
-    frequent = np.flatnonzero(counts >= selection.min_count).tolist()
-    entries = (Entry(words[i], int(counts[i]), int(documents[i]), capitals[i]) for i in frequent)
+    frequent = counts >= selection.min_count
+    figures = (column[frequent].tolist() for column in (counts, documents, capitals))
+    entries = map(Entry, compress(ids, frequent.tolist()), *figures)
     return select(entries, selection), int(counts.sum()), int(np.count_nonzero(counts))
 
 
 def _encode_shard(folder: Path, ids: dict[str, int], shard: Shard) -> EncodedShard:
     path = fresh_path(folder).with_suffix(".npy")
-    np.save(path, np.array([ids.get(word, RARE) for word in shard.words()], np.int32))
+    np.save(path, np.fromiter(map(ids.get, shard.words(), repeat(RARE)), np.int32))
     return EncodedShard(shard, path)

@@ -11,13 +11,14 @@ import numpy as np
 
 from wordkin.arrays import Array, Rows
 from wordkin.pipeline import blocks
-from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.kernel import kernel, prefetch
 from wordkin.pipeline.shards import MARKS, PUNCTUATION, UNIT_END
 from wordkin.recipe import Direction, Shape
 
 _FLAT, _RAMP, _HARMONIC = range(3)
 _SHAPES: dict[Shape, int] = {"flat": _FLAT, "ramp": _RAMP, "harmonic": _HARMONIC}
 _NOWHERE = -1
+_AHEAD = 8  # occurrences; they lie far apart, and each would wait for memory
 
 
 class Window(NamedTuple):
@@ -111,12 +112,16 @@ def _count_rows(
     enough_cells: int,
 ) -> tuple[Array, Array, Array]:
     """Rows from `first_word` on, until they hold enough cells. A unit's end fills any window."""
-    size, totals = places.shape[1], np.zeros(columns)
+    size, totals, last = places.shape[1], np.zeros(columns), len(positions) - 1
     indptr = np.zeros(len(starts) - first_word, np.int64)
     indices = np.empty(enough_cells + columns + 1, np.int32)
     sums, filled, rows = np.empty(len(indices)), 0, 0
     while rows < len(indptr) - 1 and filled < enough_cells:
-        for position in positions[starts[first_word + rows] : starts[first_word + rows + 1]]:
+        for occurrence in range(starts[first_word + rows], starts[first_word + rows + 1]):
+            position, coming = positions[occurrence], positions[min(occurrence + _AHEAD, last)]
+            for place in (coming - 7, coming + 7):
+                prefetch(first_columns, place)
+                prefetch(presence, place)
             for side in range(2):
                 if places[side, 0] == _NOWHERE:
                     continue

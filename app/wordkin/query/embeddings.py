@@ -51,10 +51,8 @@ def embed(
 def _sum(reader: Reader, tokens: Array) -> Array:
     ids, repeats = np.unique(tokens, return_counts=True)
     words, centre = traits(reader, ids), _centre(reader.lexicon)
-    weights, placed = (
-        np.sqrt(repeats) * words.weights(number=1),
-        words.has_vector & ~words.has_digit,
-    )
+    weights = np.sqrt(repeats) * words.weights(number=1)
+    placed = words.has_vector & ~words.has_digit
     total: Array = weights[placed] @ unit(reader.vectors(ids[placed]) - centre)
     others = [words.spellings[place] for place in np.flatnonzero(~placed)]
     # einsum widens the signs as it goes, where a product would copy them all as floats.

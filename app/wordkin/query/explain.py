@@ -104,9 +104,8 @@ def _counts_behind(lexicon: Lexicon) -> Counts | None:
     recipe, scope = recipe_of(lexicon), own_scope(lexicon)
     view = recipe.views[0]
     if len(recipe.views) == 1 and scope in ("window", "sentence"):
-        shaped = (view.shape, view.direction, view.subsample) != ("flat", "symmetric", None)
         resized = scope == "window" and view.window != recipe.pmi_window
-        if shaped or resized or view.open_class:
+        if view.is_shaped or resized or view.open_class:
             return None
     return counts_in(lexicon, scope)
 

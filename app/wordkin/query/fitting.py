@@ -61,7 +61,9 @@ def _add_adjacent(
     shares = lexicon.probabilities
     totals = np.maximum(adjacent.row_sums, adjacent.column_sums) + _UNSEEN
     before, after = (
-        np.unique(np.concatenate([use.ids[use.offsets == side] for use in uses]), return_counts=True)
+        np.unique(
+            np.concatenate([use.ids[use.offsets == side] for use in uses]), return_counts=True
+        )
         for side in (_LEFT, _RIGHT)
     )
     for word, times in zip(*before, strict=True):

@@ -21,7 +21,6 @@ from wordkin.store.parts import WindowCounts
 
 _SUBSTITUTES = 50
 _SHOWN_CONTEXTS = 5
-_POWER = 1
 _TOPIC = 0.4  # the weight of the sentences' own words, beside 1 for the substitutes
 
 
@@ -83,7 +82,7 @@ def _best_fits(lexicon: Lexicon, scores: Array, own: int | None) -> tuple[Array,
     if own is not None:
         scores[own] = 0
     best = top(scores, _SUBSTITUTES + 1)
-    leads = (scores[best] - scores[best[-1]]) ** _POWER
+    leads = scores[best] - scores[best[-1]]
     return best[leads > 0], leads[leads > 0] / (leads.sum() or 1)
 
 

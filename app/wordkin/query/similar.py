@@ -99,10 +99,8 @@ def _rankings(
         yield _pairs(*geometry.ranked(point, among))
         return
     lexicon = geometry.lexicon
-    table, depth = (
-        lexicon.model.neighbors,
-        stored_depth(lexicon, geometry.measure.metric, geometry.name),
-    )
+    table = lexicon.model.neighbors
+    depth = stored_depth(lexicon, geometry.measure.metric, geometry.name)
     if table and depth and not point.inferred:
         for size in (n, depth):
             stored = _pairs(table.ids[point.id, :size], table.scores[point.id, :size])

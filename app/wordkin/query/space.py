@@ -1,12 +1,21 @@
 """A loaded model, with a method for each question."""
 
 from wordkin.query.analogy import analogy
+from wordkin.query.cluster import cluster
 from wordkin.query.collocates import collocates
 from wordkin.query.collocations import collocations
+from wordkin.query.compare import compare
+from wordkin.query.disambiguate import disambiguate
 from wordkin.query.documents import search_documents, similar_documents
+from wordkin.query.embeddings import embed
+from wordkin.query.expand import expand
 from wordkin.query.explain import explain
+from wordkin.query.infer import infer
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.pmi import pmi
+from wordkin.query.rank import rank
+from wordkin.query.reuse import reuse, reuse_batch
+from wordkin.query.senses import senses
 from wordkin.query.similar import similar
 from wordkin.query.similarity import similarity
 from wordkin.query.vector import vector
@@ -27,3 +36,13 @@ class Space(Lexicon):
     collocations = collocations
     search_documents = search_documents
     similar_documents = similar_documents
+    compare = compare
+    rank = rank
+    expand = expand
+    embed = embed
+    reuse = reuse
+    reuse_batch = reuse_batch
+    cluster = cluster
+    senses = senses
+    disambiguate = disambiguate
+    infer = infer

@@ -1,12 +1,11 @@
 """A vector for a word that the corpus lacks, from its spelling. It needs only words and vectors."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array, top, unit
 from wordkin.query.lexicon import Lexicon
+from wordkin.query.remembering import per_model
 from wordkin.text.ngrams import WORD_END, WORD_START, ngrams
 
 _AMONG = 200_000  # the most frequent words
@@ -34,13 +33,15 @@ class _Spellings:
         return np.unique(np.searchsorted(self.ends, places, "right"))
 
 
-_spellings = WeakKeyDictionary[Lexicon, _Spellings]()
+@per_model
+def _spellings(lexicon: Lexicon) -> _Spellings:
+    return _Spellings(lexicon.entries[:_AMONG])
 
 
 def spelled_vector(lexicon: Lexicon, word: str) -> Array | None:
     """A unit vector, or None where the spelling gives no clue."""
     entry = lexicon.tokenizer.entry(word)
-    if len(entry) > _LONGEST or not entry.isprintable():
+    if not 0 < len(entry) <= _LONGEST or not entry.isprintable():
         return None
     vector = _from_shared_ngrams(lexicon, entry) + _TYPO_WEIGHT * _from_typos(lexicon, entry)
     return unit(vector).astype(np.float32) if vector.any() else None
@@ -48,9 +49,7 @@ def spelled_vector(lexicon: Lexicon, word: str) -> Array | None:
 
 def _from_shared_ngrams(lexicon: Lexicon, entry: str) -> Array:
     """The words that share the rarest n-grams. Its length is how close the best of them comes."""
-    if lexicon not in _spellings:
-        _spellings[lexicon] = _Spellings(lexicon.entries[:_AMONG])
-    spellings = _spellings[lexicon]
+    spellings = _spellings(lexicon)
     overlap, own = np.zeros(len(spellings.lengths)), 1e-9
     for gram in ngrams(entry):
         holders = spellings.holders(gram)
@@ -58,7 +57,7 @@ def _from_shared_ngrams(lexicon: Lexicon, entry: str) -> Array:
         overlap[holders] += rarity
         own += rarity
     # A longer word has n-grams of its own, which count against it.
-    likeness = overlap / own / np.sqrt(np.maximum(spellings.lengths / max(len(entry), 1), 1))
+    likeness = overlap / own / np.sqrt(np.maximum(spellings.lengths / len(entry), 1))
     nearest = top(likeness, _RELATIVES)
     blend = likeness[nearest] ** _SHARPNESS @ lexicon.dense.unit[nearest]
     return np.asarray(unit(blend) * np.sqrt(likeness.max()))

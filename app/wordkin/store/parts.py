@@ -13,7 +13,7 @@ BIG_COUNT = 255
 
 
 def pack_names(names: Iterable[str]) -> Array:
-    return np.frombuffer("".join(f"{name}\0" for name in names).encode(), np.uint8)
+    return np.frombuffer("\0".join([*names, ""]).encode(), np.uint8)
 
 
 def unpack_names(packed: Array) -> list[str]:

@@ -19,6 +19,7 @@ from wordkin.errors import InputError
 
 STDIN = "-"
 LONGEST_LINE = 2**28
+_CHUNK = 2**20
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _NAME_THE_ENCODING = "Name its encoding with --encoding, such as --encoding cp1252 or utf-16."
 
@@ -86,9 +87,7 @@ def _with_distinct_names(sources: list[Source]) -> list[Source]:
     distinct = []
     for source in sources:
         name = source.name.encode(errors="replace").decode()
-        name = unicodedata.normalize(
-            "NFC", name
-        )  # macOS stores accents apart; people type them whole
+        name = unicodedata.normalize("NFC", name)  # macOS stores accents apart
         seen[name] += 1
         distinct.append(source._replace(name=name if seen[name] == 1 else f"{name} ({seen[name]})"))
     return distinct
@@ -151,14 +150,19 @@ def decode_lines(
     codec = "utf-8-sig" if check_encoding(encoding) == "utf-8" else encoding
     with io.TextIOWrapper(binary, codec) as text:
         try:
-            while line := text.readline(LONGEST_LINE):
-                if len(line) == LONGEST_LINE:
-                    raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters.")
-                if "\0" in line:
+            # Each small read would wait for the interpreter's lock behind a build's threads.
+            while chunk := text.read(_CHUNK) + text.readline(LONGEST_LINE):
+                if "\0" in chunk:
                     raise InputError(
                         f"{name} holds a NUL, so it is binary, or not {encoding} text. {remedy}"
                     )
-                yield line.removeprefix("\ufeff")  # files joined end to end keep their marks
+                *lines, last = chunk.split("\n")
+                if max(map(len, [*lines, last])) >= LONGEST_LINE:
+                    raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters.")
+                # Files joined end to end keep their byte-order marks.
+                yield from (line.removeprefix("\ufeff") + "\n" for line in lines)
+                if last:
+                    yield last.removeprefix("\ufeff")
         except UnicodeError as error:
             raise InputError(f"{name} is binary, or not {encoding} text. {remedy}") from error
 

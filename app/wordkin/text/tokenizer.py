@@ -49,6 +49,11 @@ class Tokenizer(BaseModel):
     kind: Literal["words", "whitespace"] = "words"
     keep_case: bool = False
 
+    @property
+    def closers(self) -> bytes:
+        """Marks that no token ends in, so that they can be cut from the end of a run."""
+        return b',.;:)"' if self.kind == "words" else b""
+
     def normalize(self, text: str) -> str:
         if not text.isascii():
             text = _RESPELLED.sub(lambda match: _RESPELLINGS[match[0]], text)
@@ -68,5 +73,6 @@ class Tokenizer(BaseModel):
 
     def pieces(self, text: str) -> tuple[list[str], list[str]]:
         """Words, "\\n" for each newline and "" for punctuation: as written, and normalised."""
-        found = _PIECES[self.kind].findall(text)
+        # Releasing the interpreter's lock at every match would mean waiting for it as often.
+        found = _PIECES[self.kind].findall(text, concurrent=False)
         return found, self.normalize("\t".join(found)).split("\t") if found else []
