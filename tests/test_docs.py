@@ -43,7 +43,7 @@ def running(tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize("guide", [g for g in GUIDES if g.exists()], ids=lambda guide: guide.name)
+@pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.name)
 def test_every_request_is_answered_with_the_fields_shown(running, guide):
     found = list(examples(guide))
     assert 0 < len(found) == len(re.findall(r"^\W*curl\s", guide.read_text(encoding="utf-8"), re.M))

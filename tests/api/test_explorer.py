@@ -22,7 +22,7 @@ VIEWS = {
     "texts": {"a": f"It's true. {SOURCE}", "b": SOURCE},
     "question": {"query": "Who fed the cat?", "passages": "He drove a car.\nShe fed a dog."},
     "model": {},
-    "versus": {"word": "cat"},
+    "versus": {"word": "cat", "other": "sparse"},
 }
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -73,7 +73,7 @@ def stranger(browser, url):
 
 @pytest.fixture
 def page(stranger):
-    stranger.add_init_script(f"sessionStorage.setItem('wordkin.key', '{KEY}')")
+    stranger.add_init_script(f"location.host && sessionStorage.setItem('wordkin.key', '{KEY}')")
     return stranger
 
 
@@ -149,9 +149,8 @@ def test_a_view_fits_a_phone_and_its_curl_lines_work(page, visit, view):
     assert len(lines) == page.locator(".card").count() > 0
     for line in set(lines):
         command = f"KEY={KEY}; {line} --silent --fail --noproxy '*'"
-        assert json.loads(subprocess.check_output(command, shell=True))["model"].startswith(
-            "themes@"
-        )
+        answer = json.loads(subprocess.check_output(command, shell=True))
+        assert answer["model"].startswith(("themes@", "sparse@"))
 
 
 @pytest.mark.parametrize("view", ["word", "texts", "model"])

@@ -12,7 +12,10 @@ WORDS = Tokenizer()
 
 @pytest.mark.parametrize(
     "word",
-    ["C++", "C#", ".NET", "node.js", "S3", "Wi-Fi", "don't", "3.14", "ERR_CONN_42", "Straße", "1,000", "R&D", "C++17", "हिन्दी", "తెలుగు"],
+    [
+        *["C++", "C#", ".NET", "node.js", "S3", "Wi-Fi", "don't", "3.14", "ERR_CONN_42"],
+        *["Straße", "1,000", "R&D", "C++17", "हिन्दी", "తెలుగు"],
+    ],
 )
 def test_one_token(word):
     assert WORDS.words(f'Use ("{word}"), or {word}.') == ["use", word.lower(), "or", word.lower()]

@@ -28,7 +28,7 @@ def estimates(words: Sequence[str], vectors: Array, reliability: Array) -> Array
 
     `vectors` have length 1. A word with no `reliability` belongs to no family.
     """
-    offsets, links = [], []
+    offsets, links = list[Array](), []
     for first, second in _rules(words, np.flatnonzero(reliability).tolist()):
         a, b = vectors[first], vectors[second]
         agreeing = np.einsum("ij,ij->i", a, b) > _AGREEING

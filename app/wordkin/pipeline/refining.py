@@ -14,6 +14,7 @@ from wordkin.recipe import Refinements
 
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
 _CONTRAST_AMONG = 30_000  # the most frequent words
+_CONTRAST_TOKENS = (1e6, 3e7)  # its weight rises from nothing to the whole between these
 _NEIGHBORHOOD = 100
 _ROWS = 2048
 
@@ -26,7 +27,7 @@ def refine(
         center(vectors)
     if not vocabulary.shows_patterns:
         return
-    common = (1 - vocabulary.name_likeness) * vectors.any(axis=1)
+    common = (1 - vocabulary.name_likeness) * _usable(vectors)
     doubt = _WELL_ATTESTED / (_WELL_ATTESTED + vocabulary.counts)
     if refinements.families:
         reliability = np.sqrt(1 - doubt) * (common > 0)
@@ -38,8 +39,10 @@ def refine(
         normalize(predicted)
         blend(vectors, predicted, refinements.spelling * common * doubt**0.25)
         del predicted
-    if refinements.contrast:
-        _contrast(shop, vectors, refinements.contrast)
+    # What contrast leaves of a small corpus's vectors is mostly noise.
+    evidence = np.interp(np.log10(vocabulary.tokens), np.log10(_CONTRAST_TOKENS), [0, 1])
+    if weight := refinements.contrast * float(evidence):
+        contrast(shop, vectors, weight)
 
 
 def normalize(vectors: Array) -> None:
@@ -50,7 +53,7 @@ def normalize(vectors: Array) -> None:
 def center(vectors: Array) -> None:
     """Take the mean from the unit vectors. A zero vector stays zero."""
     normalize(vectors)
-    usable = vectors.any(axis=1)
+    usable = _usable(vectors)
     mean = (vectors.sum(axis=0, dtype=np.float64) / usable.sum()).astype(np.float32)
     if np.linalg.norm(mean) < 0.999:  # where all point one way, only rounding would be left
         np.subtract(vectors, mean, out=vectors, where=usable[:, None])
@@ -64,10 +67,14 @@ def blend(vectors: Array, others: Array, weights: Array) -> None:
     center(vectors)
 
 
-def _contrast(shop: Workshop, vectors: Array, weight: float) -> None:
+def _usable(vectors: Array) -> Array:
+    return np.asarray(vectors.any(axis=1))
+
+
+def contrast(shop: Workshop, vectors: Array, weight: float) -> None:
     """Take away part of what a word shares with its whole neighbourhood, which is mostly topic."""
     frequent = vectors[:_CONTRAST_AMONG].copy()
-    table = NeighborTable(vectors, vectors.any(axis=1), _NEIGHBORHOOD)
+    table = NeighborTable(vectors, _usable(vectors), _NEIGHBORHOOD)
     rows = list(spans(len(vectors), _ROWS // 2))
     shop.run(partial(_find_neighborhoods, table, len(frequent)), rows, local=True)
     size = table.ids.shape[1]

@@ -125,7 +125,7 @@ def _slot(text: Array, start: int, stop: int, table: Array, distinct: Array, sta
         code = (code + np.uint64(text[place])) * np.uint64(0x9E3779B97F4A7C15)
     slot = np.int64(code >> np.uint64(32)) & (len(table) - 1)
     while table[slot]:
-        place, other = np.int64(start), np.int64(starts[table[slot] - 1])
+        place, other = start, starts[table[slot] - 1]
         while place < stop and text[place] == distinct[other]:
             place, other = place + 1, other + 1
         if place == stop and distinct[other] == _NEWLINE:

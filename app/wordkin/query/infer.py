@@ -61,7 +61,7 @@ def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) ->
         substitutes = _explain(lexicon, window, uses, ids[:k], weights[:k])
 
     name = lexicon.tokenizer.entry(word) if own is None else lexicon.entries[own]
-    point = Point(name, INFERRED, vector)
+    point = Point(name, INFERRED, False, lambda: vector)
     near = space.shortlist(point, k + 1, len(lexicon.entries))
     nearest, scores = space.ranked(point, near[near != own])
     return Inferred(

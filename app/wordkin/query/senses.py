@@ -89,7 +89,7 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
     is_variant, company = variant_test(lexicon, lexicon.entries[word]), induced.company
     described = []
     for index, fits in enumerate(induced.fits):
-        order = top(fits, np.count_nonzero(fits))
+        order = top(fits, int(np.count_nonzero(fits)))
         others = (place for place in order if not is_variant(induced.candidates[place]))
         best = list(islice(others, max(k, _LABEL_WORDS)))
         scores = digits.cosines(fits[best] / fits[best[:1]])
