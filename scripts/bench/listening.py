@@ -21,8 +21,12 @@ class Listening(NamedTuple):
     pid: int
     seconds_to_ready: float
 
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
     def client(self) -> httpx.Client:
-        return httpx.Client(base_url=f"http://127.0.0.1:{self.port}", trust_env=False, timeout=120)
+        return httpx.Client(base_url=self.url, trust_env=False, timeout=120)
 
 
 @contextmanager

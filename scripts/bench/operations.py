@@ -6,12 +6,7 @@ Needs wrk, and Linux for PSS. The models folder is only read.
 import argparse
 import json
 import random
-import re
-import signal
-import socket
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -20,32 +15,24 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from threading import Event
-from urllib.parse import quote
 
 import httpx
 import psutil
 
 import wordkin
+from listening import listening
+from load import Load, every_word
+from measure import print_table
 from wordkin.store import catalog
 
 SWAPS = 20
-WRK_SCRIPT = """
-paths = {}
-for line in io.lines("%s") do paths[#paths + 1] = line end
-request = function() return wrk.format("GET", paths[math.random(#paths)]) end
-done = function(run, latency)
-  local e = run.errors
-  print(string.format("RESULT %%d %%d %%d", run.requests,
-    e.connect + e.read + e.write + e.status + e.timeout, latency:percentile(99)))
-end
-"""
 
 
 class Stage:
-    """A models folder of links to one version, and the loads to put on a server of it."""
+    """A models folder of links to one version."""
 
     def __init__(self, space, work):
-        self.source, self.work, self.models = space.model.folder, work, work / "models"
+        self.source, self.models = space.model.folder, work
         self.words, self.size = space.entries, space.manifest.size
         self.versions = 0
         self.publish()
@@ -61,57 +48,22 @@ class Stage:
 
     @contextmanager
     def server(self, workers=1):
-        with socket.create_server(("127.0.0.1", 0)) as spare:
-            port = spare.getsockname()[1]
-        command = [sys.executable, "-m", "wordkin", "serve", "--models", self.models]
-        command += ["--port", str(port), "--workers", str(workers)]
-        with (
-            httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False) as http,
-            (self.work / "log").open("w") as log,
-        ):
-            process = psutil.Popen(command, stderr=log)
-            try:
-                while self.logged("startup complete") < workers:
-                    assert process.poll() is None, (self.work / "log").read_text()
-                    time.sleep(0.01)
-                http.get("/ready").raise_for_status()
-                yield http, process
-            finally:
-                process.terminate()
-                process.wait()
-
-    def logged(self, event):
-        return (self.work / "log").read_text().count(event)
-
-    def load(self, http, route, seconds, connections):
-        paths = [f"{route}?word={quote(word)}" for word in self.words]
-        name = self.work / route.strip("/")
-        name.write_text("\n".join(paths if route == "/similar" else [route]))
-        name.with_suffix(".lua").write_text(WRK_SCRIPT % name)
-        options = ["-t1", f"-c{connections}", f"-d{seconds}s", "-s", name.with_suffix(".lua")]
-        return psutil.Popen(
-            ["wrk", *options, str(http.base_url)], stdout=subprocess.PIPE, text=True
-        )
-
-
-def outcome(wrk):
-    """Requests, failures, and the 99th percentile in milliseconds."""
-    requests, failed, p99 = re.search(r"RESULT (.*)", wrk.communicate()[0])[1].split()
-    return int(requests), int(failed), int(p99) / 1000
+        command = ("-m", "wordkin", "serve", "--models", self.models, "--workers", workers)
+        with listening(*command) as server, server.client() as http:
+            yield server, http, psutil.Process(server.pid)
 
 
 def start(stage):
     seconds = []
-    for _ in range(3):
-        started = time.perf_counter()
-        with stage.server():
-            seconds.append(time.perf_counter() - started)
-    yield "start to ready, median of 3", f"{statistics.median(seconds):.2f} s"
+    for _ in range(5):
+        with stage.server() as (server, _, _):
+            seconds.append(server.seconds_to_ready)
+    yield "start to ready, median of 5", f"{statistics.median(seconds):.2f} s"
 
 
 def swaps(stage):
-    with stage.server() as (http, process):
-        wrk, delays, footprints = stage.load(http, "/similar", 600, 8), [], []
+    with stage.server() as (server, http, process):
+        load, delays, footprints = Load(server, every_word(stage.words), 600, 8), [], []
         try:
             for _ in range(SWAPS):
                 label, published = stage.publish(), time.perf_counter()
@@ -120,8 +72,8 @@ def swaps(stage):
                 delays.append(time.perf_counter() - published)
                 footprints.append(footprint(process))
         finally:
-            wrk.send_signal(signal.SIGINT)  # it stops and reports
-        requests, failed, _ = outcome(wrk)
+            load.stop()
+        requests, failed, *_ = load.outcome()
     yield f"{SWAPS} swaps under load: failed requests", f"{failed} of {requests:,}"
     yield "the slowest swap", f"{max(delays):.1f} s"
     for measure in footprints[0]:
@@ -157,18 +109,18 @@ def saturation(stage, seconds=10, callers=80):
                 statuses[answer.status_code] += 1
                 stop.wait(int(answer.headers.get("retry-after", 0)))
 
-    with ThreadPoolExecutor(callers) as threads, stage.server() as (http, process):
+    with ThreadPoolExecutor(callers) as threads, stage.server() as (server, http, process):
         try:
             for _ in range(callers):
                 threads.submit(keep_asking, http)
             time.sleep(3)
-            routes = ("/health", "/similar")
-            loads = [stage.load(http, route, seconds, 2) for route in routes]
-            results = list(map(outcome, loads))
+            routes = {"/health": ["/health"], "/similar": every_word(stage.words)}
+            loads = [Load(server, paths, seconds, 2) for paths in routes.values()]
+            results = [load.outcome() for load in loads]
         finally:
             stop.set()
             process.kill()  # rather than wait for the queue to drain
-    for route, (requests, failed, p99) in zip(routes, results, strict=True):
+    for route, (requests, failed, _, p99) in zip(routes, results, strict=True):
         yield f"p99 of {route}, pool saturated", f"{p99:.1f} ms ({failed} of {requests:,} failed)"
     yield "/reuse meanwhile, by status", ", ".join(f"{s}: {n}" for s, n in sorted(statuses.items()))
 
@@ -176,8 +128,8 @@ def saturation(stage, seconds=10, callers=80):
 def sharing(stage):
     yield "the model on disk", f"{stage.size / 1e6:,.0f} MB"
     for workers in (1, 4):
-        with stage.server(workers) as (http, process):
-            outcome(stage.load(http, "/similar", 3, 64))
+        with stage.server(workers) as (server, http, process):
+            Load(server, every_word(stage.words), 8, 64).outcome()
             # An analogy reads every vector, in the pool of whichever worker takes it.
             analogy = dict(zip("abc", stage.words[100:], strict=False))
             with ThreadPoolExecutor(8) as threads:
@@ -203,12 +155,10 @@ def main():
     parser.add_argument("--model", required=True)
     parser.add_argument("--only", choices=trials, action="append")
     options = parser.parse_args()
-    print("| what | measured |\n| --- | --- |")
     with tempfile.TemporaryDirectory() as work:
         stage = Stage(wordkin.load(options.model, options.models), Path(work))
-        for name in options.only or trials:
-            for what, figure in trials[name](stage):
-                print(f"| {what} | {figure} |", flush=True)
+        rows = [row for name in options.only or trials for row in trials[name](stage)]
+    print_table(["what", "measured"], rows)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ import numpy as np
 
 import wordkin
 from listening import wordkin_serving
+from measure import print_table
 from wordkin.query.space import Space
 
 MODELS = ["default", "ppmi", "hal", "coals", "lsa", "syntax"]
@@ -89,9 +90,8 @@ def main() -> None:
                 times = [milliseconds(connection, request) for request in asked][1:]
                 table.setdefault(route, {})[name] = f"{np.percentile(times, 95):.1f}"
             connection.close()
-    print(f"| p95, ms | {' | '.join(names)} |\n|{' --- |' * (len(names) + 1)}")
-    for route, cells in table.items():
-        print(f"| `{route}` | {' | '.join(cells.get(name, '') for name in names)} |")
+    rows = ([f"`{route}`", *(row.get(name, "") for name in names)] for route, row in table.items())
+    print_table(["p95, ms", *names], rows)
 
 
 if __name__ == "__main__":

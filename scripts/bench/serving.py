@@ -7,12 +7,8 @@ shuffled order. Nothing is cached but what the model stores.
 """
 
 import argparse
-import re
-import subprocess
-import tempfile
 import time
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 import psutil
@@ -21,17 +17,11 @@ from threadpoolctl import threadpool_limits
 
 import wordkin
 from listening import Listening, listening, wordkin_serving
+from load import Load, every_word
+from measure import print_table
 from wordkin.query.space import Space
 
 K = 10
-LOAD = """
-local paths, at = {}, 0
-for line in io.lines("%s") do paths[#paths + 1] = line end
-request = function()
-  at = at %% #paths + 1
-  return wrk.format("GET", paths[at])
-end
-"""
 
 
 def serve_gensim(space: Space, port: int, threads: int) -> None:
@@ -58,25 +48,18 @@ def serve_gensim(space: Space, port: int, threads: int) -> None:
 
 def under_load(server: Listening, paths: list[str], seconds: int) -> tuple[float, float]:
     """Requests a second, and the server's CPU seconds for each."""
-    process, port = psutil.Process(server.pid), server.port
-    with tempfile.TemporaryDirectory() as folder:
-        listed, script = Path(folder, "paths"), Path(folder, "load.lua")
-        listed.write_text("\n".join(paths))
-        script.write_text(LOAD % listed)
-        wrk = ["wrk", "-t1", "-c16", "--timeout=30s", "-s", script, f"http://127.0.0.1:{port}"]
-        subprocess.run([*wrk, "-d1"], check=True, capture_output=True)
-        before = sum(process.cpu_times()[:2])
-        report = subprocess.check_output([*wrk, f"-d{seconds}"], text=True)
-        cpu = sum(process.cpu_times()[:2]) - before
-    if "Non-2xx" in report or "Socket errors" in report:
-        raise SystemExit(f"Some requests failed:\n{report}")
-    answered = int(re.findall(r"(\d+) requests in", report)[0])
-    return float(re.findall(r"Requests/sec:\s*([\d.]+)", report)[0]), cpu / answered
+    process = psutil.Process(server.pid)
+    Load(server, paths, 3, 16).outcome()  # the server reads its checksums just after its start
+    before = sum(process.cpu_times()[:2])
+    outcome = Load(server, paths, seconds, 16).outcome()
+    cpu = sum(process.cpu_times()[:2]) - before
+    if outcome.failed:
+        raise SystemExit(f"{outcome.failed} requests failed.")
+    return outcome.requests / outcome.seconds, cpu / outcome.requests
 
 
 def throughput(space: Space, arguments: argparse.Namespace) -> None:
-    shuffled = np.random.default_rng(0).permutation(len(space.entries))
-    paths = [f"/similar?word={quote(space.entries[i], safe='')}" for i in shuffled]
+    paths = every_word(space.entries)
     rates = {}
     with wordkin_serving(arguments.models, arguments.model) as ours:
         rates["wordkin /similar"] = under_load(ours, paths, arguments.seconds)
@@ -88,11 +71,13 @@ def throughput(space: Space, arguments: argparse.Namespace) -> None:
             if threads == 1:
                 rates["an empty route"] = under_load(theirs, ["/ready"], arguments.seconds)
     best = max(rate for name, (rate, _) in rates.items() if name.startswith("gensim"))
-    print("| server | requests a second | times gensim's best | CPU µs a request |")
-    print("| --- | --- | --- | --- |")
-    for name, (rate, cpu) in rates.items():
-        print(f"| {name} | {rate:,.0f} | {rate / best:.1f} | {cpu * 1e6:,.0f} |")
-    print(f"\nwordkin was ready {ours.seconds_to_ready:.2f} s after its start.\n")
+    print_table(
+        ["server", "requests a second", "times gensim's best", "CPU µs a request"],
+        [
+            [name, f"{rate:,.0f}", f"{rate / best:.1f}", f"{cpu * 1e6:,.0f}"]
+            for name, (rate, cpu) in rates.items()
+        ],
+    )
 
 
 def accuracy(space: Space, questions: int) -> None:
@@ -122,13 +107,12 @@ def accuracy(space: Space, questions: int) -> None:
                 bar = np.partition(scores, -k)[-k] - 1e-6  # float32 cannot order nearer ties
                 right = sum(scores[space.ids[answer.word]] >= bar for answer in found)
                 outcomes.setdefault(name, []).append((right / k, seconds * 1000))
-    print(
-        "| question | recall against brute force | median ms | p95 ms |\n| --- | --- | --- | --- |"
-    )
+    rows = []
     for name, pairs in outcomes.items():
         recalls, times = np.array(pairs).T
         median, p95 = np.percentile(times, [50, 95])
-        print(f"| {name} | {recalls.mean():.4f} | {median:.2f} | {p95:.2f} |")
+        rows.append([name, f"{recalls.mean():.4f}", f"{median:.2f}", f"{p95:.2f}"])
+    print_table(["question", "recall against brute force", "median ms", "p95 ms"], rows)
 
 
 def main() -> None:

@@ -161,11 +161,17 @@ def main() -> None:
         methods["mean of word2vec vectors"] = by_cosine(partial(mean_vector, space, vectors))
 
     print(f"{space.label}: {len(pairs):,} pairs, {len(questions)} questions\n")
-    print(f"| method | STS-B {given.split}, Spearman | TrecQA {given.split}, MAP |")
-    print("| --- | --- | --- |")
-    for name, (comparer, ranker) in methods.items():
-        similarity = f"{spearman(comparer, pairs):.3f}" if comparer else ""
-        print(f"| {name} | {similarity} | {mean_average_precision(ranker, questions):.3f} |")
+    measure.print_table(
+        ["method", f"STS-B {given.split}, Spearman", f"TrecQA {given.split}, MAP"],
+        [
+            [
+                name,
+                spearman(comparer, pairs) if comparer else "",
+                mean_average_precision(ranker, questions),
+            ]
+            for name, (comparer, ranker) in methods.items()
+        ],
+    )
     if not given.no_timing:
         times = rank_milliseconds(given.models, given.model, questions)
         median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]

@@ -55,3 +55,9 @@ def test_a_build_tokenises_as_a_query_does(build_text, text, kind):
     space = build_text(text, tokenizer=kind, weighting="count", dim="none")
     counted = dict(zip(space.entries, space.model.vocabulary.counts.tolist(), strict=True))
     assert counted == Counter(word for word in space.tokenizer.words(text) if len(word) <= 100)
+
+
+@pytest.mark.parametrize("kind", ["words", "whitespace"])
+def test_any_run_of_letters_and_digits_is_one_token(kind):
+    run = "".join(filter(str.isalnum, map(chr, range(0x110000))))
+    assert Tokenizer(kind=kind).pieces(run) == [run]

@@ -11,9 +11,9 @@ from threadpoolctl import threadpool_limits
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.pipeline.neighbors import NeighborTable
 from wordkin.pipeline.workshop import Workshop
+from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 
-EXACT_UP_TO = 200_000  # words
 _TARGET_RECALL = 0.995  # a margin over the promised 0.99, as it is measured on a sample
 _SAMPLE = 500
 _QUERIES_PER_TASK = 16_384

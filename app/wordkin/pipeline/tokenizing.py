@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -51,14 +52,28 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[list[str], Array,
     """Only the distinct runs between spaces, about a twentieth of all, go through the tokenizer."""
     is_closer = np.isin(np.arange(256), list(tokenizer.closers))
     runs, distinct = _number_runs(np.frombuffer(text, np.uint8), is_closer)
-    written, pieces = tokenizer.pieces(distinct.tobytes().decode())
+    written, pieces, bounds = _split_runs(distinct.tobytes().decode().split("\n")[:-1], tokenizer)
     ids = numbering()
-    ids.update({"\n": -2, "": -1})
+    ids.update({"\n": UNIT_END, "": PUNCTUATION})
     spelled = np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces))
-    run_starts = np.append(0, np.flatnonzero(spelled == -2) + 1)
-    spelled[spelled == -1] = PUNCTUATION
-    tokens, uses = _spell_out(runs, run_starts, spelled)
+    tokens, uses = _spell_out(runs, bounds, spelled)
     return list(ids)[2:], _capital_shares(written, spelled, uses, len(ids) - 2), tokens
+
+
+def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], list[str], Array]:
+    """All pieces, as written and normalised, and where each run's start and stop among them.
+
+    Most runs are letters and digits alone, and so one word. They skip the tokenizer's pattern.
+    """
+    is_word = np.fromiter(map(str.isalnum, runs), bool, len(runs))
+    words, others = (list(compress(runs, mask.tolist())) for mask in (is_word, ~is_word))
+    pieces = tokenizer.pieces("\n".join([*others, ""]))
+    stops = np.flatnonzero(np.fromiter(map("\n".__eq__, pieces), bool, len(pieces))) + len(words)
+    bounds = np.empty((len(runs), 2), np.int32)
+    bounds[is_word] = np.arange(len(words))[:, None] + [0, 1]
+    bounds[~is_word] = np.column_stack([np.append(len(words), stops + 1)[:-1], stops])
+    written = words + pieces
+    return written, tokenizer.normalize("\t".join(written)).split("\t") if written else [], bounds
 
 
 def _capital_shares(written: Sequence[str], numbers: Array, uses: Array, words: int) -> Array:
@@ -111,9 +126,8 @@ def _number_runs(text: Array, is_closer: Array) -> tuple[Array, Array]:
 def _grown(table: Array, distinct: Array, starts: Array) -> Array:
     larger = np.zeros(4 * len(table), np.int32)
     for run in range(len(starts) - 1):
-        larger[_slot(distinct, starts[run], starts[run + 1] - 1, larger, distinct, starts)] = (
-            run + 1
-        )
+        slot = _slot(distinct, starts[run], starts[run + 1] - 1, larger, distinct, starts)
+        larger[slot] = run + 1
     return larger
 
 
@@ -135,18 +149,18 @@ def _slot(text: Array, start: int, stop: int, table: Array, distinct: Array, sta
 
 
 @kernel
-def _spell_out(runs: Array, run_starts: Array, spelled: Array) -> tuple[Array, Array]:
+def _spell_out(runs: Array, bounds: Array, spelled: Array) -> tuple[Array, Array]:
     """The token stream, and how often each piece of the distinct runs is used in it."""
     size, uses = 0, np.zeros(len(spelled), np.int32)
     for run in runs:
-        size += 1 if run < 0 else run_starts[run + 1] - run_starts[run] - 1
+        size += 1 if run < 0 else bounds[run, 1] - bounds[run, 0]
     tokens, filled = np.empty(size, np.int32), 0
     for run in runs:
         if run < 0:
             tokens[filled] = run
             filled += 1
         else:
-            for piece in range(run_starts[run], run_starts[run + 1] - 1):
+            for piece in range(bounds[run, 0], bounds[run, 1]):
                 tokens[filled] = spelled[piece]
                 uses[piece] += 1
                 filled += 1

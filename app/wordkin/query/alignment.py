@@ -25,12 +25,6 @@ _TYPO = 0.82  # the share of letters in common: one changed in six, or one dropp
 _LONGEST_WORD = 40  # comparing spellings takes time by the product of their lengths
 
 
-class Occurrence(BaseModel):
-    word: str = Field(description="As the model spells it.")
-    start: int = Field(description="In code points, into the text as it was sent.")
-    end: int
-
-
 class Match(BaseModel):
     kind: Kind = Field(
         description="The same word, another form or spelling of it, or a word used alike."
@@ -40,11 +34,6 @@ class Match(BaseModel):
 
 def kind_of(match: float) -> Kind:
     return "same" if match == 1 else "variant" if match == VARIANT else "related"
-
-
-def check_length(texts: list[str], limit: int, what: str) -> None:
-    if (length := sum(map(len, texts))) > limit:
-        raise LimitExceeded(f"{what} may have {limit:,} characters, not {length:,}. Send less.")
 
 
 def match_table(lexicon: Lexicon, a: Traits, b: Traits, *, digits: bool) -> Array:

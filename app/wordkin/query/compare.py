@@ -7,15 +7,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.alignment import (
-    Match,
-    Occurrence,
-    check_length,
-    kind_of,
-    match_table,
-)
+from wordkin.query.alignment import Match, kind_of, match_table
 from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import PassageLike, Reader, Text, named
+from wordkin.query.passages import Occurrence, PassageLike, Reader, Text, check_length, named
 from wordkin.query.traits import traits
 
 MAX_CHARACTERS = 200_000  # of each text

@@ -14,8 +14,8 @@ from wordkin.query.geometry import INFERRED, Geometry, Point, Scan
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.remembering import per_model
 from wordkin.query.spelling import spelled_vector
+from wordkin.store.parts import EXACT_UP_TO
 
-EXACT_UP_TO = 200_000  # words; so few are scanned even where the index is approximate
 _CALIBRATED_FOR = 13  # results that the index's nprobe finds: ten, and an analogy's own words
 _WIDER = 4  # a list's centre says less about a score that is not linear
 _CACHED_ROWS = 256

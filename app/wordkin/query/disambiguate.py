@@ -12,6 +12,7 @@ from wordkin.query.arguments import check_whole
 from wordkin.query.company import Company, company
 from wordkin.query.induction import induce
 from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.passages import Occurrence
 from wordkin.query.senses import (
     DEFAULT_MAX_SENSES,
     DEFAULT_MAX_SIMILARITY,
@@ -31,12 +32,6 @@ class ScoredSense(BaseModel):
     index: int = Field(description="Its place in GET /senses, or among the senses sent.")
     label: str
     score: float = Field(description="-1 to 1. Above 0, the text leans its way.")
-
-
-class Occurrence(BaseModel):
-    word: str
-    start: int
-    end: int
 
 
 class Clue(Occurrence):

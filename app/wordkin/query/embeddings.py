@@ -8,10 +8,9 @@ import numpy as np
 
 from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.alignment import check_length
 from wordkin.query.arguments import check_whole
 from wordkin.query.lexicon import Lexicon
-from wordkin.query.passages import PassageLike, Reader, all_named
+from wordkin.query.passages import PassageLike, Reader, all_named, check_length
 from wordkin.query.remembering import per_model
 from wordkin.query.traits import traits
 

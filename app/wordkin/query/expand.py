@@ -80,7 +80,7 @@ def expand(
 def _best(
     lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array, k: int, digits: bool
 ) -> list[RelatedTerm]:
-    scale, counts = calibration(lexicon), lexicon.model.vocabulary.counts
+    scale = calibration(lexicon)
     candidates = np.flatnonzero(eligible & (similarity > scale.chance))
     weights = (similarity[candidates] - scale.chance) / max(1 - scale.chance, 1e-6)
     if fit is not None:
@@ -97,7 +97,7 @@ def _best(
                     weight=round(float(weights[place]) ** 0.5, 6),
                     similarity=round(float(similarity[word]), 6),
                     fit=None if fit is None else round(float(fit[word]), 6),
-                    count=None if counts is None else int(counts[word]),
+                    count=lexicon.count_of(word),
                 )
             )
             if len(found) == k:

@@ -14,8 +14,8 @@ from wordkin.query.dense import Dense
 from wordkin.query.fitting import fit
 from wordkin.query.geometry import INFERRED, Point
 from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.senses import BASIS, Basis, SeenWith, basis, named_neighbors
-from wordkin.query.similar import Neighbor
+from wordkin.query.senses import BASIS, Basis, SeenWith, basis
+from wordkin.query.similar import Neighbor, named_neighbors
 from wordkin.query.surroundings import Surroundings, check_size, surroundings
 from wordkin.store.parts import WindowCounts
 
@@ -46,7 +46,7 @@ def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) ->
     if isinstance(sentences, str) or not len(sentences):
         raise InputError("sentences is a list of one or more sentences that use the word.")
     check_size(sentences)
-    space, own = Dense(lexicon, Measure("cosine", 2)), lexicon.find(word)
+    space, own = Dense(lexicon, Measure("cosine")), lexicon.find(word)
     uses = [surroundings(lexicon, word, sentence) for sentence in sentences]
     vector = unit(np.sum([use.vector(lexicon) for use in uses], axis=0))
     if not vector.any():

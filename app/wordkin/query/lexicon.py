@@ -48,6 +48,11 @@ class Lexicon:
             raise UnknownWord(word, self.suggestions(word))
         return found
 
+    def count_of(self, word: int) -> int | None:
+        """None for imported vectors."""
+        counts = self.model.vocabulary.counts
+        return None if counts is None else counts.item(word)
+
     def suggestions(self, word: str) -> list[str]:
         """Known words a typo or two away: the nearest first, then the most frequent."""
         entry = self.tokenizer.entry(word)

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from wordkin.arrays import Array
-from wordkin.errors import InputError, describe
+from wordkin.errors import InputError, LimitExceeded, describe
 from wordkin.query.lexicon import Lexicon
 from wordkin.text.tokenizer import Token
 
@@ -20,6 +20,12 @@ class NamedText(BaseModel):
 
 Passage: TypeAlias = str | NamedText  # for request bodies
 PassageLike: TypeAlias = str | NamedText | Mapping[str, Any]  # for Python callers
+
+
+class Occurrence(BaseModel):
+    word: str = Field(description="As the model spells it.")
+    start: int = Field(description="In code points, into the text as it was sent.")
+    end: int
 
 
 def named(passage: PassageLike) -> NamedText:
@@ -40,6 +46,11 @@ def all_named(passages: Iterable[PassageLike], argument: str) -> list[NamedText]
 
 def length_of(passages: Iterable[Passage]) -> int:
     return sum(len(passage if isinstance(passage, str) else passage.text) for passage in passages)
+
+
+def check_length(texts: list[str], limit: int, what: str) -> None:
+    if (length := sum(map(len, texts))) > limit:
+        raise LimitExceeded(f"{what} may have {limit:,} characters, not {length:,}. Send less.")
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top
-from wordkin.query.alignment import (
-    VARIANT,
-    Match,
-    Occurrence,
-    check_length,
-    kind_of,
-    match_table,
-)
+from wordkin.query.alignment import VARIANT, Match, kind_of, match_table
 from wordkin.query.arguments import check_whole
 from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import PassageLike, Reader, all_named
+from wordkin.query.passages import Occurrence, PassageLike, Reader, all_named, check_length
 from wordkin.query.terms import QueryTerm, read_query
 from wordkin.query.traits import Traits, traits
 from wordkin.text.tokenizer import Token

@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from wordkin.arrays import Array, top
+from wordkin.arrays import top
 from wordkin.errors import InputError
 from wordkin.query import digits
 from wordkin.query.arguments import check_number, check_whole
 from wordkin.query.induction import FIRST_GROUPS, Induced, induce
 from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.similar import Neighbor
+from wordkin.query.similar import Neighbor, named_neighbors
 from wordkin.query.variants import variant_test
 
 DEFAULT_MAX_SENSES = 6
@@ -111,11 +111,3 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
             )
         )
     return described
-
-
-def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
-    entries, counts = lexicon.entries, lexicon.model.vocabulary.counts
-    return [
-        Neighbor(word=entries[i], score=score, count=None if counts is None else counts.item(i))
-        for i, score in zip(ids.tolist(), scores.tolist(), strict=True)
-    ]

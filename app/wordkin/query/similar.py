@@ -165,8 +165,9 @@ def _split_at_commas(lexicon: Lexicon, candidates: Iterable[str]) -> Iterator[st
 
 def _named(lexicon: Lexicon, found: Found) -> list[Any]:
     """Dicts, which pydantic turns into Neighbors faster than Python would."""
-    entries, counts = lexicon.entries, lexicon.model.vocabulary.counts
-    return [
-        {"word": entries[i], "score": score, "count": None if counts is None else counts.item(i)}
-        for i, score in found
-    ]
+    entries, count_of = lexicon.entries, lexicon.count_of
+    return [{"word": entries[i], "score": score, "count": count_of(i)} for i, score in found]
+
+
+def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
+    return [Neighbor(**fields) for fields in _named(lexicon, _pairs(ids, scores))]

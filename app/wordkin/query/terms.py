@@ -6,8 +6,7 @@ from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.alignment import Occurrence, check_length
-from wordkin.query.passages import Reader
+from wordkin.query.passages import Occurrence, Reader, check_length
 from wordkin.query.traits import Traits, traits
 from wordkin.text.tokenizer import Token
 

@@ -52,11 +52,10 @@ def vector(
         names, order = weighted_part(lexicon).contexts, top(values, k or len(values))
         named = map(names.__getitem__, point.columns[order].tolist())
         contexts, dim = dict(zip(named, digits.lossless(values[order]), strict=True)), len(names)
-    counts = lexicon.model.vocabulary.counts
     return Vector(
         model=lexicon.label,
         word=point.word,
-        count=None if counts is None or point.inferred else counts.item(point.id),
+        count=None if point.inferred else lexicon.count_of(point.id),
         dim=dim,
         length=digits.significant(np.array([np.linalg.norm(point.values)])).item(),
         normalized=normalize,

@@ -24,9 +24,7 @@ def words(lexicon: Lexicon, prefix: str = "", k: int = 10, *, offset: int = 0) -
     check_whole("offset", offset, 0)
     vocabulary, prefix = lexicon.model.vocabulary, lexicon.tokenizer.entry(prefix)
     ids = np.sort(vocabulary.starting_with(prefix)) if prefix else range(len(lexicon.entries))
-    counts = vocabulary.counts
     listed = [
-        Entry(word=lexicon.entries[i], count=None if counts is None else counts.item(i))
-        for i in ids[offset : offset + k]
+        Entry(word=lexicon.entries[i], count=lexicon.count_of(i)) for i in ids[offset : offset + k]
     ]
     return Words(model=lexicon.label, prefix=prefix, total=len(ids), words=listed)

@@ -10,6 +10,7 @@ import numpy as np
 from wordkin.arrays import Array, Rows
 
 BIG_COUNT = 255
+EXACT_UP_TO = 200_000  # words; a search among so few is a full scan, and above that approximate
 
 
 def pack_names(names: Iterable[str]) -> Array:

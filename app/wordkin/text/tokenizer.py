@@ -1,7 +1,8 @@
 """The one tokenizer, for building and for queries.
 
 No token crosses white space. The build relies on that to tokenise each distinct run of
-non-space characters once, however often it occurs.
+non-space characters once, however often it occurs. It also takes a run of letters and digits
+alone for one word.
 """
 
 import unicodedata
@@ -71,8 +72,8 @@ class Tokenizer(BaseModel):
         matches = _TOKENS[self.kind].finditer(text)
         return [Token(self.normalize(match[0]), *match.span()) for match in matches]
 
-    def pieces(self, text: str) -> tuple[list[str], list[str]]:
-        """Words, "\\n" for each newline and "" for punctuation: as written, and normalised."""
+    def pieces(self, text: str) -> list[str]:
+        """Words as they are written, "\\n" for each newline, and "" for punctuation."""
         # Releasing the interpreter's lock at every match would mean waiting for it as often.
-        found = _PIECES[self.kind].findall(text, concurrent=False)
-        return found, self.normalize("\t".join(found)).split("\t") if found else []
+        found: list[str] = _PIECES[self.kind].findall(text, concurrent=False)
+        return found

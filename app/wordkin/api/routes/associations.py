@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins, example
+from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins
+from wordkin.api.serving import example
 from wordkin.formulas.association import Association
 from wordkin.query.collocates import Side, collocates
 from wordkin.query.collocations import collocations

@@ -4,9 +4,9 @@ import base64
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, Field, field_validator
 
-from wordkin.api.serving import Body, ModelName, begin
+from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.arrays import Array
 from wordkin.query.digits import lossless
 from wordkin.query.embeddings import embed
@@ -21,7 +21,7 @@ _LIGHT_TEXTS = 16
 
 
 class EmbeddingsBody(Body):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"input": ["A fire near Sydney."]}]})
+    model_config = example({"input": ["A fire near Sydney."]})
 
     input: str | list[str]
     encoding_format: Literal["float", "base64"] | None = "float"

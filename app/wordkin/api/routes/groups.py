@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from wordkin.api.routes.twins import K, Question, Word, add_twins, example
-from wordkin.api.serving import Body, ModelName, begin
+from wordkin.api.routes.twins import K, Question, Word, add_twins
+from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
 from wordkin.query.disambiguate import Disambiguation, disambiguate
 from wordkin.query.induction import FIRST_GROUPS

@@ -1,9 +1,9 @@
 """Plagiarism checks: one text against its sources, and a whole class."""
 
 from fastapi import APIRouter, Request
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from wordkin.api.serving import Body, Call, ModelName, begin
+from wordkin.api.serving import Body, Call, ModelName, begin, example
 from wordkin.query.passages import Passage, named
 from wordkin.query.reuse import MAX_PAIRS, BatchReuse, Reuse, check_size, reuse, reuse_batch
 
@@ -21,11 +21,7 @@ _IGNORE = "Texts that anyone may repeat, such as the assignment."
 
 
 class ReuseBody(Body):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [{"text": _ESSAY, "sources": [{"id": "guidebook", "text": _READING}]}]
-        }
-    )
+    model_config = example({"text": _ESSAY, "sources": [{"id": "guidebook", "text": _READING}]})
 
     text: Passage
     sources: list[Passage]
@@ -33,14 +29,10 @@ class ReuseBody(Body):
 
 
 class BatchReuseBody(Body):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [
-                {
-                    "texts": [{"id": "first", "text": _ESSAY}, {"id": "second", "text": _READING}],
-                    "ignore": ["Describe a building that you have visited."],
-                }
-            ]
+    model_config = example(
+        {
+            "texts": [{"id": "first", "text": _ESSAY}, {"id": "second", "text": _READING}],
+            "ignore": ["Describe a building that you have visited."],
         }
     )
 

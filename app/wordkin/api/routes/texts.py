@@ -3,9 +3,9 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Request
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from wordkin.api.serving import Body, ModelName, begin
+from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.compare import Comparison, compare
 from wordkin.query.expand import Expansion, expand
 from wordkin.query.passages import Passage, length_of
@@ -23,11 +23,7 @@ Digits = Annotated[bool, Field(description="Treat tokens with digits as words th
 
 
 class CompareBody(Body):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [{"a": "The firm bought a large plant.", "b": "A company buys a factory."}]
-        }
-    )
+    model_config = example({"a": "The firm bought a plant.", "b": "A company buys a factory."})
 
     a: Passage
     b: Passage
@@ -35,17 +31,13 @@ class CompareBody(Body):
 
 
 class RankBody(Body):
-    model_config = ConfigDict(
-        json_schema_extra={
-            "examples": [
-                {
-                    "query": "How tall is the tower?",
-                    "passages": [
-                        "The tower was built in 1889.",
-                        {"id": "facts-2", "text": "The tower has a height of 330 metres."},
-                    ],
-                }
-            ]
+    model_config = example(
+        {
+            "query": "How tall is the tower?",
+            "passages": [
+                "The tower was built in 1889.",
+                {"id": "facts-2", "text": "The tower has a height of 330 metres."},
+            ],
         }
     )
 
@@ -57,7 +49,7 @@ class RankBody(Body):
 
 
 class ExpandBody(Body):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"query": "police attack", "k": 5}]})
+    model_config = example({"query": "police attack", "k": 5})
 
     query: str
     k: int = Field(default=10, ge=1, description="The most terms for each word.")

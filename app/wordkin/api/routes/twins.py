@@ -5,7 +5,7 @@ from inspect import Parameter, Signature
 from typing import Annotated, Any, get_type_hints
 
 from fastapi import APIRouter, Body, Query, Request
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from wordkin.api.serving import Batch, Call, ModelName, Results, Strict, begin
 from wordkin.query.lexicon import Answer
@@ -26,10 +26,6 @@ class Question(Strict):
     def is_light(space: Space, asked: Asked) -> bool:
         """Whether the answer is a look-up, which the event loop can do without the pool."""
         return False
-
-
-def example(fields: dict[str, Any]) -> ConfigDict:
-    return ConfigDict(json_schema_extra={"examples": [fields]})
 
 
 def add_twins(

@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field, FiniteFloat
 
-from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins, example
+from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins
+from wordkin.api.serving import example
 from wordkin.query.analogy import Method, analogy
 from wordkin.query.geometry import SpaceName
 from wordkin.query.measuring import default_space
