@@ -59,56 +59,66 @@ def add_product(columns: Rows, panel: Array, product: Array) -> None:
     _add_columns(columns.indptr, columns.indices, columns.data, panel, product)
 
 
+def column_products(columns: Rows, panel: Array) -> Array:
+    """z for each of the columns."""
+    products = np.empty((len(columns.indptr) - 1, PANEL), np.float32)
+    _gather_columns(columns.indptr, columns.indices, columns.data, panel, products)
+    return products
+
+
+@kernel
+def _gather_columns(indptr: Array, indices: Array, data: Array, x: Array, z: Array) -> None:
+    for column in range(len(indptr) - 1):
+        _gather(indptr[column], indptr[column + 1], indices, data, x, z[column])
+
+
 @kernel
 def _add_columns(indptr: Array, indices: Array, data: Array, x: Array, y: Array) -> None:
+    z = np.empty(PANEL, np.float32)
     for column in range(len(indptr) - 1):
-        _add_column(indptr[column], indptr[column + 1], indices, data, x, y)
+        _gather(indptr[column], indptr[column + 1], indices, data, x, z)
+        _scatter(indptr[column], indptr[column + 1], indices, data, y, z)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def _add_column(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, y: Any) -> Any:
-    """z = data @ x[indices]; y[indices] += outer(data, z), for the cells from start to stop.
+def _gather(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, z: Any) -> Any:
+    """z = data @ x[indices], for the cells from start to stop."""
+    return types.void(start, stop, indices, data, x, z), partial(_emit_loop, True)
 
-    Written as LLVM vectors, because numba's own loops keep z in memory, not in registers.
-    """
-    row_type = ir.VectorType(ir.FloatType(), PANEL)
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _scatter(_: Any, start: Any, stop: Any, indices: Any, data: Any, y: Any, z: Any) -> Any:
+    """y[indices] += outer(data, z), for the cells from start to stop."""
+    return types.void(start, stop, indices, data, y, z), partial(_emit_loop, False)
+
+
+def _emit_loop(gather: bool, context: Any, build: Any, signature: Any, arguments: Any) -> None:
+    """Written as LLVM vectors, because numba's own loops keep z in memory, not in registers."""
+    row_type, long = ir.VectorType(ir.FloatType(), PANEL), ir.IntType(64)
     zeros = ir.Constant(row_type, None)
     first_lane = ir.Constant(ir.VectorType(ir.IntType(32), PANEL), None)
+    indices, data, panel, z = (
+        context.make_array(kind)(context, build, array)
+        for kind, array in zip(signature.args[2:], arguments[2:], strict=True)
+    )
 
-    def generate(context: Any, build: Any, signature: Any, arguments: Any) -> None:
-        arrays = [
-            context.make_array(kind)(context, build, array)
-            for kind, array in zip(signature.args[2:], arguments[2:], strict=True)
-        ]
-        indices_at, data_at, x_at, y_at = (array.data for array in arrays)
+    def row(cell: Any) -> Any:
+        word = build.sext(build.load(build.gep(indices.data, [cell])), long)
+        return build.gep(build.bitcast(panel.data, row_type.as_pointer()), [word])
 
-        def cells() -> Any:
-            return cgutils.for_range_slice(build, *arguments[:2], ir.IntType(64)(1))
-
-        def row(panel_at: Any, cell: Any) -> Any:
-            word = build.sext(build.load(build.gep(indices_at, [cell])), ir.IntType(64))
-            return build.gep(build.bitcast(panel_at, row_type.as_pointer()), [word])
-
-        def fetch_ahead(panel_at: Any, cell: Any) -> None:
-            ahead = build.add(cell, ir.IntType(64)(_AHEAD))
-            ahead = build.select(build.icmp_signed("<", ahead, arrays[0].nitems), ahead, cell)
-            for byte in range(0, 4 * PANEL, _CACHE_LINE):
-                emit_prefetch(build, row(panel_at, ahead), byte)
-
-        def add_scaled(target: Any, source: Any, cell: Any) -> None:
-            value = build.load(build.gep(data_at, [cell]))
-            lanes = build.insert_element(zeros, value, ir.IntType(32)(0))
-            factor = build.shuffle_vector(lanes, zeros, first_lane)
-            scaled = build.fmul(factor, build.load(source, align=4), flags=["contract"])
-            total = build.fadd(build.load(target, align=4), scaled, flags=["contract"])
-            build.store(total, target, align=4)
-
-        z = cgutils.alloca_once_value(build, zeros)
-        with cells() as (cell, _):
-            fetch_ahead(x_at, cell)
-            add_scaled(z, row(x_at, cell), cell)
-        with cells() as (cell, _):
-            fetch_ahead(y_at, cell)
-            add_scaled(row(y_at, cell), z, cell)
-
-    return types.void(start, stop, indices, data, x, y), generate
+    z_at = build.bitcast(z.data, row_type.as_pointer())
+    held = cgutils.alloca_once_value(build, zeros if gather else build.load(z_at, align=4))
+    with cgutils.for_range_slice(build, *arguments[:2], long(1)) as (cell, _):
+        ahead = build.add(cell, long(_AHEAD))
+        ahead = build.select(build.icmp_signed("<", ahead, indices.nitems), ahead, cell)
+        for byte in range(0, 4 * PANEL, _CACHE_LINE):
+            emit_prefetch(build, row(ahead), byte)
+        target, source = (held, row(cell)) if gather else (row(cell), held)
+        value = build.load(build.gep(data.data, [cell]))
+        lanes = build.insert_element(zeros, value, ir.IntType(32)(0))
+        factor = build.shuffle_vector(lanes, zeros, first_lane)
+        scaled = build.fmul(factor, build.load(source, align=4), flags=["contract"])
+        total = build.fadd(build.load(target, align=4), scaled, flags=["contract"])
+        build.store(total, target, align=4)
+    if gather:
+        build.store(build.load(held), z_at, align=4)

@@ -92,4 +92,5 @@ def _compare_nearby(
         nearness = vectors[span] @ centroids.T
         probing[:, span] = (nearness >= np.partition(nearness, -probes)[:, -probes, None]).T
     for probed_by, candidates in zip(probing, members, strict=True):
-        table.compare(np.flatnonzero(probed_by) + queries.start, candidates)
+        words = np.flatnonzero(probed_by)
+        table.offer(vectors[words] @ table.vectors[candidates].T, words + queries.start, candidates)

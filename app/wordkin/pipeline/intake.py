@@ -98,15 +98,16 @@ class _Reader:
         self._ledger.digest = self._digest.hexdigest()
 
     def _batch(self, lines: Iterator[tuple[bytes, int]], limit: int, parsed: bool) -> Batch:
-        text, documents = bytearray(), []
-        for line, document in lines:
-            text += line
-            documents.append(document)
-            if len(text) >= limit:
-                break
-        batch = Batch(fresh_path(self._shop.folder), np.array(documents, np.int64), parsed)
-        batch.path.write_bytes(text)
-        self._digest.update(text)
+        path, documents, size = fresh_path(self._shop.folder), [], 0
+        with path.open("wb", buffering=2**20) as file:
+            for line, document in lines:
+                size += file.write(line)
+                documents.append(document)
+                if size >= limit:
+                    break
+        batch = Batch(path, np.array(documents, np.int64), parsed)
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: self._digest)
         self._digest.update(batch.unit_documents.data)
         self._ledger.units += len(documents)
         return batch

@@ -36,9 +36,8 @@ class NeighborTable:
             with self._locks[strip], self._locks[other]:
                 _offer(tile, row_ids, column_ids, self.usable, self.ids, self.scores, mutual)
 
-    def compare(self, words: Array, candidates: Array) -> None:
-        """No other thread may be working on the same `words`."""
-        tile = self.vectors[words] @ self.vectors[candidates].T
+    def offer(self, tile: Array, words: Array, candidates: Array) -> None:
+        """`tile` has their cosines. No other thread may be working on the same `words`."""
         _offer(tile, words, candidates, self.usable, self.ids, self.scores, False)
 
 

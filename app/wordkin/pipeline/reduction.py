@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, top
+from wordkin.arrays import Array, spans, top
 from wordkin.formulas import spectrum as spectra
 from wordkin.pipeline.blocks import Block, Matrix, as_csr, column_sums, squares
+from wordkin.pipeline.gram import PANEL, as_panel, column_products
 from wordkin.pipeline.progress import Progress
 from wordkin.pipeline.svd import Decomposition, decompose
 from wordkin.pipeline.workshop import Workshop
@@ -62,10 +63,13 @@ def project(shop: Workshop, columns: Sequence[Block], basis: Array) -> Array:
     """M' U, which is V S: a row for each of one view's columns."""
     projected = np.empty((columns[-1].stop, basis.shape[1]), np.float32)
 
-    def fill(block: Block) -> None:
-        projected[block.start : block.stop] = as_csr(block.load(), len(basis)) @ basis
+    def fill(span: slice) -> None:
+        panel = as_panel(basis[:, span])
+        for block in columns:
+            products = column_products(block.load(), panel)
+            projected[block.start : block.stop, span] = products[:, : span.stop - span.start]
 
-    shop.run(fill, columns, local=True)
+    shop.run(fill, list(spans(basis.shape[1], PANEL)), local=True)
     return projected
 
 

@@ -75,16 +75,15 @@ def contrast(shop: Workshop, vectors: Array, weight: float) -> None:
     """Take away part of what a word shares with its whole neighbourhood, which is mostly topic."""
     frequent = vectors[:_CONTRAST_AMONG].copy()
     table = NeighborTable(vectors, _usable(vectors), _NEIGHBORHOOD)
-    rows = list(spans(len(vectors), _ROWS // 2))
-    shop.run(partial(_find_neighborhoods, table, len(frequent)), rows, local=True)
-    size = table.ids.shape[1]
-    for span in rows:
-        found = table.ids[span] >= 0
-        cells = (np.ones(found.sum(), np.float32), (np.nonzero(found)[0], table.ids[span][found]))
-        vectors[span] -= weight / size * (csr_array(cells, (len(found), len(frequent))) @ frequent)
+    task = partial(_take_neighborhoods, table, frequent, weight)
+    shop.run(task, list(spans(len(vectors), _ROWS // 2)), local=True)
     normalize(vectors)
 
 
-def _find_neighborhoods(table: NeighborTable, among: int, rows: slice) -> None:
-    for columns in spans(among, _ROWS):
-        table.compare(np.arange(rows.start, rows.stop), np.arange(columns.start, columns.stop))
+def _take_neighborhoods(table: NeighborTable, frequent: Array, weight: float, rows: slice) -> None:
+    words, vectors = np.arange(rows.start, rows.stop), table.vectors[rows]
+    for columns in spans(len(frequent), _ROWS):
+        table.offer(vectors @ frequent[columns].T, words, np.arange(columns.start, columns.stop))
+    found = table.ids[rows] >= 0
+    cells = (np.ones(found.sum(), np.float32), (np.nonzero(found)[0], table.ids[rows][found]))
+    vectors -= weight / found.shape[1] * (csr_array(cells, (len(words), len(frequent))) @ frequent)

@@ -14,7 +14,8 @@ from wordkin.pipeline.workshop import Workshop, fresh_path
 
 DENSE_UP_TO = 1000  # words
 TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals
-WARM_STEPS = 3
+WARM_TOLERANCE = 0.25  # from an earlier U, where a last product then mends most of the rest
+WARM_STEPS = 4  # at most
 _NOISE = 1e-7  # of the largest eigenvalue, in single precision
 _CHUNK_BYTES = 128 * 2**20
 _WORDS_PER_TASK = 8192
@@ -117,9 +118,9 @@ def _add_combination(target: Array, rows: Array, coefficients: Array, words: sli
 def _lanczos(
     shop: Workshop, columns: Sequence[Block], words: int, wanted: int, start: Array | None
 ) -> Decomposition:
-    random = np.random.default_rng(0)
+    random, warm = np.random.default_rng(0), start is not None
     width = PANEL if start is None else -(-max(wanted, start.shape[1]) // PANEL) * PANEL
-    capacity = WARM_STEPS * width if start is not None else 10 * wanted + 30 * PANEL
+    capacity = WARM_STEPS * width if warm else 10 * wanted + 30 * PANEL
     capacity = min(capacity, words - width) // width * width
     block = random.standard_normal((words, width), np.float32)
     if start is not None:
@@ -136,20 +137,34 @@ def _lanczos(
             overlap = basis.remove_from(rest, max(size - 2 * width, 0)) + basis.remove_from(rest)
             projected[:size, size - width : size] = overlap
             shop.progress.show_step(size, None)
-            if size == capacity or (size >= 3 * wanted and size % (4 * PANEL) == 0):
+            if warm or size == capacity or (size >= 3 * wanted and size % (4 * PANEL) == 0):
                 squares, mixes = np.linalg.eigh(projected[:size, :size], "U")
                 squares, mixes = squares[::-1], mixes[:, ::-1]
                 values = _singular_values(squares[:wanted], noise=_NOISE)
                 residual = _residual(rest, mixes[-width:, : len(values)], values)
-                if size == capacity or residual < TOLERANCE:
+                if size == capacity or residual < (WARM_TOLERANCE if warm else TOLERANCE):
                     break
             block = _orthonormal(rest, basis, random, projected.diagonal().max())
-        del block, rest
+        del block
         vectors = basis.combine(mixes[:, : len(values)])
     finally:
         basis.close()
-    total = _unsquared_total(squares, mixes, values, words) if start is None else None
+    if warm:
+        return _nystrom(vectors, values, rest, mixes[-width:, : len(values)])
+    total = _unsquared_total(squares, mixes, values, words)
     return Decomposition(vectors, values, total, is_exact=False)
+
+
+def _nystrom(vectors: Array, values: Array, rest: Array, last_rows: Array) -> Decomposition:
+    """The SVD of M M' U / S. `rest` holds what M M' U has beyond U, so no new product is needed."""
+    rows, beyond = list(spans(len(vectors), _WORDS_PER_TASK)), (last_rows / values).astype("f")
+    for span in rows:
+        vectors[span] = vectors[span] * values + rest[span] @ beyond
+    squares, mixes = np.linalg.eigh(_inner_products(vectors))
+    values = np.sqrt(squares[::-1])
+    for span in rows:
+        vectors[span] = vectors[span] @ (mixes[:, ::-1] / values).astype("f")
+    return Decomposition(vectors, values, None, is_exact=False)
 
 
 def _residual(rest: Array, last_rows: Array, values: Array) -> float:

@@ -19,7 +19,6 @@ from wordkin.errors import InputError
 
 STDIN = "-"
 LONGEST_LINE = 2**28
-_CHUNK = 2**20
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 _NAME_THE_ENCODING = "Name its encoding with --encoding, such as --encoding cp1252 or utf-16."
 
@@ -147,22 +146,17 @@ def decode_lines(
     binary: IO[bytes], name: str, encoding: str, remedy: str = _NAME_THE_ENCODING
 ) -> Iterator[str]:
     """`read_lines`, for a caller that has opened the file to look at its first bytes."""
-    codec = "utf-8-sig" if check_encoding(encoding) == "utf-8" else encoding
-    with io.TextIOWrapper(binary, codec) as text:
+    with io.TextIOWrapper(binary, check_encoding(encoding)) as text:
         try:
-            # Each small read would wait for the interpreter's lock behind a build's threads.
-            while chunk := text.read(_CHUNK) + text.readline(LONGEST_LINE):
-                if "\0" in chunk:
+            while line := text.readline(LONGEST_LINE):
+                if "\0" in line:
                     raise InputError(
                         f"{name} holds a NUL, so it is binary, or not {encoding} text. {remedy}"
                     )
-                *lines, last = chunk.split("\n")
-                if max(map(len, [*lines, last])) >= LONGEST_LINE:
+                if len(line) == LONGEST_LINE:
                     raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters.")
-                # Files joined end to end keep their byte-order marks.
-                yield from (line.removeprefix("\ufeff") + "\n" for line in lines)
-                if last:
-                    yield last.removeprefix("\ufeff")
+                # On every line, as files joined end to end keep their byte-order marks.
+                yield line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise InputError(f"{name} is binary, or not {encoding} text. {remedy}") from error
 
