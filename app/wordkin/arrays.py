@@ -1,8 +1,6 @@
 """Names for array types, and the few array helpers that every layer uses."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,11 +35,6 @@ class Rows(NamedTuple):
 
 def spans(total: int, size: int) -> Iterator[slice]:
     return (slice(start, min(start + size, total)) for start in range(0, total, size))
-
-
-def numbering() -> defaultdict[str, int]:
-    """Gives each name the next number when it is first looked up."""
-    return defaultdict(count().__next__)
 
 
 def unit(vectors: Array) -> Array:

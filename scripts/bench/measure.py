@@ -43,7 +43,7 @@ def run(
             peak = max(peak, resident)
             watch(resident)
         with suppress(psutil.TimeoutExpired):
-            process.wait(0.05)
+            process.wait(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return Cost(time.perf_counter() - started, peak)

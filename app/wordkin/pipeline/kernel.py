@@ -11,16 +11,21 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Kernels release the GIL and run under the build's own pool, never numba's OpenMP."""
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True))
+        return cast(Function, numba.njit(function, nogil=True, cache=True, **options))
     except RuntimeError:  # no folder is writable, as in a read-only container
-        return cast(Function, numba.njit(function, nogil=True))
+        return cast(Function, numba.njit(function, nogil=True, **options))
+
+
+def bare_kernel(function: Function) -> Function:
+    """It can make no array, and so counts no references, which would double a tight loop's time."""
+    return kernel(function, _nrt=False)
 
 
 def inlined(function: Function) -> Function:
-    """For a kernel's helper, as a call would count references to each of its arrays."""
+    """For a kernel's helper, which is too short to be worth a call."""
     return cast(Function, numba.njit(function, inline="always"))
 
 

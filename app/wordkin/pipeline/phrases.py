@@ -15,6 +15,7 @@ from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, Shard, save_shard
 from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Selection
+from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.phrases import LONGEST_PHRASE
 from wordkin.text.stop_words import ENGLISH
 
@@ -67,7 +68,7 @@ def _merge_shard(
     folder: Path, words: list[str], keys: Array, scores: Array, shard: EncodedShard
 ) -> Shard:
     starts, pairs = _matches(shard.tokens(SENTENCE_END, PUNCTUATION), keys, scores)
-    ids = {word: number for number, word in enumerate(shard.shard.words())}
+    ids = {word: number for number, word in enumerate(unpack_names(shard.shard.names()))}
     used, which = np.unique(pairs, return_inverse=True)
     names = (f"{words[key >> 32]} {words[key & 0xFFFFFFFF]}" for key in keys[used].tolist())
     phrase_ids = np.array([ids.setdefault(name, len(ids)) for name in names], np.int32)
@@ -76,7 +77,9 @@ def _merge_shard(
     capitals[phrase_ids[which]] = (capitals[tokens[starts]] + capitals[tokens[starts + 1]]) / 2
     tokens[starts] = phrase_ids[which]
     merged = np.delete(tokens, starts + 1)
-    return save_shard(folder, list(ids), capitals, merged, shard.shard["unit_documents"].copy())
+    return save_shard(
+        folder, pack_names(ids), capitals, merged, shard.shard["unit_documents"].copy()
+    )
 
 
 @kernel

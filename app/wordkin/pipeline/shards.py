@@ -1,6 +1,5 @@
 """Token shards: a stretch of the corpus as numbers, with a small vocabulary of its own."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +8,9 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.names import grouped
 from wordkin.pipeline.workshop import fresh_path
-from wordkin.store.parts import pack_names, unpack_names
+from wordkin.store.parts import pack_names
 
 # A token stream holds word ids and these marks.
 RARE = -1  # a word outside the vocabulary, once the stream has been encoded
@@ -30,9 +30,9 @@ class Shard:
     def __getitem__(self, name: str) -> Array:
         return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
 
-    def words(self, buckets: slice = slice(0, BUCKETS)) -> list[str]:
+    def names(self, buckets: slice = slice(0, BUCKETS)) -> Array:
         start, stop = self["bucket_bytes"][[buckets.start, buckets.stop]]
-        return unpack_names(self["names"][start:stop])
+        return self["names"][start:stop]
 
 
 def renumber(tokens: Array, new_ids: Array) -> Array:
@@ -42,7 +42,7 @@ def renumber(tokens: Array, new_ids: Array) -> Array:
 
 def save_shard(
     parent: Path,
-    words: Sequence[str],
+    names: Array,
     capital_shares: Array,
     tokens: Array,
     unit_documents: Array,
@@ -50,12 +50,10 @@ def save_shard(
     relations: Sequence[str] = (),
 ) -> Shard:
     """`unit_documents` numbers each unit's document. An arc is (head, dependent, relation)."""
-    buckets = np.fromiter(map(zlib.crc32, map(str.encode, words)), np.int64) % BUCKETS
-    order = np.argsort(buckets, kind="stable")
+    names, order, buckets = grouped(names, BUCKETS)
     new_ids = np.argsort(order).astype(np.int32)
     tokens = renumber(tokens, new_ids)
-    names = pack_names(map(words.__getitem__, order.tolist()))
-    bucket_starts = np.searchsorted(buckets[order], np.arange(BUCKETS + 1))
+    bucket_starts = np.searchsorted(buckets, np.arange(BUCKETS + 1))
     arrays = {
         "tokens": tokens,
         "unit_documents": unit_documents,
@@ -63,7 +61,7 @@ def save_shard(
         "capital_shares": capital_shares[order].astype(np.float32),
         "bucket_starts": bucket_starts,
         "bucket_bytes": np.append(0, np.flatnonzero(names == 0) + 1)[bucket_starts],
-        "tallies": _tally(tokens, unit_documents, len(words)),
+        "tallies": _tally(tokens, unit_documents, len(order)),
     }
     if arcs is not None:
         arrays["arcs"] = np.column_stack([new_ids[arcs[:, :2]], arcs[:, 2]])

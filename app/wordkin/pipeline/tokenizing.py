@@ -4,14 +4,16 @@ import json
 from collections.abc import Iterable, Sequence
 from itertools import compress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, numbering
-from wordkin.pipeline.kernel import inlined, kernel
+from wordkin.arrays import Array
+from wordkin.pipeline.kernel import bare_kernel, kernel
+from wordkin.pipeline.names import Register, enter, new_register, number_names
 from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
 from wordkin.recipe import Recipe
+from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.conllu import ParsedWord
 from wordkin.text.sentences import parse, split_sentences
 from wordkin.text.tokenizer import Tokenizer
@@ -48,20 +50,23 @@ def _lines(batch: Batch) -> list[str]:
     return batch.path.read_bytes().decode().split("\n")[:-1]
 
 
-def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[list[str], Array, Array]:
+def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Array]:
     """Only the distinct runs between spaces, about a twentieth of all, go through the tokenizer."""
     is_closer = np.isin(np.arange(256), list(tokenizer.closers))
-    runs, distinct = _number_runs(np.frombuffer(text, np.uint8), is_closer)
-    written, pieces, bounds = _split_runs(distinct.tobytes().decode().split("\n")[:-1], tokenizer)
-    ids = numbering()
-    ids.update({"\n": UNIT_END, "": PUNCTUATION})
-    spelled = np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces))
-    tokens, uses = _spell_out(runs, bounds, spelled)
-    return list(ids)[2:], _capital_shares(written, spelled, uses, len(ids) - 2), tokens
+    codes, runs = np.frombuffer(text, np.uint8), np.empty(len(text), np.int32)
+    register = new_register(np.count_nonzero(codes <= _SPACE), len(text))
+    filled, known = _number_runs(codes, is_closer, register, runs)
+    written, bounds = _split_runs(unpack_names(register.names[: register.starts[known]]), tokenizer)
+    # A newline and punctuation come first, so that words have the numbers from 2 on.
+    normalised = tokenizer.normalize("\0".join(["\n", "", *written, ""]))
+    numbers, names = number_names(np.frombuffer(normalised.encode(), np.uint8))
+    spelled = np.where(numbers < 2, PUNCTUATION, numbers - 2)[2:]
+    tokens, uses = _spell_out(runs[:filled], bounds, spelled)
+    return names[3:], _capital_shares(written, spelled, uses), tokens
 
 
-def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], list[str], Array]:
-    """All pieces, as written and normalised, and where each run's start and stop among them.
+def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], Array]:
+    """All their pieces, and where each run's start and stop among them.
 
     Most runs are letters and digits alone, and so one word. They skip the tokenizer's pattern.
     """
@@ -72,27 +77,23 @@ def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], list[
     bounds = np.empty((len(runs), 2), np.int32)
     bounds[is_word] = np.arange(len(words))[:, None] + [0, 1]
     bounds[~is_word] = np.column_stack([np.append(len(words), stops + 1)[:-1], stops])
-    written = words + pieces
-    return written, tokenizer.normalize("\t".join(written)).split("\t") if written else [], bounds
+    return words + pieces, bounds
 
 
-def _capital_shares(written: Sequence[str], numbers: Array, uses: Array, words: int) -> Array:
+def _capital_shares(written: Sequence[str], numbers: Array, uses: Array) -> Array:
     """For each word, the share of its uses that begin with a capital letter."""
     capital = np.char.isupper(np.array(written, "U1"))
     is_word = numbers >= 0
-    capitals = np.bincount(numbers[is_word], (uses * capital)[is_word], words)
-    return np.asarray(capitals / np.bincount(numbers[is_word], uses[is_word], words))
+    capitals = np.bincount(numbers[is_word], (uses * capital)[is_word])
+    return np.asarray(capitals / np.bincount(numbers[is_word], uses[is_word]))
 
 
-@kernel
-def _number_runs(text: Array, is_closer: Array) -> tuple[Array, Array]:
-    """Number the runs between spaces, and list the distinct ones, a line each.
+@bare_kernel
+def _number_runs(text: Array, is_closer: Array, register: Register, runs: Array) -> tuple[int, int]:
+    """Number the runs between spaces. Returns how many there are, and how many distinct ones.
 
     A closing mark is given as punctuation at once, so that "end." is no other run than "end".
     """
-    runs, distinct = np.empty(len(text), np.int32), np.empty(len(text) + 1, np.uint8)
-    starts = np.zeros(len(text) // 2 + 2, np.int32)
-    table = np.zeros(1024, np.int32)  # a run's number plus one; kept small, to stay in the cache
     filled = known = start = 0
     for end in range(len(text)):
         byte = text[end]
@@ -102,16 +103,9 @@ def _number_runs(text: Array, is_closer: Array) -> tuple[Array, Array]:
         while stop > start and is_closer[text[stop - 1]]:
             stop -= 1
         if stop > start:
-            slot = _slot(text, start, stop, table, distinct, starts)
-            runs[filled] = table[slot] - 1 if table[slot] else known
+            runs[filled] = enter(text, start, stop, register, known)
+            known += runs[filled] == known
             filled += 1
-            if not table[slot]:
-                starts[known + 1] = starts[known] + stop - start + 1
-                distinct[starts[known] : starts[known + 1] - 1] = text[start:stop]
-                distinct[starts[known + 1] - 1] = _NEWLINE
-                table[slot] = known = known + 1
-                if 2 * known > len(table):
-                    table = _grown(table, distinct, starts[: known + 1])
         for _ in range(stop, end):
             runs[filled] = PUNCTUATION
             filled += 1
@@ -119,33 +113,7 @@ def _number_runs(text: Array, is_closer: Array) -> tuple[Array, Array]:
             runs[filled] = UNIT_END if byte == _NEWLINE else SENTENCE_END
             filled += 1
         start = end + 1
-    return runs[:filled], distinct[: starts[known]]
-
-
-@kernel
-def _grown(table: Array, distinct: Array, starts: Array) -> Array:
-    larger = np.zeros(4 * len(table), np.int32)
-    for run in range(len(starts) - 1):
-        slot = _slot(distinct, starts[run], starts[run + 1] - 1, larger, distinct, starts)
-        larger[slot] = run + 1
-    return larger
-
-
-@inlined
-def _slot(text: Array, start: int, stop: int, table: Array, distinct: Array, starts: Array) -> Any:
-    """Where the table holds the run `text[start:stop]`, or has room for it."""
-    code = np.uint64(0)
-    for place in range(start, stop):
-        code = (code + np.uint64(text[place])) * np.uint64(0x9E3779B97F4A7C15)
-    slot = np.int64(code >> np.uint64(32)) & (len(table) - 1)
-    while table[slot]:
-        place, other = start, starts[table[slot] - 1]
-        while place < stop and text[place] == distinct[other]:
-            place, other = place + 1, other + 1
-        if place == stop and distinct[other] == _NEWLINE:
-            break
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
+    return filled, known
 
 
 @kernel
@@ -189,8 +157,8 @@ def _parsed_shard(
     stream = np.array(tokens, np.int32)
     return save_shard(
         folder,
-        list(ids),
-        _capital_shares(written, stream, np.ones(len(stream)), len(ids)),
+        pack_names(ids),
+        _capital_shares(written, stream, np.ones(len(stream))),
         stream,
         unit_documents[units],
         np.array(arcs, np.int32).reshape(-1, 3),

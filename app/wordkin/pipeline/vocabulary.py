@@ -4,18 +4,20 @@ import heapq
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import compress, repeat
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from wordkin.arrays import Array, numbering, spans
+from wordkin.arrays import Array, spans
 from wordkin.errors import InputError
+from wordkin.pipeline.names import number_names
 from wordkin.pipeline.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
 from wordkin.pipeline.workshop import Workshop, fresh_path
 from wordkin.recipe import Selection
+from wordkin.store.parts import pack_names, unpack_names
 
 LONGEST_WORD = 100
 _PATTERNS_FROM = 2000
@@ -49,9 +51,6 @@ class Vocabulary:
         if not self.shows_patterns or self.capitals.sum() > self.counts.sum() / 2:
             return np.zeros(len(self.words))  # in text of titles or capitals, they say nothing
         return np.interp(self.capitals / self.counts, [0.75, 1], [0, 1])
-
-    def ids(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
 
 
 @dataclass(frozen=True)
@@ -118,33 +117,33 @@ def gather(
 
 
 def encode(shop: Workshop, shards: Sequence[Shard], vocabulary: Vocabulary) -> list[EncodedShard]:
-    return shop.run(partial(_encode_shard, shop.folder, vocabulary.ids()), shards)
+    return shop.run(partial(_encode_shard, shop.folder, pack_names(vocabulary.words)), shards)
 
 
 def _sum_share(
     shards: Sequence[Shard], selection: Selection, buckets: slice
 ) -> tuple[list[Entry], int, int]:
-    ids, listed = numbering(), []
+    ids, names = number_names(np.concatenate([shard.names(buckets) for shard in shards]))
+    size = np.count_nonzero(names == 0)
+    counts, documents = np.zeros((2, size), np.int64)
+    last_document, capitals = np.full(size, -1), np.zeros(size)
     for shard in shards:
         start, stop = shard["bucket_starts"][[buckets.start, buckets.stop]]
-        own = np.fromiter(map(ids.__getitem__, shard.words(buckets)), np.int64)
-        tallies = shard["tallies"][start:stop].copy()
-        listed.append((own, tallies, shard["capital_shares"][start:stop] * tallies[:, 0]))
-    counts, documents = np.zeros((2, len(ids)), np.int64)
-    last_document, capitals = np.full(len(ids), -1), np.zeros(len(ids))
-    for own, tallies, own_capitals in listed:
-        capitals[own] += np.rint(own_capitals)
+        own, ids = np.split(ids, [stop - start])
+        tallies = shard["tallies"][start:stop]
+        capitals[own] += np.rint(shard["capital_shares"][start:stop] * tallies[:, 0])
         counts[own] += tallies[:, 0]
         # A document that spans two shards counts once.
         documents[own] += tallies[:, 1] - (tallies[:, 2] == last_document[own])
         last_document[own] = tallies[:, 3]
     frequent = counts >= selection.min_count
     figures = (column[frequent].tolist() for column in (counts, documents, capitals))
-    entries = map(Entry, compress(ids, frequent.tolist()), *figures)
+    entries = map(Entry, compress(unpack_names(names), frequent.tolist()), *figures)
     return select(entries, selection), int(counts.sum()), int(np.count_nonzero(counts))
 
 
-def _encode_shard(folder: Path, ids: dict[str, int], shard: Shard) -> EncodedShard:
-    path = fresh_path(folder).with_suffix(".npy")
-    np.save(path, np.fromiter(map(ids.get, shard.words(), repeat(RARE)), np.int32))
+def _encode_shard(folder: Path, vocabulary: Array, shard: Shard) -> EncodedShard:
+    path, words = fresh_path(folder).with_suffix(".npy"), np.count_nonzero(vocabulary == 0)
+    ids = number_names(np.concatenate([vocabulary, shard.names()]))[0][words:]
+    np.save(path, np.where(ids < words, ids, RARE))
     return EncodedShard(shard, path)
