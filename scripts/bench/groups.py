@@ -9,6 +9,7 @@
 import argparse
 import csv
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -77,7 +78,8 @@ def read_uses(folder: Path, split: str) -> list[Use]:
     uses = []
     for line, sense in zip(lines, (folder / f"{split}.gold.txt").read_text().split(), strict=True):
         place, text = line.split("\t", 1)
-        uses.append(Use(text, sum(len(word) + 1 for word in text.split(" ")[: int(place)]), sense))
+        start = list(re.finditer(r"\S+", text))[int(place)].start()
+        uses.append(Use(text, start, sense))
     return uses
 
 

@@ -49,7 +49,7 @@ def serve_gensim(space: Space, port: int, threads: int) -> None:
 def under_load(server: Listening, paths: list[str], seconds: int) -> tuple[float, float]:
     """Requests a second, and the server's CPU seconds for each."""
     process = psutil.Process(server.pid)
-    Load(server, paths, 3, 16).outcome()  # the server reads its checksums just after its start
+    Load(server, paths, 1, 16).outcome()
     before = sum(process.cpu_times()[:2])
     outcome = Load(server, paths, seconds, 16).outcome()
     cpu = sum(process.cpu_times()[:2]) - before

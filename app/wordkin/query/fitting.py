@@ -7,11 +7,13 @@ words that touch the gap vote again with the adjacent counts.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, top
+from wordkin.query.company import informativeness
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.surroundings import Surroundings
 from wordkin.store.parts import Counts, WindowCounts
@@ -19,6 +21,8 @@ from wordkin.store.parts import Counts, WindowCounts
 _SAME_SIDE = 0.7  # the share of a near word's vote that heeds its side
 _UNSEEN = 20  # occurrences added to every word, so that a rare one cannot win by one accident
 _TOO_COMMON = 2e-3  # share of the corpus; from afar, such a word says nothing
+_REPEAT = 0.7  # the power of a voter's summed nearness
+_LEAST_SAY = 0.6  # function words still tell the part of speech
 _SHORTLIST = 2000
 _LEFT, _FAR, _RIGHT = -1, 0, 1
 
@@ -39,10 +43,15 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
     for (word, side), weight in voters.items():
         ids, counts = _seen_with(window, word, side)
         share = np.float32(window.row_sums[word] / max(window.total, 1))
-        scores[ids] += np.float32(weight) * np.log1p(counts / (totals[ids] * share))
+        scores[ids] += np.float32(_say(lexicon, word, weight)) * np.log1p(counts / (totals[ids] * share))
     if adjacent is not None:
         _add_adjacent(lexicon, adjacent, uses, scores)
     return scores
+
+
+def _say(lexicon: Lexicon, voters: Any, weights: Any) -> Any:
+    """A repeated word adds less each time, and "her" says less than "tuned"."""
+    return weights**_REPEAT * (_LEAST_SAY + (1 - _LEAST_SAY) * informativeness(lexicon, voters))
 
 
 def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array]:
@@ -68,7 +77,7 @@ def _add_adjacent(
     )
     for word, times in zip(*before, strict=True):
         ids, counts = adjacent.row(word)
-        scores[ids] += times * np.log1p(counts / (totals[ids] * shares[word]))
+        scores[ids] += _say(lexicon, word, times) * np.log1p(counts / (totals[ids] * shares[word]))
 
     # The table has rows only, so what precedes a word is looked up for the best so far alone.
     # Counts stop at 255 here, which the logarithm hardly notices.
@@ -77,4 +86,4 @@ def _add_adjacent(
         (adjacent.small, adjacent.indices, adjacent.indptr), shape=(len(scores), len(scores))
     )
     counts = table[best][:, words].toarray()
-    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ repeats
+    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _say(lexicon, words, repeats)

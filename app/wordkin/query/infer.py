@@ -21,7 +21,7 @@ from wordkin.store.parts import WindowCounts
 
 _SUBSTITUTES = 50
 _SHOWN_CONTEXTS = 5
-_TOPIC = 0.4  # the weight of the sentences' own words, beside 1 for the substitutes
+_TOPIC = 0.6  # the weight of the sentences' own words, beside 1 for the substitutes
 
 
 class Substitute(BaseModel):

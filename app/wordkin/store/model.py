@@ -23,8 +23,12 @@ def file_name(part: PartName, field: str) -> str:
 
 
 def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    """In large pieces, since after each a busy server's thread waits for the interpreter's lock."""
+    digest = hashlib.sha256()
+    with path.open("rb", buffering=0) as file:
+        while piece := file.read(2**24):
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def label(folder: Path) -> str:

@@ -69,7 +69,10 @@ class Tokenizer(BaseModel):
         return [self.normalize(word) for word in _TOKENS[self.kind].findall(text)]
 
     def tokens(self, text: str) -> list[Token]:
-        matches = _TOKENS[self.kind].finditer(text)
+        if text.isascii():  # then normalising moves no offset, and one call does for all tokens
+            matches = _TOKENS[self.kind].finditer(self.normalize(text), concurrent=False)
+            return [Token(match[0], match.start(), match.end()) for match in matches]
+        matches = _TOKENS[self.kind].finditer(text, concurrent=False)
         return [Token(self.normalize(match[0]), *match.span()) for match in matches]
 
     def pieces(self, text: str) -> list[str]:
