@@ -1,5 +1,6 @@
 """a is to b as c is to what?"""
 
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -14,8 +15,10 @@ from wordkin.query.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.lexicon import Lexicon
 from wordkin.query.measuring import SpaceAnswer, choose
 from wordkin.query.scopes import recipe_of
+from wordkin.query.variants import variant_test
 
 Method = Literal["add", "mul"]
+_ROOM_FOR_VARIANTS = 100
 
 
 class Completion(BaseModel):
@@ -39,6 +42,7 @@ def analogy(
     k: int = 10,
     *,
     method: Method = "add",
+    exclude_variants: bool = False,
     space: SpaceName | None = None,
     infer: bool = False,
 ) -> Analogy:
@@ -49,15 +53,18 @@ def analogy(
     points = [geometry.locate(word, infer) for word in (a, b, c)]
     answers = []
     if not (reason := zero_vector(*points)):
-        ids, cosines = _contenders(geometry, points, k, method)
+        tests = [variant_test(lexicon, point.word) for point in points if exclude_variants]
+        wanted = k + _ROOM_FOR_VARIANTS * exclude_variants
+        ids, cosines = _contenders(geometry, points, wanted, method)
         scores = _scores(geometry, cosines.astype(np.float64), method)
         allowed = geometry.lengths[ids] > 0
         for point in points:
             allowed &= ids != point.id
         ids, scores = ids[allowed], scores[allowed]
+        kept = (i for i in top(scores, wanted) if not any(test(ids[i]) for test in tests))
         answers = [
             Completion(word=lexicon.entries[ids[i]], score=round(scores.item(i), COSINE_DECIMALS))
-            for i in top(scores, k)
+            for i in islice(kept, k)
         ]
     return Analogy(
         model=lexicon.label,

@@ -103,6 +103,9 @@ class AnalogyQuestion(Question):
     c: Word
     k: K = 10
     method: Method = Field(default="add", description="3CosAdd or 3CosMul.")
+    exclude_variants: bool = Field(
+        default=False, description="Leave out the three words' inflections and respellings too."
+    )
     space: WhichSpace = None
     infer: Infer = False
 

@@ -30,18 +30,31 @@ export const note = (...children) => h("p", { class: "note" }, children);
 
 /** Columns after the first hold numbers. */
 export function table(heads, rows) {
-  const cells = (tag, row) => h("tr", {}, row.map((cell) => h(tag, {}, cell)));
+  const cells = (tag, row) =>
+    h(
+      "tr",
+      {},
+      row.map((cell) => h(tag, {}, cell)),
+    );
   return h(
     "table",
     {},
     h("thead", {}, cells("th", heads)),
-    h("tbody", {}, rows.map((row) => cells("td", row))),
+    h(
+      "tbody",
+      {},
+      rows.map((row) => cells("td", row)),
+    ),
   );
 }
 
 export function facts(pairs) {
   const given = Object.entries(pairs).filter(([, value]) => value != null && value !== "");
-  return h("dl", {}, given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl",
+    {},
+    given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 export function figures(pairs) {

@@ -60,5 +60,12 @@ export function choiceField(name, label, choices) {
 }
 
 export function example(text, asked) {
-  return h("p", { class: "note" }, text, " ", h("a", { href: changed(asked) }, "Try an example"), ".");
+  return h(
+    "p",
+    { class: "note" },
+    text,
+    " ",
+    h("a", { href: changed(asked) }, "Try an example"),
+    ".",
+  );
 }

@@ -66,10 +66,14 @@ async function modelPickers(models, model) {
   const choose = ({ target }) => go(changed({ model: target.value }));
   const names = [...new Set([...models.map((one) => one.name), name])].map((one) => [one, one]);
   const pinned = versions.toReversed().map((version) => [`${name}@${version}`, version]);
-  const following = [name, current ? "current version" : "no version"];
+  const following = [name, current ? "current" : "none"];
   return [
     select({ name: "model", "aria-label": "Model", change: choose }, names, name),
-    select({ name: "version", "aria-label": "Version", change: choose }, [following, ...pinned], model),
+    select(
+      { name: "version", "aria-label": "Version", change: choose },
+      [following, ...pinned],
+      model,
+    ),
   ];
 }
 

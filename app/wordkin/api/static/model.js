@@ -50,7 +50,9 @@ function recipe({ recipe }) {
   const refinements = Object.entries(recipe.refinements).filter(([, weight]) => weight);
   return facts({
     name: recipe.name,
-    ...Object.fromEntries(recipe.views.map((view, place) => [`view ${place + 1}`, viewInWords(view)])),
+    ...Object.fromEntries(
+      recipe.views.map((view, place) => [`view ${place + 1}`, viewInWords(view)]),
+    ),
     reduction: method === "svd" ? `SVD, exponent ${exponent}` : method,
     refinements: refinements
       .map(([name, weight]) => name.replace("_", " ") + (weight === true ? "" : ` ${weight}`))
@@ -64,7 +66,9 @@ function recipe({ recipe }) {
 
 function viewInWords(view) {
   const context =
-    view.context === "window" ? `${view.shape} ${view.direction} window of ${view.window}` : view.context;
+    view.context === "window"
+      ? `${view.shape} ${view.direction} window of ${view.window}`
+      : view.context;
   const parts = [
     context,
     view.subsample && `thinned at ${view.subsample}`,
@@ -81,7 +85,9 @@ function spectrum({ spectrum }) {
   const { values, kept, squared_total, criterion } = spectrum;
   const held = values.slice(0, kept).reduce((sum, value) => sum + value ** 2, 0) / squared_total;
   const chart = h("div", { class: "chart" });
-  new ResizeObserver(() => chart.replaceChildren(plot(values, kept, chart.clientWidth))).observe(chart);
+  new ResizeObserver(() => chart.replaceChildren(plot(values, kept, chart.clientWidth))).observe(
+    chart,
+  );
   return [
     chart,
     note(
@@ -96,7 +102,8 @@ function plot(values, kept, width) {
   const [height, left, top, bottom] = [260, 56, 24, 232];
   const [high, low] = [values[0], values.at(-1)];
   const x = (rank) => left + ((width - left) * rank) / (1.06 * values.length + 1);
-  const y = (value) => top + ((bottom - top - 12) * Math.log(high / value)) / (Math.log(high / low) || 1);
+  const y = (value) =>
+    top + ((bottom - top - 12) * Math.log(high / value)) / (Math.log(high / low) || 1);
   const line = values.map((value, place) => `${x(place + 1)},${y(value)}`);
   const under = [`${x(1)},${bottom}`, ...line.slice(0, kept), `${x(kept)},${bottom}`];
   const label = (text, x, y, anchor) => svg("text", { x, y, "text-anchor": anchor }, text);
@@ -123,18 +130,30 @@ export async function versusView({ word, model, other }, models) {
     versions.toReversed().map((version) => (version === current ? name : `${name}@${version}`));
   const choices = details.flatMap(versionsOf);
   other ??= choices.find((choice) => choice !== model) ?? model;
-  const against = select({ name: "other" }, choices.map((choice) => [choice, choice]), other);
+  const against = select(
+    { name: "other" },
+    choices.map((choice) => [choice, choice]),
+    other,
+  );
   const asking = form("Compare", wordField("word", "Word", "moon"), labelled("Against", against));
   if (!word) return [asking, note("See one word's neighbours in the chosen model and in another.")];
 
-  const sides = [model, other].map((name) => ({ name, ...request("similar", { word, k: 15, model: name }) }));
-  const lists = await Promise.all(sides.map(({ answer }) => answer.catch(() => ({ neighbors: [] }))));
-  const inBoth = (near) => lists.every(({ neighbors }) => neighbors.some((one) => one.word === near));
+  const sides = [model, other].map((name) => ({
+    name,
+    ...request("similar", { word, k: 15, model: name }),
+  }));
+  const lists = await Promise.all(
+    sides.map(({ answer }) => answer.catch(() => ({ neighbors: [] }))),
+  );
+  const inBoth = (near) =>
+    lists.every(({ neighbors }) => neighbors.some((one) => one.word === near));
   function link(near) {
     const anchor = h("a", { href: changed({ word: near }) }, near);
     return inBoth(near) ? anchor : h("mark", { class: "reworded" }, anchor);
   }
-  const cards = sides.map((side) => panel(side.name, side, (found) => neighborTable(found, link), ["word"]));
+  const cards = sides.map((side) =>
+    panel(side.name, side, (found) => neighborTable(found, link), ["word"]),
+  );
   const shared = lists[0].neighbors.filter((near) => inBoth(near.word)).length;
   return [
     asking,

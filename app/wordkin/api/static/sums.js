@@ -5,21 +5,24 @@ import { bar, figures, fixed, h, note, table, whole } from "./dom.js";
 import { choiceField, example, form, wordField } from "./form.js";
 import { panel, wordLink } from "./panel.js";
 
-export function analogyView({ a, b, c, method }) {
+export function analogyView({ a, b, c, method, exclude_variants }) {
   const asking = form(
     "Solve",
     wordField("a", "This", "man"),
     wordField("b", "is to this", "king"),
     wordField("c", "as this is to what?", "woman"),
     choiceField("method", "Method", { add: "3CosAdd", mul: "3CosMul" }),
+    choiceField("exclude_variants", "Their other forms", { "": "allowed", true: "left out" }),
   );
-  if (!(a && b && c)) return [asking, example("Three words find a fourth.", { a: "he", b: "his", c: "she" })];
+  if (!(a && b && c))
+    return [asking, example("Three words find a fourth.", { a: "he", b: "his", c: "she" })];
   function show({ answers, reason }) {
     const row = ({ word, score }) => [wordLink(word), bar(score / answers[0].score, fixed(score))];
     return reason ? note(reason) : table(["word", "score"], answers.map(row));
   }
+  const asked = request("analogy", { a, b, c, method, exclude_variants });
   const title = `“${a}” is to “${b}” as “${c}” is to`;
-  return [asking, panel(title, request("analogy", { a, b, c, method }), show, ["a", "b", "c"])];
+  return [asking, panel(title, asked, show, ["a", "b", "c"])];
 }
 
 export function pmiView({ word, context, scope }) {
@@ -28,7 +31,10 @@ export function pmiView({ word, context, scope }) {
     "Calculate",
     wordField("word", "Word", "united"),
     wordField("context", "Context", "states"),
-    choiceField("scope", "Scope", { "": "default", ...Object.fromEntries(scopes.map((s) => [s, s])) }),
+    choiceField("scope", "Scope", {
+      "": "default",
+      ...Object.fromEntries(scopes.map((s) => [s, s])),
+    }),
   );
   if (!(word && context)) {
     const sample = { word: "united", context: "states" };

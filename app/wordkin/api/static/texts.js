@@ -42,9 +42,17 @@ function reused(text, source, { score, verbatim, passages }) {
   const swaps = passages.flatMap((passage) => passage.substitutions);
   const spans = [
     ...passages.map((passage) => ({ ...passage, title: passage.kind })),
-    ...swaps.map((swap) => ({ ...swap, kind: "swapped", title: `${swap.source_word} → ${swap.word}` })),
+    ...swaps.map((swap) => ({
+      ...swap,
+      kind: "swapped",
+      title: `${swap.source_word} → ${swap.word}`,
+    })),
   ];
-  const inSource = spans.map((span) => ({ ...span, start: span.source_start, end: span.source_end }));
+  const inSource = spans.map((span) => ({
+    ...span,
+    start: span.source_start,
+    end: span.source_end,
+  }));
   return [
     figures({ "of the text is reused": percent(score), "word for word": percent(verbatim) }),
     legend({ verbatim: "verbatim", reworded: "reworded", swapped: "substituted word" }),
@@ -54,7 +62,8 @@ function reused(text, source, { score, verbatim, passages }) {
 
 function aligned(a, b, { score, coverage, substituted }) {
   const title = (pair) => `${pair.a.word} ≈ ${pair.b.word}`;
-  const spans = (side) => substituted.map((p) => ({ ...p[side], kind: "swapped", title: title(p) }));
+  const spans = (side) =>
+    substituted.map((p) => ({ ...p[side], kind: "swapped", title: title(p) }));
   return [
     figures({
       similarity: fixed(score),
@@ -62,12 +71,17 @@ function aligned(a, b, { score, coverage, substituted }) {
       "of the source": percent(coverage.b),
     }),
     sideBySide(highlighted(a, spans("a")), highlighted(b, spans("b"))),
-    substituted.length ? pairs([...new Set(substituted.map(title))]) : note("No word is substituted."),
+    substituted.length
+      ? pairs([...new Set(substituted.map(title))])
+      : note("No word is substituted."),
   ];
 }
 
 export function questionView({ query, passages }) {
-  const fields = [textField("query", "Question", 1), textField("passages", "Passages, one a line", 5)];
+  const fields = [
+    textField("query", "Question", 1),
+    textField("passages", "Passages, one a line", 5),
+  ];
   const asking = form("Rank", h("div", { class: "stack" }, fields));
   if (!(query && passages)) return [asking, example("See which passage answers best.", QUESTION)];
   const texts = passages.split(/\r?\n/).filter((line) => line.trim());
@@ -75,7 +89,11 @@ export function questionView({ query, passages }) {
   function row({ index, score, aligned }) {
     const title = (link) => `${link.query.word} ≈ ${link.passage.word}`;
     const kind = (link) => (link.kind === "same" ? "same" : "swapped");
-    const spans = aligned.map((link) => ({ ...link.passage, kind: kind(link), title: title(link) }));
+    const spans = aligned.map((link) => ({
+      ...link.passage,
+      kind: kind(link),
+      title: title(link),
+    }));
     const others = aligned.filter((link) => link.kind !== "same");
     const shown = [bar(score, fixed(score)), highlighted(texts[index], spans)];
     return h("li", {}, shown, others.length > 0 && pairs(others.map(title)));

@@ -14,7 +14,9 @@ export async function wordView({ word, why }) {
   const search = form("Look up", wordField("word", "Word", "moon"));
   if (!word) return [search, await starters()];
   const asked = request("similar", { word, k: ON_THE_MAP });
-  const list = panel(`Nearest to “${word}”`, asked, (found) => neighborTable(found, link), ["word"]);
+  const list = panel(`Nearest to “${word}”`, asked, (found) => neighborTable(found, link), [
+    "word",
+  ]);
   const explanation = h("div", { class: "wide", "aria-live": "polite" });
   const links = [];
 
@@ -60,7 +62,8 @@ async function starters() {
 export function neighborTable(found, link) {
   if (found.reason) return note(found.reason);
   const shown = found.neighbors.slice(0, NEIGHBORS);
-  const scored = ({ score }) => (found.metric === "cosine" ? bar(score, fixed(score)) : fixed(score));
+  const scored = ({ score }) =>
+    found.metric === "cosine" ? bar(score, fixed(score)) : fixed(score);
   return table(
     ["word", found.higher_is_closer ? found.metric : `${found.metric} distance`, "count"],
     shown.map((near) => [link(near.word), scored(near), whole(near.count)]),
@@ -72,13 +75,20 @@ function mapPanel(found, link) {
   const items = words.flatMap((a, i) => words.slice(0, i).map((b) => ({ a, b, metric: "cosine" })));
   const labels = [h("strong", {}, words[0]), ...words.slice(1).map(link)];
   return panel("Map", request("similarity", {}, { items }), ({ results }) => {
-    const cosine = (i, j) => (i < j ? cosine(j, i) : results[(i * (i - 1)) / 2 + j].score ?? 0);
-    return [wordMap(labels, cosine), note("Choose a word to see why it is near, and again to go there.")];
+    const cosine = (i, j) => (i < j ? cosine(j, i) : (results[(i * (i - 1)) / 2 + j].score ?? 0));
+    return [
+      wordMap(labels, cosine),
+      note("Choose a word to see why it is near, and again to go there."),
+    ];
   });
 }
 
 function whyPanel(a, b) {
-  const onward = h("a", { class: "onward", href: addressOf("word", { word: b }) }, `Go to “${b}” →`);
+  const onward = h(
+    "a",
+    { class: "onward", href: addressOf("word", { word: b }) },
+    `Go to “${b}” →`,
+  );
   const asked = request("explain", { a, b, k: 8 });
   const card = panel(`Why “${a}” and “${b}” are alike`, asked, (why) => {
     if (why.reason) return note(why.reason);
@@ -86,11 +96,16 @@ function whyPanel(a, b) {
     const cells = (one) =>
       counted ? [one.count_a, one.count_b].map(whole) : [fixed(one.weight_a), fixed(one.weight_b)];
     const part = (title, evidence) =>
-      table([title, why.a, why.b], evidence.map((one) => [one.context, ...cells(one)]));
+      table(
+        [title, why.a, why.b],
+        evidence.map((one) => [one.context, ...cells(one)]),
+      );
     return [
       note(
         `They share ${whole(why.shared_contexts)} contexts. `,
-        counted ? "The numbers count how often each word met the context." : "The numbers are weights.",
+        counted
+          ? "The numbers count how often each word met the context."
+          : "The numbers are weights.",
       ),
       h(
         "div",
@@ -125,7 +140,8 @@ function sensesPanel(word) {
         {},
         bar(sense.share, percent(sense.share)),
         chips(sense.neighbors.map((near) => wordLink(near.word))),
-        sense.contexts.length > 0 && note("seen with ", sense.contexts.map((c) => c.word).join(", ")),
+        sense.contexts.length > 0 &&
+          note("seen with ", sense.contexts.map((c) => c.word).join(", ")),
       );
     return reason ? note(reason) : h("ol", { class: "rows" }, senses.map(shown));
   });
