@@ -13,6 +13,7 @@ from tests.serving import WORDKIN, server
 
 DOCS = Path(__file__).parents[1] / "docs"
 GUIDES = [DOCS / name for name in ("question-answering.md", "plagiarism.md", "senses.md")]
+GUIDES.append(DOCS.parent / "README.md")
 ADDRESS = "http://localhost:8000"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 # To the first line end that is neither quoted nor escaped.

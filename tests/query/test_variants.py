@@ -89,7 +89,7 @@ def test_the_list_is_filled_up_past_the_stored_neighbours(tmp_path):
 def test_an_analogy_can_leave_out_its_own_words_forms(tmp_path):
     vectors = [[1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 1, 1], [0.1, 1, 1], [0.3, 1, 1]]
     words = ["man", "king", "woman", "kings", "women", "queen"]
-    space = imported(tmp_path, dict(zip(words, vectors, strict=True)))
+    space = imported(tmp_path, vectors, words)
     assert space.analogy("man", "king", "woman", 1).answers[0].word == "kings"
     answers = space.analogy("man", "king", "woman", exclude_variants=True).answers
     assert [answer.word for answer in answers] == ["queen"]

@@ -9,8 +9,8 @@ from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, Unanswerable
 from wordkin.query import digits
 from wordkin.query.arguments import check_whole
-from wordkin.query.company import Company, company
 from wordkin.query.induction import induce
+from wordkin.query.lens import Lens, lens_for
 from wordkin.query.lexicon import Answer, Lexicon
 from wordkin.query.passages import Occurrence
 from wordkin.query.senses import (
@@ -22,9 +22,6 @@ from wordkin.query.senses import (
 )
 from wordkin.query.surroundings import Surroundings, check_size, surroundings
 
-# A direction that holds this share of the companions' variance passes the lens at half strength.
-_HALF_VARIANCE = 0.02
-_FEWEST_COMPANIONS = 100  # a lens made of fewer would hide most of any text
 _NO_CLUE = "The text has no other word that this model knows. Send more of it."
 
 
@@ -51,35 +48,24 @@ class Disambiguation(Answer):
 class Chooser:
     """Compares the words around a word with those typical of each sense.
 
-    Both are seen through a lens that keeps the directions in which the word's companions in
-    the corpus vary, and less what all the senses have in common.
+    Both are seen through a lens, and less what all the senses have in common.
     """
 
-    def __init__(self, lens: Array, examples: Sequence[Array]) -> None:
-        """For each sense, `examples` holds one or more vectors of surroundings, as rows."""
+    def __init__(self, lens: Lens, examples: Sequence[Array]) -> None:
+        """For each sense, `examples` holds one or more surroundings as seen, as unit rows."""
         self.lens = lens
-        seen = [unit(vectors @ lens) for vectors in examples]
-        self.common = np.mean([vectors.mean(axis=0) for vectors in seen], axis=0) * (len(seen) > 1)
-        self.senses = unit(np.array([unit(vectors - self.common).sum(axis=0) for vectors in seen]))
+        self.common = np.mean([rows.mean(axis=0) for rows in examples], axis=0) * (
+            len(examples) > 1
+        )
+        self.senses = unit(np.array([unit(rows - self.common).sum(axis=0) for rows in examples]))
 
-    def scores(self, vectors: Array) -> Array:
-        return np.asarray(unit(unit(vectors @ self.lens) - self.common) @ self.senses.T)
+    def scores(self, terms: Array) -> Array:
+        return np.asarray(unit(terms.sum(axis=0) - self.common) @ self.senses.T)
 
     def leanings(self, terms: Array, best: int, second: int | None) -> Array:
-        """How far each term of a text's vector draws it from one sense toward another."""
-        seen = terms @ self.lens
+        """How far each term draws its text from one sense toward another."""
         toward = self.senses[best] - (0 if second is None else self.senses[second])
-        return np.asarray(seen @ toward / (np.linalg.norm(seen.sum(axis=0)) or 1))
-
-
-def lens_for(lexicon: Lexicon, kept: Company | None) -> Array:
-    """A matrix L with L L' = C / (C + _HALF_VARIANCE), for the companions' second moments C."""
-    vectors = lexicon.dense.unit
-    if kept is None or len(kept.ids) < _FEWEST_COMPANIONS:
-        return np.eye(vectors.shape[1])
-    rows = vectors[kept.ids] * np.sqrt(kept.weights / kept.weights.sum())[:, None]
-    root = np.linalg.cholesky(rows @ rows.T + _HALF_VARIANCE * np.eye(len(rows)))
-    return np.asarray(np.linalg.solve(root, rows).T)
+        return np.asarray(terms @ toward)
 
 
 def disambiguate(
@@ -103,10 +89,10 @@ def disambiguate(
     else:
         labels, chooser = list(senses), _defined(lexicon, word, senses)
     around = surroundings(lexicon, word, text, start)
-    scores = digits.cosines(chooser.scores(around.vector(lexicon)) * bool(around.tokens))
+    terms = chooser.lens.terms(lexicon, around)
+    scores = digits.cosines(chooser.scores(terms) * bool(around.tokens))
     order = top(scores, len(scores)).tolist()
     ranked = [ScoredSense(index=i, label=labels[i], score=scores[i]) for i in order]
-    terms = lexicon.dense.unit[around.ids] * around.weights(lexicon)[:, None]
     leanings = chooser.leanings(terms, order[0], order[1] if len(order) > 1 else None)
     found = lexicon.find(word)
     return Disambiguation(
@@ -141,23 +127,23 @@ def _induced(
     if induced is None:
         raise Unanswerable(f"{too_rare(lexicon.entries[word])} Or define its senses by examples.")
     labels = [sense.label for sense in describe(lexicon, word, induced, 1)]
-    lens = lens_for(lexicon, induced.company)
-    return labels, Chooser(lens, [vector[None] for vector in induced.vectors(lexicon)])
+    directions = lens_for(lexicon, word).directions
+    seen = unit(induced.vectors(lexicon) @ directions)
+    return labels, Chooser(Lens(directions), list(seen[:, None]))
 
 
 def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -> Chooser:
-    examples = []
+    lens, examples = lens_for(lexicon, lexicon.find(word)), []
     for label, sentences in senses.items():
         read = (surroundings(lexicon, word, sentence) for sentence in sentences)
-        vectors = [around.vector(lexicon) for around in read if around.tokens]
+        vectors = [lens.terms(lexicon, around).sum(axis=0) for around in read if around.tokens]
         if not vectors:
             raise InputError(
                 f"The examples of {label!r} hold no other word that this model knows. "
                 "Give longer ones."
             )
         examples.append(np.array(vectors))
-    found = lexicon.find(word)
-    return Chooser(lens_for(lexicon, None if found is None else company(lexicon, found)), examples)
+    return Chooser(lens, examples)
 
 
 def _evidence(

@@ -43,7 +43,9 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
     for (word, side), weight in voters.items():
         ids, counts = _seen_with(window, word, side)
         share = np.float32(window.row_sums[word] / max(window.total, 1))
-        scores[ids] += np.float32(_say(lexicon, word, weight)) * np.log1p(counts / (totals[ids] * share))
+        scores[ids] += np.float32(_say(lexicon, word, weight)) * np.log1p(
+            counts / (totals[ids] * share)
+        )
     if adjacent is not None:
         _add_adjacent(lexicon, adjacent, uses, scores)
     return scores
@@ -86,4 +88,6 @@ def _add_adjacent(
         (adjacent.small, adjacent.indices, adjacent.indptr), shape=(len(scores), len(scores))
     )
     counts = table[best][:, words].toarray()
-    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _say(lexicon, words, repeats)
+    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _say(
+        lexicon, words, repeats
+    )

@@ -6,11 +6,7 @@ keep the same company. Groups with like substitutes are one sense: "cello" suits
 "violin", but no word suits both the drums and the perch of "bass".
 """
 
-import weakref
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import cast
 
 import numpy as np
 
@@ -19,14 +15,13 @@ from wordkin.query import grouping
 from wordkin.query.calibration import typical_words
 from wordkin.query.company import Company, company, likeness, ppmi_table
 from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model
+from wordkin.query.remembering import per_model, recently_asked
 
 FIRST_GROUPS = 10
 _COMPANIONS_PER_GROUP = 5
 _CANDIDATES = 3000
 _SUBSTITUTES = 20
 _CENTRE_SAMPLE = 300
-_REMEMBERED = 256
 
 
 @dataclass(frozen=True)
@@ -45,19 +40,9 @@ class Induced:
         return unit(grouping.sums(weighed, self.senses))
 
 
+@recently_asked(256)  # callers ask about one word in text after text
 def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
     """None if nothing is typical of the word's surroundings."""
-    return _inducer(lexicon)(word, max_senses, max_similarity)
-
-
-@per_model
-def _inducer(lexicon: Lexicon) -> Callable[[int, int, float], Induced | None]:
-    """Callers ask about one word in text after text, so recent words' senses are kept."""
-    held = weakref.ref(lexicon)
-    return lru_cache(_REMEMBERED)(lambda *asked: _induce(cast(Lexicon, held()), *asked))
-
-
-def _induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
     kept = company(lexicon, word)
     if not len(kept.ids):
         return None

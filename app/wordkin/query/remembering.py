@@ -1,12 +1,14 @@
 """Work that is done once for a model, on first use, and freed with it."""
 
 from collections.abc import Callable
-from typing import TypeVar
-from weakref import WeakKeyDictionary
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary, ref
 
 from wordkin.query.lexicon import Lexicon
 
 Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def per_model(compute: Callable[[Lexicon], Value]) -> Callable[[Lexicon], Value]:
@@ -19,3 +21,17 @@ def per_model(compute: Callable[[Lexicon], Value]) -> Callable[[Lexicon], Value]
         return values[lexicon]
 
     return remembered
+
+
+def recently_asked(size: int) -> Callable[[Function], Function]:
+    """For a function of a lexicon and hashable arguments: each model keeps its latest answers."""
+
+    def decorate(compute: Function) -> Function:
+        @per_model
+        def cached(lexicon: Lexicon) -> Callable[..., Any]:
+            held = ref(lexicon)
+            return lru_cache(size)(lambda *asked: compute(held(), *asked))
+
+        return cast(Function, lambda lexicon, *asked: cached(lexicon)(*asked))
+
+    return decorate
