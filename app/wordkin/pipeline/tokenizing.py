@@ -54,7 +54,7 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Arr
     """Only the distinct runs between spaces, about a twentieth of all, go through the tokenizer."""
     is_closer = np.isin(np.arange(256), list(tokenizer.closers))
     codes, runs = np.frombuffer(text, np.uint8), np.empty(len(text), np.int32)
-    register = new_register(np.count_nonzero(codes <= _SPACE), len(text))
+    register = new_register(int(np.count_nonzero(codes <= _SPACE)), len(text))
     filled, known = _number_runs(codes, is_closer, register, runs)
     written, bounds = _split_runs(unpack_names(register.names[: register.starts[known]]), tokenizer)
     # A newline and punctuation come first, so that words have the numbers from 2 on.
