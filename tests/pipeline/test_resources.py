@@ -34,6 +34,19 @@ def test_every_file_is_the_same(local, zipf_file, tmp_path, resources):
     assert space.manifest.space_id == local.manifest.space_id
 
 
+def test_a_build_never_holds_all_of_its_pieces_open(corpus, tmp_path):
+    """A mapped piece takes a descriptor and pages, which would both grow with the corpus."""
+    script = f"""
+import resource, wordkin
+from wordkin.pipeline import intake
+intake.SHARD_BYTES = {corpus.stat().st_size // 100}
+resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
+wordkin.build({str(corpus)!r}, "m", {str(tmp_path)!r}, dim=8, workers=2)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
 def test_too_small_a_budget_is_refused_with_one_that_does(corpus, tmp_path):
     with pytest.raises(wordkin.InputError, match="at least --memory") as refusal:
         wordkin.build(corpus, "m", tmp_path, memory="100MB")

@@ -94,12 +94,18 @@ def from_cells(
 def add_up(shop: Workshop, pieces: Iterable[Matrix]) -> Matrix:
     """The sum of pieces of one shape, which are used up. Their rows need not be sorted."""
     pieces = list(pieces)
-    ends = np.cumsum(sum(piece.row_sizes() + 1 for piece in pieces))
+    sizes = np.asarray(sum(piece.row_sizes() for piece in pieces))
+    ends = np.cumsum(sizes + len(pieces))
     cuts = np.searchsorted(ends, np.arange(BLOCK_CELLS, ends[-1], BLOCK_CELLS))
     bounds = np.unique([0, *cuts, len(ends)]).tolist()
     blocks = [block for piece in pieces for block in piece.blocks]
     shares = [
-        (start, stop, [block for block in blocks if block.start < stop and start < block.stop])
+        (
+            start,
+            stop,
+            int(sizes[start:stop].sum()),
+            [block for block in blocks if block.start < stop and start < block.stop],
+        )
         for start, stop in pairwise(bounds)
     ]
     columns = pieces[0].columns
@@ -143,22 +149,21 @@ def _transpose_block(folder: Path, height: int, columns: int, block: Block) -> M
     return Matrix([save_block(folder, 0, flipped)], height)
 
 
-def _add_rows(folder: Path, columns: int, share: tuple[int, int, list[Block]]) -> Block:
-    start, stop, blocks = share
+def _add_rows(folder: Path, columns: int, share: tuple[int, int, int, list[Block]]) -> Block:
+    start, stop, cells, blocks = share
     indptrs = np.empty((len(blocks), stop - start + 1), np.int64)
-    indices, data, gathered = [], [], 0
+    indices, data, gathered = np.empty(cells, np.int32), np.empty(cells), 0
     for indptr, block in zip(indptrs, blocks, strict=True):
         rows = block.load()
         wanted = np.arange(start, stop + 1).clip(block.start, block.stop) - block.start
         first, last = rows.indptr[wanted[[0, -1]]]
         indptr[:] = rows.indptr[wanted] - first + gathered
-        indices.append(rows.indices[first:last])
-        data.append(rows.data[first:last])
+        # Views would keep every piece mapped, each with a descriptor and megabytes of pages.
+        indices[gathered : gathered + last - first] = rows.indices[first:last]
+        data[gathered : gathered + last - first] = rows.data[first:last]
         gathered += last - first
-    indptr, summed_indices, sums = _merge(
-        indptrs, np.concatenate(indices), np.concatenate(data, dtype=np.float64), columns
-    )
-    whole = data[0].dtype.kind != "f"
+    indptr, summed_indices, sums = _merge(indptrs, indices, data, columns)
+    whole = np.dtype(blocks[0].dtype).kind != "f"
     return save_block(folder, start, Rows(indptr, summed_indices, compact(sums, whole)))
 
 

@@ -32,7 +32,7 @@ class Shard:
 
     def names(self, buckets: slice = slice(0, BUCKETS)) -> Array:
         start, stop = self["bucket_bytes"][[buckets.start, buckets.stop]]
-        return self["names"][start:stop]
+        return self["names"][start:stop].copy()  # a view would keep every shard's file mapped
 
 
 def renumber(tokens: Array, new_ids: Array) -> Array:
