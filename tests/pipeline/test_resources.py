@@ -5,6 +5,7 @@ import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 
 import numpy as np
@@ -14,6 +15,7 @@ import wordkin
 from tests.pipeline.oracles import checksums
 from wordkin.pipeline import blocks, budget, intake
 from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.workshop import Workshop, thread_map
 
 OPTIONS = {"dim": 20, "min_count": 3}
 COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
@@ -56,7 +58,32 @@ def test_too_small_a_budget_is_refused_with_one_that_does(corpus, tmp_path):
 
 def test_a_budget_must_hold_the_vectors():
     with pytest.raises(wordkin.InputError, match="1,000,000 words at 300 dimensions"):
-        budget.require(1_200_000_000, 1_000_000, 300)
+        budget.affordable_workers(1_200_000_000, None, 1_000_000, 300)
+
+
+@pytest.mark.parametrize(
+    ("memory", "words", "workers"),
+    [(1.4e9, 0, 3), (1.4e9, 195_000, 1), (1.5e9, 86_000, 3), (7.5e9, 1_000_000, 3), (9e9, 500, 8)],
+)
+def test_workers_get_what_the_vectors_leave(memory, words, workers):
+    assert budget.affordable_workers(int(memory), 8, words, 300) == workers
+
+
+def test_a_narrowed_workshop_runs_no_more_tasks_at_once(tmp_path):
+    running, pairs = set(), threading.Barrier(2)
+
+    def crowd(number):
+        running.add(number)
+        pairs.wait(30)
+        time.sleep(0.02)
+        size = len(running)
+        pairs.wait(30)
+        running.remove(number)
+        return size
+
+    with thread_map(6) as pool:
+        shop = Workshop(tmp_path, pool, pool, Progress(), 6).narrowed(2)
+        assert shop.run(crowd, range(12)) == shop.run(crowd, range(12), local=True) == [2] * 12
 
 
 @pytest.fixture(scope="module")

@@ -14,6 +14,7 @@ from wordkin.errors import InputError
 _INTERPRETER = 450e6  # Python, the compiled kernels and the libraries
 _PER_WORKER = 300e6  # one shard or block and its temporaries
 _PER_WORD = 1200  # names, the neighbour table, and panels of the SVD
+_PER_WORD_AND_WORKER = 1000  # its panels, which outgrow a block when words are many
 _VECTOR_COPIES = 3
 
 
@@ -24,23 +25,20 @@ def parse_size(size: int | str | None) -> int | None:
         raise InputError(f"--memory {size} is no size. Write it as 1.5GB or 900MB.") from None
 
 
-def affordable_workers(memory: int | None, wanted: int | None) -> int:
+def affordable_workers(memory: int | None, wanted: int | None, words: int = 0, dim: int = 0) -> int:
+    """Asked at the start, and again once the words are known. The least budget pays for one."""
     if wanted is not None and wanted < 1:
         raise InputError("--workers must be at least 1.")
     workers = wanted or int(cpu_count())  # joblib's count follows the container's limits
     if memory is None:
         return workers
-    return max(1, min(workers, int((memory - _INTERPRETER) // _PER_WORKER)))
-
-
-def require(memory: int | None, words: int = 0, dim: int = 0) -> None:
-    """Refuse a budget that is too small: at the start, and again once the words are known."""
     vectors = 4 * words * dim
     least = _INTERPRETER + max(_PER_WORKER, _VECTOR_COPIES * vectors + _PER_WORD * words)
-    if memory is not None and memory < least:
+    if memory < least:
         subject = f"{words:,} words at {dim} dimensions" if words else "any build"
         otherwise = ", or lower --max-vocab or --dim" if words else ", and more for many words"
         raise InputError(
             f"--memory is too small for {subject}. "
             f"Give at least --memory {math.ceil(least / 1e7) * 10}MB{otherwise}."
         )
+    return min(workers, 1 + int((memory - least) // max(_PER_WORKER, _PER_WORD_AND_WORKER * words)))

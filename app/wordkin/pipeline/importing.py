@@ -28,12 +28,12 @@ def import_vectors(words: Sequence[str], vectors: Array, name: str, resources: R
         raise InputError("An import needs distinct words, and one row of numbers for each.")
     if not (vectors.any() and np.isfinite([vectors.min(), vectors.max()]).all()):
         raise InputError("An import needs finite numbers, and a vector that is not zero.")
-    budget.require(resources.memory, *vectors.shape)
+    workers = budget.affordable_workers(resources.memory, resources.workers, *vectors.shape)
     progress = resources.progress
     with building_site(name, resources) as (shop, writer):
         with progress.stage("index"):
             writer.vocabulary(words, None, None)
-            store_vectors(shop, writer, vectors)
+            store_vectors(shop.narrowed(workers), writer, vectors)
         summary = Summary(
             tokenizer=Tokenizer(keep_case=is_cased(words)),
             words=len(words),

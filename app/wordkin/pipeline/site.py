@@ -48,7 +48,6 @@ def split_resources(
 
 @contextmanager
 def building_site(name: str, resources: Resources) -> Iterator[tuple[Workshop, ModelWriter]]:
-    budget.require(resources.memory)
     workers = budget.affordable_workers(resources.memory, resources.workers)
     try:
         with ExitStack() as stack:

@@ -1,11 +1,12 @@
 """Where and how a build's tasks run. A task is a pure function of files in a shared folder."""
 
+import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -69,6 +70,20 @@ class Workshop:
         for done, result in enumerate(results, 1):
             self.progress.show_step(done, total)
             yield result
+
+    def narrowed(self, workers: int) -> "Workshop":
+        """With only so many local tasks at once. The threads stay, as each keeps its own heap."""
+        turns = threading.Semaphore(workers)
+
+        def local(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+            def in_turn(item: Any) -> Any:
+                with turns:
+                    return task(item)
+
+            return self.local_map(in_turn, items)
+
+        shared = local if self.shared_map is self.local_map else self.shared_map
+        return replace(self, shared_map=shared, local_map=local, workers=workers)
 
 
 def fresh_path(folder: Path) -> Path:
