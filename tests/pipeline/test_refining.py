@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 import wordkin
 from tests.corpora import NOUNS, zipf_words
 from wordkin.arrays import unit
-from wordkin.pipeline import families, refining, spelling
+from wordkin.pipeline import contrast, families, spelling
 from wordkin.pipeline.progress import Progress
 from wordkin.pipeline.vocabulary import Vocabulary
 from wordkin.pipeline.workshop import Workshop
@@ -49,8 +49,9 @@ def test_spelling_equals_scikit_learns_ridge(tmp_path):
 def test_contrast_equals_brute_force(tmp_path):
     _, _, seen = inflected()
     cosines = seen @ seen.T - 9 * np.eye(len(seen))
-    expected = unit(seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1))
-    refining.contrast(Workshop(tmp_path, map, map, Progress()), seen, 0.3)
+    expected = seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1)
+    shop = Workshop(tmp_path, map, map, Progress())
+    contrast.take_away(shop, seen, contrast.find(shop, seen, np.ones(len(seen)), None).ids, 0.3)
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 

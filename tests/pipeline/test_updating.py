@@ -6,6 +6,7 @@ import pytest
 import wordkin
 from tests.corpora import themed_text, zipf_text
 from tests.pipeline.oracles import checksums
+from wordkin.pipeline import refining
 from wordkin.pipeline.progress import Progress
 
 COUNTS = ("vocabulary", "window_counts", "adjacent_counts", "weighted")
@@ -34,6 +35,29 @@ def test_an_update_equals_a_rebuild_and_stays_comparable(zipf_file, tmp_path):
     assert new.manifest.updated_from.mean_cosine == pytest.approx(drift, abs=1e-4)
     assert drift > 0.9
     assert new.manifest.space_id == old.manifest.space_id != rebuilt.manifest.space_id
+
+
+def test_a_neighborhood_is_kept_until_its_word_has_grown_by_half(zipf_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(refining, "_CONTRAST_TOKENS", (10, 100))
+
+    def neighborhoods(space):
+        ids = np.load(tmp_path / "m.shards/m" / space.model.version / "neighborhoods.npz")["ids"]
+        rows = ([space.entries[i] for i in row] for row in ids)
+        return dict(zip(space.entries, rows, strict=True))
+
+    def counts(space):
+        return dict(zip(space.entries, space.model.vocabulary.counts, strict=True))
+
+    first = wordkin.build(zipf_file, "m", tmp_path / "m", dim=20, min_count=3, updatable=True)
+    for seed in (1, 2):
+        more = write(tmp_path / "more.txt", zipf_text(lines=700, words=2600, seed=seed))
+        last = wordkin.update("m", more, tmp_path / "m")
+
+    before, after, now = neighborhoods(first), neighborhoods(last), counts(last)
+    steady = {word for word, count in counts(first).items() if now[word] < 1.5 * count}
+    assert {word for word in before if before[word] == after[word]} == steady
+    assert 100 < len(steady) < len(before) - 10
+    assert all(len(set(row) - {word}) == 100 for word, row in after.items())
 
 
 def test_updates_chain_and_remember_seen_lines_and_documents(tmp_path):

@@ -137,7 +137,11 @@ class _Build:
                     updating.keep_basis(shards, basis)
                 del start, basis
             with self.progress.stage("refine"):
-                refine(shop, vectors, vocabulary, recipe.refinements)
+                earlier = old.neighborhoods(vocabulary.words) if old else None
+                neighborhoods = refine(shop, vectors, vocabulary, recipe.refinements, earlier)
+                if self.updatable and neighborhoods:
+                    updating.keep_neighborhoods(shards, neighborhoods)
+                del earlier, neighborhoods
                 if old and spectrum:
                     mean_cosine = old.align(vocabulary.words, vectors)
             with self.progress.stage("index"):

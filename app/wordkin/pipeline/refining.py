@@ -1,32 +1,31 @@
 """Changes to the dense vectors after the reduction. All work in place."""
 
-from functools import partial
-
 import numpy as np
-from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, spans, unit
-from wordkin.pipeline import families, spelling
-from wordkin.pipeline.neighbors import NeighborTable
+from wordkin.pipeline import contrast, families, spelling
+from wordkin.pipeline.contrast import Neighborhoods
 from wordkin.pipeline.vocabulary import Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Refinements
 
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
-_CONTRAST_AMONG = 30_000  # the most frequent words
 _CONTRAST_TOKENS = (1e6, 3e7)  # its weight rises from nothing to the whole between these
-_NEIGHBORHOOD = 100
 _ROWS = 2048
 
 
 def refine(
-    shop: Workshop, vectors: Array, vocabulary: Vocabulary, refinements: Refinements
-) -> None:
+    shop: Workshop,
+    vectors: Array,
+    vocabulary: Vocabulary,
+    refinements: Refinements,
+    earlier: Neighborhoods | None = None,
+) -> Neighborhoods | None:
     """Names are left out of families and spelling: Albania is no form of Albanian."""
     if refinements.center:
         center(vectors)
     if not vocabulary.shows_patterns:
-        return
+        return None
     common = (1 - vocabulary.name_likeness) * _usable(vectors)
     doubt = _WELL_ATTESTED / (_WELL_ATTESTED + vocabulary.counts)
     if refinements.families:
@@ -41,8 +40,12 @@ def refine(
         del predicted
     # What contrast leaves of a small corpus's vectors is mostly noise.
     evidence = np.interp(np.log10(vocabulary.tokens), np.log10(_CONTRAST_TOKENS), [0, 1])
-    if weight := refinements.contrast * float(evidence):
-        contrast(shop, vectors, weight)
+    if not (weight := refinements.contrast * float(evidence)):
+        return None
+    neighborhoods = contrast.find(shop, vectors, vocabulary.counts, earlier)
+    contrast.take_away(shop, vectors, neighborhoods.ids, weight)
+    normalize(vectors)
+    return neighborhoods
 
 
 def normalize(vectors: Array) -> None:
@@ -69,21 +72,3 @@ def blend(vectors: Array, others: Array, weights: Array) -> None:
 
 def _usable(vectors: Array) -> Array:
     return np.asarray(vectors.any(axis=1))
-
-
-def contrast(shop: Workshop, vectors: Array, weight: float) -> None:
-    """Take away part of what a word shares with its whole neighbourhood, which is mostly topic."""
-    frequent = vectors[:_CONTRAST_AMONG].copy()
-    table = NeighborTable(vectors, _usable(vectors), _NEIGHBORHOOD)
-    task = partial(_take_neighborhoods, table, frequent, weight)
-    shop.run(task, list(spans(len(vectors), _ROWS // 2)), local=True)
-    normalize(vectors)
-
-
-def _take_neighborhoods(table: NeighborTable, frequent: Array, weight: float, rows: slice) -> None:
-    words, vectors = np.arange(rows.start, rows.stop), table.vectors[rows]
-    for columns in spans(len(frequent), _ROWS):
-        table.offer(vectors @ frequent[columns].T, words, np.arange(columns.start, columns.stop))
-    found = table.ids[rows] >= 0
-    cells = (np.ones(found.sum(), np.float32), (np.nonzero(found)[0], table.ids[rows][found]))
-    vectors -= weight / found.shape[1] * (csr_array(cells, (len(words), len(frequent))) @ frequent)

@@ -9,15 +9,20 @@ import numpy as np
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.errors import InputError
+from wordkin.pipeline.contrast import Neighborhoods
 from wordkin.pipeline.intake import SEEN_LINES, Ledger
 from wordkin.store import catalog
 from wordkin.store.model import Model
 
-_LEDGER, _BASIS = "ledger.json", "basis.npy"
+_LEDGER, _BASIS, _NEIGHBORHOODS = "ledger.json", "basis.npy", "neighborhoods.npz"
 
 
 def keep_basis(folder: Path, basis: Array) -> None:
     np.save(folder / _BASIS, basis)
+
+
+def keep_neighborhoods(folder: Path, neighborhoods: Neighborhoods) -> None:
+    np.savez(folder / _NEIGHBORHOODS, ids=neighborhoods.ids, counts=neighborhoods.counts)
 
 
 def keep_shards(folder: Path, ledger: Ledger, version: str) -> Path:
@@ -58,6 +63,20 @@ class Predecessor:
         for span in spans(len(new), 8192):
             basis[new[span]] = old_basis[old[span]]
         return basis
+
+    def neighborhoods(self, words: list[str]) -> Neighborhoods | None:
+        """The old ones, in the new words' order and numbers."""
+        if not (self.kept / _NEIGHBORHOODS).exists():
+            return None
+        with np.load(self.kept / _NEIGHBORHOODS) as file:
+            before = Neighborhoods(**file)
+        new, old = self._shared(words)
+        renumbered = np.full(len(before.ids) + 1, -1, np.int32)  # the last place serves -1 itself
+        renumbered[old] = new
+        ids = np.full((len(words), before.ids.shape[1]), -1, np.int32)
+        counts = np.zeros(len(words), np.int64)
+        ids[new], counts[new] = renumbered[before.ids[old]], before.counts[old]
+        return Neighborhoods(ids, counts)
 
     def align(self, words: list[str], vectors: Array) -> float | None:
         """Rotate `vectors`, in place, onto the old ones (orthogonal Procrustes).
