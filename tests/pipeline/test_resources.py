@@ -69,6 +69,12 @@ def test_workers_get_what_the_vectors_leave(memory, words, workers):
     assert budget.affordable_workers(int(memory), 8, words, 300) == workers
 
 
+def test_an_update_needs_room_for_the_old_basis():
+    assert budget.affordable_workers(900_000_000, 1, 93_512, 300) == 1
+    with pytest.raises(wordkin.InputError, match="at least --memory 1020MB"):
+        budget.affordable_workers(900_000_000, 1, 93_512, 300, updating=True)
+
+
 def test_a_narrowed_workshop_runs_no_more_tasks_at_once(tmp_path):
     running, pairs = set(), threading.Barrier(2)
 

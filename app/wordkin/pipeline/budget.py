@@ -25,15 +25,17 @@ def parse_size(size: int | str | None) -> int | None:
         raise InputError(f"--memory {size} is no size. Write it as 1.5GB or 900MB.") from None
 
 
-def affordable_workers(memory: int | None, wanted: int | None, words: int = 0, dim: int = 0) -> int:
+def affordable_workers(
+    memory: int | None, wanted: int | None, words: int = 0, dim: int = 0, updating: bool = False
+) -> int:
     """Asked at the start, and again once the words are known. The least budget pays for one."""
     if wanted is not None and wanted < 1:
         raise InputError("--workers must be at least 1.")
     workers = wanted or int(cpu_count())  # joblib's count follows the container's limits
     if memory is None:
         return workers
-    vectors = 4 * words * dim
-    least = _INTERPRETER + max(_PER_WORKER, _VECTOR_COPIES * vectors + _PER_WORD * words)
+    vectors = 4 * words * dim * (_VECTOR_COPIES + updating)  # the old U is one more
+    least = _INTERPRETER + max(_PER_WORKER, vectors + _PER_WORD * words)
     if memory < least:
         subject = f"{words:,} words at {dim} dimensions" if words else "any build"
         otherwise = ", or lower --max-vocab or --dim" if words else ", and more for many words"

@@ -110,7 +110,9 @@ class _Build:
         reduction, resources = self.recipe.reduction, self.resources
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         shape = (len(vocabulary.words), 0 if reduction.method == "none" else dim)
-        return budget.affordable_workers(resources.memory, resources.workers, *shape)
+        return budget.affordable_workers(
+            resources.memory, resources.workers, *shape, updating=self.predecessor is not None
+        )
 
     def _derive(
         self,

@@ -133,6 +133,7 @@ def _lanczos(
             basis.extend(block)
             size = basis.size
             rest = gram_product(shop, columns, block)
+            del block  # from an earlier U, each block is as large as the vectors
             # Nearly all of the overlap is with the last two blocks; the second pass mends rounding.
             overlap = basis.remove_from(rest, max(size - 2 * width, 0)) + basis.remove_from(rest)
             projected[:size, size - width : size] = overlap
@@ -145,7 +146,7 @@ def _lanczos(
                 if size == capacity or residual < (WARM_TOLERANCE if warm else TOLERANCE):
                     break
             block = _orthonormal(rest, basis, random, projected.diagonal().max())
-        del block
+            del rest
         vectors = basis.combine(mixes[:, : len(values)])
     finally:
         basis.close()
