@@ -51,3 +51,7 @@ def top(scores: Array, k: int) -> Array:
     else:
         candidates = np.arange(len(scores))
     return candidates[np.argsort(-scores[candidates], kind="stable")[:k]]
+
+
+def nonzero_rows(vectors: Array) -> Array:
+    return np.asarray(vectors.any(axis=1))

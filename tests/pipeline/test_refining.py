@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
@@ -7,11 +9,12 @@ from sklearn.preprocessing import normalize
 import wordkin
 from tests.corpora import NOUNS, zipf_words
 from wordkin.arrays import unit
-from wordkin.pipeline import contrast, families, spelling
+from wordkin.pipeline import families, refining, spelling
 from wordkin.pipeline.progress import Progress
 from wordkin.pipeline.vocabulary import Vocabulary
 from wordkin.pipeline.workshop import Workshop
 from wordkin.query.spelling import spelled_vector
+from wordkin.recipe import Refinements
 from wordkin.text.ngrams import ngrams
 
 
@@ -49,9 +52,12 @@ def test_spelling_equals_scikit_learns_ridge(tmp_path):
 def test_contrast_equals_brute_force(tmp_path):
     _, _, seen = inflected()
     cosines = seen @ seen.T - 9 * np.eye(len(seen))
-    expected = seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1)
+    expected = unit(seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1))
     shop = Workshop(tmp_path, map, map, Progress())
-    contrast.take_away(shop, seen, contrast.find(shop, seen, np.ones(len(seen)), None).ids, 0.3)
+    ample = SimpleNamespace(
+        shows_patterns=True, tokens=1e8, name_likeness=0, counts=np.ones(len(seen))
+    )
+    refining.refine(shop, seen, ample, Refinements(contrast=0.3), None)
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 

@@ -68,7 +68,7 @@ class _Build:
                 shards = stack.enter_context(publishing.scratch(home / self.name))
             title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
             vocabulary, counts, figures = self._count(shop, writer, sources, shards, title)
-            shop = shop.narrowed(self._affordable_workers(vocabulary))
+            shop = shop.narrowed(self.workers)
             summary = self._derive(shop, writer, vocabulary, counts, figures, shards)
             with self.progress.stage("publish"):
                 return self._publish(writer, summary, shards)
@@ -92,6 +92,7 @@ class _Build:
         if recipe.uses("table"):
             with self.progress.stage("read"):
                 vocabulary, counted, figures = tables.load(shop, sources, recipe, title)
+                self._admit(vocabulary)
                 writer.vocabulary(vocabulary.words, vocabulary.counts, None)
                 raw_counts.store(shop, writer, "table_counts", counted)
             return vocabulary, stages.Counts([counted]), figures
@@ -101,16 +102,17 @@ class _Build:
             shards = take_in(shop, sources, recipe, folder, self.ledger)
         corpus = stages.prepare(shop, shards, recipe, self.ledger, title)
         vocabulary = corpus.vocabulary
-        self._affordable_workers(vocabulary)  # or a refusal, before any counting
+        self._admit(vocabulary)
         with self.progress.stage("count"):
             writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
             return vocabulary, *stages.count(shop, writer, corpus, recipe, self.ledger)
 
-    def _affordable_workers(self, vocabulary: Vocabulary) -> int:
+    def _admit(self, vocabulary: Vocabulary) -> None:
+        """Refuse a budget that cannot hold the vectors, or note how many workers it leaves."""
         reduction, resources = self.recipe.reduction, self.resources
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         shape = (len(vocabulary.words), 0 if reduction.method == "none" else dim)
-        return budget.affordable_workers(
+        self.workers = budget.affordable_workers(
             resources.memory, resources.workers, *shape, updating=self.predecessor is not None
         )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from wordkin.arrays import Array, spans
+from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.pipeline.neighbors import NeighborTable
 from wordkin.pipeline.workshop import Workshop
 
@@ -26,7 +26,7 @@ class Neighborhoods(NamedTuple):
 def find(
     shop: Workshop, vectors: Array, counts: Array, earlier: Neighborhoods | None
 ) -> Neighborhoods:
-    table, found_at = NeighborTable(vectors, np.asarray(vectors.any(axis=1)), _SIZE), counts.copy()
+    table, found_at = NeighborTable(vectors, nonzero_rows(vectors), _SIZE), counts.copy()
     kept = np.zeros(len(vectors), bool)
     if earlier and earlier.ids.shape == table.ids.shape:
         kept = (counts < _STALE_GROWTH * earlier.counts) & (earlier.ids >= 0).all(axis=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wordkin.arrays import Array, spans, unit
+from wordkin.arrays import Array, nonzero_rows, spans, unit
 from wordkin.pipeline import contrast, families, spelling
 from wordkin.pipeline.contrast import Neighborhoods
 from wordkin.pipeline.vocabulary import Vocabulary
@@ -19,14 +19,14 @@ def refine(
     vectors: Array,
     vocabulary: Vocabulary,
     refinements: Refinements,
-    earlier: Neighborhoods | None = None,
+    earlier: Neighborhoods | None,
 ) -> Neighborhoods | None:
     """Names are left out of families and spelling: Albania is no form of Albanian."""
     if refinements.center:
         center(vectors)
     if not vocabulary.shows_patterns:
         return None
-    common = (1 - vocabulary.name_likeness) * _usable(vectors)
+    common = (1 - vocabulary.name_likeness) * nonzero_rows(vectors)
     doubt = _WELL_ATTESTED / (_WELL_ATTESTED + vocabulary.counts)
     if refinements.families:
         reliability = np.sqrt(1 - doubt) * (common > 0)
@@ -56,7 +56,7 @@ def normalize(vectors: Array) -> None:
 def center(vectors: Array) -> None:
     """Take the mean from the unit vectors. A zero vector stays zero."""
     normalize(vectors)
-    usable = _usable(vectors)
+    usable = nonzero_rows(vectors)
     mean = (vectors.sum(axis=0, dtype=np.float64) / usable.sum()).astype(np.float32)
     if np.linalg.norm(mean) < 0.999:  # where all point one way, only rounding would be left
         np.subtract(vectors, mean, out=vectors, where=usable[:, None])
@@ -68,7 +68,3 @@ def blend(vectors: Array, others: Array, weights: Array) -> None:
     others *= weights.astype(np.float32)[:, None]
     vectors += others
     center(vectors)
-
-
-def _usable(vectors: Array) -> Array:
-    return np.asarray(vectors.any(axis=1))
