@@ -35,7 +35,7 @@ def build(
     """Build, publish and open a model. Options are the flags of `wordkin build`: `min_count=2`."""
     from wordkin.options import make_recipe
     from wordkin.pipeline import build as pipeline
-    from wordkin.pipeline.site import split_resources
+    from wordkin.pipeline.runtime.resources import split_resources
 
     resources, options = split_resources(models, options)
     chosen = make_recipe(recipe, **options)
@@ -47,7 +47,7 @@ def update(
 ) -> "Space":
     """Publish and open a version with more text. Options are the flags of `wordkin update`."""
     from wordkin.pipeline import build as pipeline
-    from wordkin.pipeline.site import split_resources
+    from wordkin.pipeline.runtime.resources import split_resources
 
     resources, reading = split_resources(models, options)
     return load(pipeline.update(name, _listed(new_text), resources, **reading))

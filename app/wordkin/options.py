@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from wordkin.errors import InputError, describe
 from wordkin.presets import PRESETS
 from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
-from wordkin.text.sources import read_text
-from wordkin.text.stop_words import ENGLISH, read_stop_words
+from wordkin.text.files.sources import read_text
+from wordkin.text.words.stop_words import ENGLISH, read_stop_words
 
 _SECTIONS = {
     "reading": Reading.model_fields,

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.text.words.tokenizer import Tokenizer
 
 Context = Literal["window", "sentence", "document", "dependency", "table"]
 Shape = Literal["flat", "ramp", "harmonic"]

@@ -22,10 +22,10 @@ from sklearn.cluster import KMeans
 import measure
 import wordkin
 from wordkin.arrays import Array, unit
-from wordkin.query import grouping
+from wordkin.query.senses import grouping
+from wordkin.query.senses.surroundings import surroundings
 from wordkin.query.space import Space
-from wordkin.query.surroundings import surroundings
-from wordkin.text.sentences import split_sentences
+from wordkin.text.words.sentences import split_sentences
 
 DRAWS = 5
 HIDDEN_WORDS = 300

@@ -18,7 +18,7 @@ from wordkin.arrays import Array, unit
 from wordkin.evaluate.analogies import Tally, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet, read_set
 from wordkin.evaluate.similarity import score_similarity, spearman
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 from wordkin.store import catalog
 from wordkin.store.manifest import Summary
 from wordkin.store.model import Model

@@ -25,10 +25,10 @@ from sklearn.metrics import roc_auc_score
 import wordkin
 from measure import print_table
 from wordkin.errors import InputError
-from wordkin.query.reuse import reuse, reuse_batch
-from wordkin.text.sentences import split_sentences
-from wordkin.text.sources import read_text
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.query.reuse.check import reuse, reuse_batch
+from wordkin.text.files.sources import read_text
+from wordkin.text.words.sentences import split_sentences
+from wordkin.text.words.tokenizer import Tokenizer
 
 REVISIONS = ("cut", "light", "heavy")
 # Labelled as cut and pasted, but from parts of Wikipedia that the sources do not hold.

@@ -22,10 +22,10 @@ import measure
 import wordkin
 from listening import wordkin_serving
 from wordkin.arrays import Array, unit
-from wordkin.query.compare import compare
-from wordkin.query.embeddings import embed
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.rank import rank
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.embeddings import embed
+from wordkin.query.texts.rank import rank
 
 Comparer = Callable[[str, str], float]
 Ranker = Callable[[str, list[str]], Sequence[float]]

@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.serving import client
-from wordkin.api import serving, shortcut
+from wordkin.api import fast_get, serving
 from wordkin.api.routes import words
 from wordkin.api.settings import Settings, read_settings
 from wordkin.errors import InputError
@@ -136,7 +136,7 @@ def test_the_shortcut_answers_as_fastapi_does(http, query):
 def test_similar_takes_the_shortcut(http):
     app = FastAPI()  # with no route of its own
     app.state.service = http.app.state.service
-    app.add_middleware(shortcut.Shortcut, words.router.routes)
+    app.add_middleware(fast_get.Shortcut, words.router.routes)
     assert TestClient(app).get("/similar?word=cat&k=3").json()["word"] == "cat"
 
 

@@ -146,5 +146,5 @@ def test_the_server_imports_no_pipeline():
         "print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "wordkin.query.similar" in loaded
+    assert "wordkin.query.words.similar" in loaded
     assert {"wordkin.pipeline", "numba", "sklearn", "gensim"}.isdisjoint(loaded)

@@ -8,10 +8,10 @@ import pytest
 
 from tests.corpora import themed_text
 from tests.serving import server
-from wordkin.query.compare import compare
-from wordkin.query.embeddings import embed
-from wordkin.query.expand import expand
-from wordkin.query.rank import rank
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.embeddings import embed
+from wordkin.query.texts.expand import expand
+from wordkin.query.texts.rank import rank
 
 SENTENCES = themed_text(30).splitlines()
 

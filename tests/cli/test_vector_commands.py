@@ -12,9 +12,9 @@ from gensim.models import KeyedVectors
 import wordkin
 from wordkin.cli.main import main
 from wordkin.errors import Unanswerable
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.sparse import as_matrix
-from wordkin.query.synonyms import synonym_lines
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.texts.synonyms import synonym_lines
+from wordkin.query.vectors.sparse import as_matrix
 
 CASED = "Paris 1 0 0\nRome 0.9 0.1 0\nparis 0 1 0\nNew_York 0.8 0 0.3\nParis 5 5 5\n"
 

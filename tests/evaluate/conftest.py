@@ -3,8 +3,8 @@ import itertools
 import pytest
 
 from wordkin.pipeline.importing import import_vectors
-from wordkin.pipeline.site import Resources
-from wordkin.query.lexicon import Lexicon
+from wordkin.pipeline.runtime.resources import Resources
+from wordkin.query.core.lexicon import Lexicon
 from wordkin.store.model import Model
 
 

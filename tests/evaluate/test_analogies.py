@@ -9,8 +9,8 @@ from wordkin.arrays import unit
 from wordkin.evaluate import analogies
 from wordkin.evaluate.analogies import score_analogies
 from wordkin.evaluate.sets import AnalogySet, Question, read_set
-from wordkin.query.analogy import analogy
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.words.analogy import analogy
 
 RELATIONS = ("capitals", "family", "gram1-plural")
 

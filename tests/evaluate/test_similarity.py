@@ -8,9 +8,9 @@ from tests.corpora import NOUNS, themed_text
 from wordkin.errors import Unanswerable
 from wordkin.evaluate.sets import Pair, SimilaritySet, read_set
 from wordkin.evaluate.similarity import score_similarity
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.sparse import as_matrix
-from wordkin.query.spelling import spelled_vector
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.sparse import as_matrix
+from wordkin.query.vectors.spelling import spelled_vector
 
 ALL_NOUNS = [noun for nouns in NOUNS.values() for noun in nouns]
 

@@ -1,13 +1,14 @@
 import pytest
 
 from tests.corpora import zipf_text
-from wordkin.pipeline import blocks, intake
+from wordkin.pipeline.corpus import reading
+from wordkin.pipeline.runtime import blocks
 
 
 @pytest.fixture
 def small_pieces(monkeypatch):
     """Many shards and blocks from little text, so that their seams are tested."""
-    monkeypatch.setattr(intake, "SHARD_BYTES", 60)
+    monkeypatch.setattr(reading, "SHARD_BYTES", 60)
     monkeypatch.setattr(blocks, "BLOCK_CELLS", 25)
 
 

@@ -19,7 +19,7 @@ STAGES = ["read", "vocabulary", "count", "weigh", "reduce", "refine", "index", "
 KILLED_BUILDS = """
 import os, signal, sys
 import wordkin
-from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store import catalog
 
 corpus, models, *moments = sys.argv[1:]

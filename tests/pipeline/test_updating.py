@@ -6,8 +6,8 @@ import pytest
 import wordkin
 from tests.corpora import themed_text, zipf_text
 from tests.pipeline.oracles import checksums
-from wordkin.pipeline import refining
-from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.refine import refining
+from wordkin.pipeline.runtime.progress import Progress
 
 COUNTS = ("vocabulary", "window_counts", "adjacent_counts", "weighted")
 

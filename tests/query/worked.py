@@ -4,7 +4,7 @@ import numpy as np
 
 import wordkin
 from wordkin.pipeline.importing import import_vectors
-from wordkin.pipeline.site import split_resources
+from wordkin.pipeline.runtime.resources import split_resources
 
 FRUIT = {
     "apricot": {"pinch": 1, "sugar": 1},

@@ -14,6 +14,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from wordkin.api import explorer, logs, openapi, problems
+from wordkin.api.fast_get import Shortcut
 from wordkin.api.metrics import Metrics
 from wordkin.api.middleware import Admit, Observe
 from wordkin.api.pool import Pool
@@ -22,7 +23,6 @@ from wordkin.api.routes import (
     associations,
     documents,
     embeddings,
-    groups,
     models,
     reuse,
     status,
@@ -31,7 +31,6 @@ from wordkin.api.routes import (
 )
 from wordkin.api.serving import Service
 from wordkin.api.settings import Settings, read_settings
-from wordkin.api.shortcut import Shortcut
 
 _GUARDED = (words, associations, documents, texts, embeddings, reuse, groups, models)
 _PUBLIC = (status, explorer)

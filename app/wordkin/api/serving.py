@@ -40,7 +40,7 @@ from wordkin.api.problems import Problem, problem_for
 from wordkin.api.registry import Registry
 from wordkin.api.settings import Settings
 from wordkin.errors import InputError, LimitExceeded, UnknownWord, WordkinError
-from wordkin.query.lexicon import Answer
+from wordkin.query.core.lexicon import Answer
 from wordkin.query.space import Space
 
 Arguments = ParamSpec("Arguments")

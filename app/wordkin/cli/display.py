@@ -11,7 +11,7 @@ from rich import filesize
 from rich import progress as bars
 from rich.console import Console
 
-from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store.model import Model
 
 _SECONDS_BETWEEN_LINES = 30

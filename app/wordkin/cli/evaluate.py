@@ -41,7 +41,7 @@ def evaluate(
     """Score a model on word similarity and analogy test sets."""
     from wordkin.evaluate.scoring import score_model
     from wordkin.evaluate.sets import read_set
-    from wordkin.query.lexicon import Lexicon
+    from wordkin.query.core.lexicon import Lexicon
     from wordkin.store import catalog
     from wordkin.store.model import Model
 

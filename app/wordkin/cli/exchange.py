@@ -31,7 +31,7 @@ def import_vectors(
     """Publish word2vec, GloVe or fastText vectors as a model, without counts."""
     from wordkin.cli.display import Display, print_summary
     from wordkin.pipeline import importing
-    from wordkin.pipeline.site import Resources
+    from wordkin.pipeline.runtime.resources import Resources
     from wordkin.store import catalog
     from wordkin.store.exporting import NO_BREAK_SPACE
     from wordkin.store.model import Model
@@ -78,8 +78,8 @@ def export(
     ] = False,
 ) -> None:
     """Write a model's vectors for other programs, or its synonyms for a search engine."""
-    from wordkin.query.lexicon import Lexicon
-    from wordkin.query.synonyms import synonym_lines
+    from wordkin.query.core.lexicon import Lexicon
+    from wordkin.query.texts.synonyms import synonym_lines
     from wordkin.store import catalog, exporting
     from wordkin.store.model import Model
 

@@ -11,9 +11,9 @@ from wordkin.cli.report import AsJson, print_json, print_table
 from wordkin.errors import InputError
 
 if TYPE_CHECKING:
-    from wordkin.query.passages import NamedText
-    from wordkin.query.reuse import BatchReuse
-    from wordkin.text.sources import Source
+    from wordkin.query.matching.text import NamedText
+    from wordkin.query.reuse.check import BatchReuse
+    from wordkin.text.files.sources import Source
 
 _EXCERPT = 90
 
@@ -43,8 +43,8 @@ def reuse(
     as_json: AsJson = False,
 ) -> None:
     """Check essays for text reused from each other and from the readings."""
-    from wordkin.query.lexicon import Lexicon
-    from wordkin.query.reuse import reuse_batch
+    from wordkin.query.core.lexicon import Lexicon
+    from wordkin.query.reuse.check import reuse_batch
     from wordkin.store import catalog
     from wordkin.store.model import Model
 
@@ -82,8 +82,8 @@ def _find(groups: list[list[str]]) -> "list[list[Source]]":
     A file in two groups, such as a reading in a folder under the essays, would be found to copy
     itself. It stays in the group that names it most closely, or else in the first.
     """
-    from wordkin.text.corpus import FORMAT_OF_SUFFIX
-    from wordkin.text.sources import find_sources
+    from wordkin.text.files.sources import find_sources
+    from wordkin.text.files.units import FORMAT_OF_SUFFIX
 
     suffixes = [suffix for suffix, kind in FORMAT_OF_SUFFIX.items() if kind == "text"]
     mentions = []
@@ -110,9 +110,9 @@ def _depth(file: "Source") -> int:
 
 
 def _read(groups: "list[list[Source]]", encoding: str) -> "list[list[NamedText]]":
-    from wordkin.query.passages import NamedText
-    from wordkin.query.reuse import check_size
-    from wordkin.text.sources import read_lines
+    from wordkin.query.matching.text import NamedText
+    from wordkin.query.reuse.check import check_size
+    from wordkin.text.files.sources import read_lines
 
     count, characters = sum(map(len, groups)), 0
 

@@ -1,0 +1,1 @@
+"""Scores on test sets, and `inspect`'s figures. Start at `scoring`."""

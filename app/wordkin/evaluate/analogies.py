@@ -12,7 +12,7 @@ from wordkin.arrays import Array, unit
 from wordkin.errors import InputError
 from wordkin.evaluate.lookup import Lookup
 from wordkin.evaluate.sets import AnalogySet
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 
 CANDIDATES = 30_000
 _EPSILON = 0.001

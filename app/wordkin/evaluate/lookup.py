@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 
 
 class Lookup:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wordkin.evaluate.analogies import CANDIDATES, AnalogyScore, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet
 from wordkin.evaluate.similarity import SimilarityScore, score_similarity
-from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.recipe import Metric
 
 

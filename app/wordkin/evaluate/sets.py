@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.text.rows import SAMPLE, Row, parse_number, read_rows
-from wordkin.text.sources import display, read_lines
-from wordkin.text.triples import Columns, looks_like_triple, read_triples
+from wordkin.text.files.rows import SAMPLE, Row, parse_number, read_rows
+from wordkin.text.files.sources import display, read_lines
+from wordkin.text.files.triples import Columns, looks_like_triple, read_triples
 
 Kind = Literal["similarity", "analogy"]
 

@@ -11,9 +11,9 @@ from wordkin.errors import UnknownWord
 from wordkin.evaluate.lookup import Lookup
 from wordkin.evaluate.sets import SimilaritySet
 from wordkin.formulas.metrics import Measure
-from wordkin.query.geometry import Geometry, Point
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.measuring import choose
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.geometry import Geometry, Point
+from wordkin.query.vectors.selection import choose
 from wordkin.recipe import Metric
 
 

@@ -1,0 +1,1 @@
+"""Weights, associations and metrics, as pure functions on arrays, each with its source."""

@@ -7,22 +7,24 @@ from pathlib import Path
 
 from wordkin.errors import InputError
 from wordkin.options import with_reading
-from wordkin.pipeline import budget, raw_counts, stages, tables, updating, weighing
-from wordkin.pipeline.indexing import store_vectors
-from wordkin.pipeline.intake import Ledger, take_in
-from wordkin.pipeline.refining import refine
-from wordkin.pipeline.site import Resources, building_site
+from wordkin.pipeline import stages, updating
+from wordkin.pipeline.corpus.reading import Ledger, take_in
+from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.count import raw_counts, tables, weighing
+from wordkin.pipeline.index.indexing import store_vectors
+from wordkin.pipeline.refine.refining import refine
+from wordkin.pipeline.runtime import budget
+from wordkin.pipeline.runtime.resources import Resources, building_site
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.pipeline.updating import Predecessor
-from wordkin.pipeline.vocabulary import Vocabulary
-from wordkin.pipeline.workshop import Workshop
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model
 from wordkin.store.writer import ModelWriter
-from wordkin.text import corpus as corpora
-from wordkin.text import table
-from wordkin.text.sources import Source, display, find_sources
+from wordkin.text.files import table
+from wordkin.text.files import units as corpora
+from wordkin.text.files.sources import Source, display, find_sources
 
 Locations = Sequence[str | Path]
 

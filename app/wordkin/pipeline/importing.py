@@ -7,12 +7,12 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline import budget
-from wordkin.pipeline.indexing import store_vectors
-from wordkin.pipeline.site import Resources, building_site
+from wordkin.pipeline.index.indexing import store_vectors
+from wordkin.pipeline.runtime import budget
+from wordkin.pipeline.runtime.resources import Resources, building_site
 from wordkin.store import publishing
 from wordkin.store.manifest import Summary
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.text.words.tokenizer import Tokenizer
 
 _CASED_SHARE = 0.01  # a lower-cased vocabulary may still hold a few marks such as <UNK>
 

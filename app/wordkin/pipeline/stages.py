@@ -7,14 +7,17 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline import counting, documents, phrases, raw_counts, reduction, refining, weighing
-from wordkin.pipeline import vocabulary as vocabularies
-from wordkin.pipeline.blocks import Matrix, transpose
-from wordkin.pipeline.counting import Corpus, Counted
-from wordkin.pipeline.intake import Ledger
-from wordkin.pipeline.shards import Shard
-from wordkin.pipeline.vocabulary import Vocabulary
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus import phrases
+from wordkin.pipeline.corpus import vocabulary as vocabularies
+from wordkin.pipeline.corpus.reading import Ledger
+from wordkin.pipeline.corpus.shards import Shard
+from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.count import counting, raw_counts, weighing
+from wordkin.pipeline.count.counting import Corpus, Counted
+from wordkin.pipeline.reduce import documents, reduction
+from wordkin.pipeline.refine import refining
+from wordkin.pipeline.runtime.blocks import Matrix, transpose
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Recipe, View
 from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter

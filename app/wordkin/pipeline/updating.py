@@ -9,8 +9,8 @@ import numpy as np
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.errors import InputError
-from wordkin.pipeline.contrast import Neighborhoods
-from wordkin.pipeline.intake import SEEN_LINES, Ledger
+from wordkin.pipeline.corpus.reading import SEEN_LINES, Ledger
+from wordkin.pipeline.refine.contrast import Neighborhoods
 from wordkin.store import catalog
 from wordkin.store.model import Model
 

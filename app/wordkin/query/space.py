@@ -1,25 +1,25 @@
 """A loaded model, with a method for each question."""
 
-from wordkin.query.analogy import analogy
-from wordkin.query.cluster import cluster
-from wordkin.query.collocates import collocates
-from wordkin.query.collocations import collocations
-from wordkin.query.compare import compare
-from wordkin.query.disambiguate import disambiguate
-from wordkin.query.documents import search_documents, similar_documents
-from wordkin.query.embeddings import embed
-from wordkin.query.expand import expand
-from wordkin.query.explain import explain
-from wordkin.query.infer import infer
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.pmi import pmi
-from wordkin.query.rank import rank
-from wordkin.query.reuse import reuse, reuse_batch
-from wordkin.query.senses import senses
-from wordkin.query.similar import similar
-from wordkin.query.similarity import similarity
-from wordkin.query.vector import vector
-from wordkin.query.words import words
+from wordkin.query.associations.collocates import collocates
+from wordkin.query.associations.collocations import collocations
+from wordkin.query.associations.explain import explain
+from wordkin.query.associations.pmi import pmi
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.reuse.check import reuse, reuse_batch
+from wordkin.query.senses.cluster import cluster
+from wordkin.query.senses.disambiguate import disambiguate
+from wordkin.query.senses.infer import infer
+from wordkin.query.senses.senses import senses
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.documents import search_documents, similar_documents
+from wordkin.query.texts.embeddings import embed
+from wordkin.query.texts.expand import expand
+from wordkin.query.texts.rank import rank
+from wordkin.query.words.analogy import analogy
+from wordkin.query.words.similar import similar
+from wordkin.query.words.similarity import similarity
+from wordkin.query.words.vector import vector
+from wordkin.query.words.vocabulary import words
 
 
 class Space(Lexicon):

@@ -1,0 +1,1 @@
+"""The model directory, and vector files. Start at `model`, then `parts`."""

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from wordkin.recipe import Convention, Criterion, Recipe
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.text.words.tokenizer import Tokenizer
 
 FORMAT_VERSION = 1
 

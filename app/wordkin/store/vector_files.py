@@ -14,7 +14,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.store.exporting import NO_BREAK_SPACE, check_joiner
-from wordkin.text.sources import check_encoding, decode_lines, display, open_binary
+from wordkin.text.files.sources import check_encoding, decode_lines, display, open_binary
 
 ImportFormat = Literal["auto", "word2vec", "word2vec-binary", "glove", "fasttext"]
 

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 import wordkin
 from tests.pipeline.oracles import cells, window_counts
 from wordkin.arrays import Rows
-from wordkin.pipeline import blocks, counting, vocabulary
-from wordkin.pipeline.progress import Progress
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus import vocabulary
+from wordkin.pipeline.count import counting
+from wordkin.pipeline.runtime import blocks
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.store.writer import ModelWriter
 
 RAW = {"weighting": "count", "dim": "none"}

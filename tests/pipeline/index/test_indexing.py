@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 import wordkin
-from wordkin.pipeline import indexing
 from wordkin.pipeline.importing import import_vectors
-from wordkin.pipeline.site import Resources
+from wordkin.pipeline.index import indexing
+from wordkin.pipeline.runtime.resources import Resources
 
 
 def publish(vectors, folder):

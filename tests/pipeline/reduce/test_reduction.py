@@ -5,7 +5,7 @@ import wordkin
 from tests.pipeline.oracles import stored_vectors, weighted_matrix
 from wordkin.arrays import unit
 from wordkin.formulas import spectrum
-from wordkin.pipeline import svd
+from wordkin.pipeline.reduce import lanczos
 
 SPECTRUM = np.array([39.5, 38.1, 10.5, 6.0, 3.4, 1.8, 0.6, 0.1])
 DIAGONAL = "".join(f"w{i},c{i},{round(10 * value)}\n" for i, value in enumerate(SPECTRUM))
@@ -14,7 +14,7 @@ TABLE = {"context": "table", "weighting": "count"}
 
 @pytest.fixture(params=["dense", "lanczos"])
 def solver(request, monkeypatch):
-    monkeypatch.setattr(svd, "DENSE_UP_TO", 10_000 if request.param == "dense" else 0)
+    monkeypatch.setattr(lanczos, "DENSE_UP_TO", 10_000 if request.param == "dense" else 0)
     return request.param
 
 

@@ -9,13 +9,13 @@ from sklearn.preprocessing import normalize
 import wordkin
 from tests.corpora import NOUNS, zipf_words
 from wordkin.arrays import unit
-from wordkin.pipeline import families, refining, spelling
-from wordkin.pipeline.progress import Progress
-from wordkin.pipeline.vocabulary import Vocabulary
-from wordkin.pipeline.workshop import Workshop
-from wordkin.query.spelling import spelled_vector
+from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.refine import families, refining, spelling
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.query.vectors.spelling import spelled_vector
 from wordkin.recipe import Refinements
-from wordkin.text.ngrams import ngrams
+from wordkin.text.words.ngrams import ngrams
 
 
 def inflected(stems=80, dim=40, noise=0.5):

@@ -13,9 +13,10 @@ import pytest
 
 import wordkin
 from tests.pipeline.oracles import checksums
-from wordkin.pipeline import blocks, budget, intake
-from wordkin.pipeline.progress import Progress
-from wordkin.pipeline.workshop import Workshop, thread_map
+from wordkin.pipeline.corpus import reading
+from wordkin.pipeline.runtime import blocks, budget
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.pipeline.runtime.runner import Workshop, thread_map
 
 OPTIONS = {"dim": 20, "min_count": 3}
 COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
@@ -24,7 +25,7 @@ COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
 @pytest.fixture(scope="module")
 def local(zipf_file, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(intake, "SHARD_BYTES", 150_000)
+        patch.setattr(reading, "SHARD_BYTES", 150_000)
         patch.setattr(blocks, "BLOCK_CELLS", 200_000)
         yield wordkin.build(zipf_file, "m", tmp_path_factory.mktemp("local"), **OPTIONS)
 
@@ -41,7 +42,7 @@ def test_a_build_never_holds_all_of_its_pieces_open(corpus, tmp_path):
     script = f"""
 import resource, wordkin
 from wordkin.pipeline import intake
-intake.SHARD_BYTES = {corpus.stat().st_size // 100}
+reading.SHARD_BYTES = {corpus.stat().st_size // 100}
 resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
 wordkin.build({str(corpus)!r}, "m", {str(tmp_path)!r}, dim=8, workers=2)
 """

@@ -6,12 +6,12 @@ import pytest
 
 import wordkin
 from tests.corpora import NOUNS, zipf_text
-from wordkin.query.calibration import BEST_SUBSTITUTE, calibration
-from wordkin.query.compare import compare
-from wordkin.query.embeddings import embed
-from wordkin.query.expand import expand
-from wordkin.query.passages import Reader
-from wordkin.query.rank import rank
+from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
+from wordkin.query.matching.text import Reader
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.embeddings import embed
+from wordkin.query.texts.expand import expand
+from wordkin.query.texts.rank import rank
 
 
 @pytest.mark.parametrize("recipe", ["default", "ppmi"])

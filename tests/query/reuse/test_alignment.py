@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tests.corpora import themed_text
-from wordkin.query.overlap import alignment, surprise
-from wordkin.query.overlap.shelf import read_shelf
+from wordkin.query.reuse import alignment, surprise
+from wordkin.query.reuse.collection import read_shelf
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -11,10 +11,10 @@ from tests import reuse_texts as texts
 from tests.corpora import themed_text, zipf_text
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, CHESS, LIGHTHOUSE, READING, SAME_TOPIC
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query import reuse as module
-from wordkin.query.overlap import alignment, shelf
-from wordkin.query.overlap.candidates import CANDIDATES_PER_UNIT
-from wordkin.query.reuse import reuse, reuse_batch
+from wordkin.query.reuse import alignment, collection
+from wordkin.query.reuse import check as module
+from wordkin.query.reuse.candidates import CANDIDATES_PER_UNIT
+from wordkin.query.reuse.check import reuse, reuse_batch
 
 COPIED = " ".join(LIGHTHOUSE[1:3])
 TO_CYRILLIC = str.maketrans("aceopxyAIT", "асеорхуАІТ")
@@ -297,6 +297,6 @@ def test_limits_and_wrong_arguments(space, monkeypatch):
         reuse_batch(space, [], min_score=float("nan"))
     with pytest.raises(InputError, match="max_pairs"):
         reuse_batch(space, [], max_pairs=0)
-    monkeypatch.setattr(shelf, "MOST_WORDS", 100)
+    monkeypatch.setattr(collection, "MOST_WORDS", 100)
     with pytest.raises(LimitExceeded, match="100 words"):
         reuse(space, READING, [READING])

@@ -9,7 +9,7 @@ import wordkin
 from tests.corpora import NOUNS, themed_text
 from tests.serving import client
 from wordkin.arrays import unit
-from wordkin.query import grouping
+from wordkin.query.senses import grouping
 
 EVERY_NOUN = [noun for nouns in NOUNS.values() for noun in nouns]
 SENSES = {

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.corpora import themed_text
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.compare import compare
+from wordkin.query.texts.compare import compare
 
 WORDS = "the a cat dog horse tea coffee drank fed zorblax Zorblax 42 43 , Straße 😀"
 texts = st.lists(st.sampled_from(WORDS.split()), max_size=10).map(" ".join) | st.text(max_size=20)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.corpora import NOUNS, themed_text
 from wordkin.errors import InputError, Unanswerable
-from wordkin.query.expand import expand
+from wordkin.query.texts.expand import expand
 
 
 def related(space, query, **options):

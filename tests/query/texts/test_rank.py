@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.corpora import themed_text
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.compare import compare
-from wordkin.query.rank import rank
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.rank import rank
 
 WORDS = "the a cat dog horse tea coffee drank fed violin zorblax 42 , 😀"
 texts = st.lists(st.sampled_from(WORDS.split()), max_size=25).map(" ".join)

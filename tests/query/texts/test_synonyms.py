@@ -5,10 +5,10 @@ import wordkin
 from tests.corpora import NOUNS, themed_text
 from wordkin.errors import InputError, Unanswerable
 from wordkin.pipeline.importing import import_vectors
-from wordkin.pipeline.site import Resources
-from wordkin.query.compare import compare
-from wordkin.query.expand import expand
-from wordkin.query.synonyms import synonym_lines
+from wordkin.pipeline.runtime.resources import Resources
+from wordkin.query.texts.compare import compare
+from wordkin.query.texts.expand import expand
+from wordkin.query.texts.synonyms import synonym_lines
 
 
 def rules(space, **options):

@@ -16,8 +16,9 @@ import wordkin
 from tests.corpora import zipf_text
 from tests.query.worked import imported, scored, stored
 from wordkin import InputError, Unanswerable, UnknownWord
-from wordkin.pipeline import indexing
-from wordkin.query import dense, digits, sparse
+from wordkin.pipeline.index import indexing
+from wordkin.query.core import rounding
+from wordkin.query.vectors import dense, sparse
 
 ORACLES = {
     "cosine": lambda p, rows: 1 - cdist([p], rows, "cosine")[0],
@@ -216,7 +217,7 @@ def test_vectors_read_back_exactly_and_print_short(tmp_path, zipf):
 
 @given(st.floats(width=32, allow_nan=False, allow_infinity=False))
 def test_any_float32_survives_printing(value):
-    assert np.float32(digits.lossless(np.array([value]))[0]) == np.float32(value)
+    assert np.float32(rounding.lossless(np.array([value]))[0]) == np.float32(value)
 
 
 def test_a_typo_is_inferred_only_on_request(space):

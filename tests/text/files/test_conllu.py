@@ -1,7 +1,7 @@
 import pytest
 
 from wordkin.errors import InputError
-from wordkin.text.conllu import read_sentences
+from wordkin.text.files.conllu import read_sentences
 
 TREEBANK = """\
 # newdoc id = menu

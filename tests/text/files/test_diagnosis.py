@@ -4,7 +4,7 @@ import pytest
 
 from tests.corpora import themed_text
 from wordkin.recipe import Reading
-from wordkin.text.diagnosis import diagnose
+from wordkin.text.files.diagnosis import diagnose
 
 SENTENCES = [line for line in themed_text(20).splitlines() if line]
 PARAGRAPHS = [" ".join(SENTENCES[start : start + 10]) for start in range(0, 200, 10)]

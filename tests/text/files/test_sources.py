@@ -5,8 +5,8 @@ import pytest
 from xopen import xopen
 
 from wordkin.errors import InputError
-from wordkin.text import sources
-from wordkin.text.sources import find_sources, read_lines, read_text
+from wordkin.text.files import sources
+from wordkin.text.files.sources import find_sources, read_lines, read_text
 
 TEXT = "The café is open.\nIt closes at nine.\n"
 COMPRESSIONS = ["", ".gz", ".bz2", ".xz", ".zst"]

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordkin.errors import InputError
-from wordkin.text.table import read_counts
+from wordkin.text.files.table import read_counts
 
 CLEAN = [("tea", "hot", 1200), ("café", "new york", 3), ("1984", "tea", 4)]
 BODY = "tea,hot,1200\ncafé,new york,3\n1984,tea,4\n"

@@ -6,8 +6,8 @@ import pytest
 import wordkin
 from wordkin.errors import InputError
 from wordkin.recipe import Reading
-from wordkin.text.corpus import read_units
-from wordkin.text.sources import Source
+from wordkin.text.files.sources import Source
+from wordkin.text.files.units import read_units
 
 TEXT = "The café isn't open.\nThe Wi-Fi is off.\n\nA café is open.\n"
 

@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from wordkin.text import disguises
-from wordkin.text.disguises import skeleton, spellings, without_invisibles
+from wordkin.text.words import disguises
+from wordkin.text.words.disguises import skeleton, spellings, without_invisibles
 
 
 def test_places_point_into_the_original():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.text.words.tokenizer import Tokenizer
 
 WORDS = Tokenizer()
 

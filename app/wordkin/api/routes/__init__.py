@@ -1,0 +1,1 @@
+"""Handlers, grouped as `query`'s questions are. `batched` makes a GET and its batch route."""

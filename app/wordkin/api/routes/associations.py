@@ -5,14 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins
+from wordkin.api.routes.batched import Asked, K, Question, Word, add_twins
 from wordkin.api.serving import example
 from wordkin.formulas.association import Association
-from wordkin.query.collocates import Side, collocates
-from wordkin.query.collocations import collocations
-from wordkin.query.explain import explain
-from wordkin.query.pmi import Margins, pmi
-from wordkin.query.scopes import Scope
+from wordkin.query.associations.collocates import Side, collocates
+from wordkin.query.associations.collocations import collocations
+from wordkin.query.associations.explain import explain
+from wordkin.query.associations.pmi import Margins, pmi
+from wordkin.query.core.scopes import Scope
 from wordkin.query.space import Space
 
 router = APIRouter(tags=["counts"])

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Body, Query, Request
 from pydantic import Field
 
 from wordkin.api.serving import Batch, Call, ModelName, Results, Strict, begin
-from wordkin.query.lexicon import Answer
+from wordkin.query.core.lexicon import Answer
 from wordkin.query.space import Space
 
 Asked = Mapping[str, Any]

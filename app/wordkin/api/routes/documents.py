@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field, FiniteFloat
 
-from wordkin.api.routes.twins import K, Question, add_twins
+from wordkin.api.routes.batched import K, Question, add_twins
 from wordkin.api.serving import Body, ModelName, begin, example
-from wordkin.query.documents import DocumentSearch, search_documents, similar_documents
+from wordkin.query.texts.documents import DocumentSearch, search_documents, similar_documents
 
 router = APIRouter(tags=["documents"])
 

@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field, field_validator
 
 from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.arrays import Array
-from wordkin.query.digits import lossless
-from wordkin.query.embeddings import embed
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import length_of
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.rounding import lossless
+from wordkin.query.matching.text import length_of
+from wordkin.query.texts.embeddings import embed
 
 router = APIRouter(tags=["texts"])
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from wordkin.api.serving import begin, service_of
-from wordkin.query.lexicon import Answer
+from wordkin.query.core.lexicon import Answer
 from wordkin.store import catalog
 from wordkin.store.manifest import PartName, Summary
 from wordkin.store.model import Model

@@ -4,8 +4,8 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from wordkin.api.serving import Body, Call, ModelName, begin, example
-from wordkin.query.passages import Passage, named
-from wordkin.query.reuse import MAX_PAIRS, BatchReuse, Reuse, check_size, reuse, reuse_batch
+from wordkin.query.matching.text import Passage, named
+from wordkin.query.reuse.check import MAX_PAIRS, BatchReuse, Reuse, check_size, reuse, reuse_batch
 
 router = APIRouter(tags=["plagiarism"])
 

@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from wordkin.api.routes.twins import K, Question, Word, add_twins
+from wordkin.api.routes.batched import K, Question, Word, add_twins
 from wordkin.api.serving import Body, ModelName, begin, example
-from wordkin.query.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
-from wordkin.query.disambiguate import Disambiguation, disambiguate
-from wordkin.query.induction import FIRST_GROUPS
-from wordkin.query.infer import Inferred, infer
-from wordkin.query.senses import DEFAULT_MAX_SENSES, DEFAULT_MAX_SIMILARITY, senses
+from wordkin.query.senses.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
+from wordkin.query.senses.disambiguate import Disambiguation, disambiguate
+from wordkin.query.senses.induction import FIRST_GROUPS
+from wordkin.query.senses.infer import Inferred, infer
+from wordkin.query.senses.senses import DEFAULT_MAX_SENSES, DEFAULT_MAX_SIMILARITY, senses
 
 router = APIRouter(tags=["groups and senses"])
 

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from wordkin.api.serving import Body, ModelName, begin, example
-from wordkin.query.compare import Comparison, compare
-from wordkin.query.expand import Expansion, expand
-from wordkin.query.passages import Passage, length_of
-from wordkin.query.rank import Ranking, rank
+from wordkin.query.matching.text import Passage, length_of
+from wordkin.query.texts.compare import Comparison, compare
+from wordkin.query.texts.expand import Expansion, expand
+from wordkin.query.texts.rank import Ranking, rank
 
 router = APIRouter(tags=["texts"])
 

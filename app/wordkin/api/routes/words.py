@@ -5,16 +5,16 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field, FiniteFloat
 
-from wordkin.api.routes.twins import Asked, K, Question, Word, add_twins
+from wordkin.api.routes.batched import Asked, K, Question, Word, add_twins
 from wordkin.api.serving import example
-from wordkin.query.analogy import Method, analogy
-from wordkin.query.geometry import SpaceName
-from wordkin.query.measuring import default_space
-from wordkin.query.similar import similar, stored_depth
-from wordkin.query.similarity import similarity
 from wordkin.query.space import Space
-from wordkin.query.vector import vector
-from wordkin.query.words import words
+from wordkin.query.vectors.geometry import SpaceName
+from wordkin.query.vectors.selection import default_space
+from wordkin.query.words.analogy import Method, analogy
+from wordkin.query.words.similar import similar, stored_depth
+from wordkin.query.words.similarity import similarity
+from wordkin.query.words.vector import vector
+from wordkin.query.words.vocabulary import words
 from wordkin.recipe import Metric
 
 router = APIRouter(tags=["words"])

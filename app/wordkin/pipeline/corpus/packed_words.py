@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.kernel import bare_kernel, inlined, kernel
+from wordkin.pipeline.runtime.jit import bare_kernel, inlined, kernel
 
 
 class Register(NamedTuple):

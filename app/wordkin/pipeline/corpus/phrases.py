@@ -8,16 +8,16 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.formulas.association import pmi
-from wordkin.pipeline import vocabulary as vocabularies
-from wordkin.pipeline.blocks import Matrix, add_up, from_cells
-from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, Shard, save_shard
-from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus import vocabulary as vocabularies
+from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, Shard, save_shard
+from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
+from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
+from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
-from wordkin.text.phrases import LONGEST_PHRASE
-from wordkin.text.stop_words import ENGLISH
+from wordkin.text.words.phrases import LONGEST_PHRASE
+from wordkin.text.words.stop_words import ENGLISH
 
 _FEWEST_SIGHTINGS = 5  # below this, a high PMI is mostly luck
 

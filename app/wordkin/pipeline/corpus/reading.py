@@ -13,14 +13,14 @@ import numpy as np
 from pydantic import BaseModel
 
 from wordkin.errors import InputError
-from wordkin.pipeline.shards import Shard
-from wordkin.pipeline.tokenizing import Batch, tokenize
-from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.pipeline.corpus.shards import Shard
+from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
+from wordkin.pipeline.runtime.runner import Workshop, fresh_path
 from wordkin.recipe import Recipe
-from wordkin.text.corpus import Unit, format_of, read_units
-from wordkin.text.diagnosis import diagnose
-from wordkin.text.sentences import load_parser
-from wordkin.text.sources import Source, display
+from wordkin.text.files.diagnosis import diagnose
+from wordkin.text.files.sources import Source, display
+from wordkin.text.files.units import Unit, format_of, read_units
+from wordkin.text.words.sentences import load_parser
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.names import grouped
-from wordkin.pipeline.workshop import fresh_path
+from wordkin.pipeline.corpus.packed_words import grouped
+from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.runner import fresh_path
 from wordkin.store.parts import pack_names
 
 # A token stream holds word ids and these marks.

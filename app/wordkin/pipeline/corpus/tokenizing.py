@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.kernel import bare_kernel, kernel
-from wordkin.pipeline.names import Register, enter, new_register, number_names
-from wordkin.pipeline.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
+from wordkin.pipeline.corpus.packed_words import Register, enter, new_register, number_names
+from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
+from wordkin.pipeline.runtime.jit import bare_kernel, kernel
 from wordkin.recipe import Recipe
 from wordkin.store.parts import pack_names, unpack_names
-from wordkin.text.conllu import ParsedWord
-from wordkin.text.sentences import parse, split_sentences
-from wordkin.text.tokenizer import Tokenizer
+from wordkin.text.files.conllu import ParsedWord
+from wordkin.text.words.sentences import parse, split_sentences
+from wordkin.text.words.tokenizer import Tokenizer
 
 _SPACE, _NEWLINE = 32, 10
 _SENTENCE_BYTE = 0  # free for this use, because readers let no NUL through

@@ -13,9 +13,9 @@ import regex
 
 from wordkin.arrays import Array, spans
 from wordkin.errors import InputError
-from wordkin.pipeline.names import number_names
-from wordkin.pipeline.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
-from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.pipeline.corpus.packed_words import number_names
+from wordkin.pipeline.corpus.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
+from wordkin.pipeline.runtime.runner import Workshop, fresh_path
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
 

@@ -10,15 +10,15 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline.blocks import Matrix, add_up, from_cells
-from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.shards import MARKS, PUNCTUATION, SENTENCE_END, UNIT_END
-from wordkin.pipeline.vocabulary import EncodedShard, Vocabulary
-from wordkin.pipeline.windows import Window, count_windows
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, SENTENCE_END, UNIT_END
+from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
+from wordkin.pipeline.count.windows import Window, count_windows
+from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
+from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Context, View
 from wordkin.store.parts import unpack_names
-from wordkin.text.stop_words import ENGLISH
+from wordkin.text.words.stop_words import ENGLISH
 
 # Pairs grow as the square of a sentence, so one without punctuation is cut after so many tokens.
 LONGEST_SENTENCE = 500

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array, Rows
-from wordkin.pipeline import counting
-from wordkin.pipeline.blocks import Block, Matrix, column_sums, compact, save_block
-from wordkin.pipeline.counting import Corpus, Counted
-from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.count import counting
+from wordkin.pipeline.count.counting import Corpus, Counted
+from wordkin.pipeline.runtime.blocks import Block, Matrix, column_sums, compact, save_block
+from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import View
 from wordkin.store.manifest import PartName
 from wordkin.store.writer import ModelWriter

@@ -8,15 +8,15 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline import vocabulary as vocabularies
-from wordkin.pipeline.blocks import add_up, from_cells
-from wordkin.pipeline.counting import Counted
-from wordkin.pipeline.vocabulary import Entry, Vocabulary
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus import vocabulary as vocabularies
+from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary
+from wordkin.pipeline.count.counting import Counted
+from wordkin.pipeline.runtime.blocks import add_up, from_cells
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import CorpusFigures
-from wordkin.text.sources import Source
-from wordkin.text.table import read_counts
+from wordkin.text.files.sources import Source
+from wordkin.text.files.table import read_counts
 
 
 def load(

@@ -9,8 +9,8 @@ from scipy.special import xlogy
 
 from wordkin.arrays import Array
 from wordkin.formulas.weights import WEIGHTINGS, WORD_WEIGHTS, Margins
-from wordkin.pipeline.blocks import Block, Matrix, column_sums, save_block, squares
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.runtime.blocks import Block, Matrix, column_sums, save_block, squares
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import View
 
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, Rows
-from wordkin.pipeline import blocks
-from wordkin.pipeline.kernel import kernel, prefetch
-from wordkin.pipeline.shards import MARKS, PUNCTUATION, UNIT_END
+from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, UNIT_END
+from wordkin.pipeline.runtime import blocks
+from wordkin.pipeline.runtime.jit import kernel, prefetch
 from wordkin.recipe import Direction, Shape
 
 _FLAT, _RAMP, _HARMONIC = range(3)

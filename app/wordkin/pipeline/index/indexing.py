@@ -9,8 +9,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, spans, top, unit
-from wordkin.pipeline.neighbors import NeighborTable
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.index.neighbors import NeighborTable
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 

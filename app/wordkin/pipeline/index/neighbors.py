@@ -7,7 +7,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array, spans
-from wordkin.pipeline.kernel import kernel
+from wordkin.pipeline.runtime.jit import kernel
 
 STORED_NEIGHBORS = 40
 _STRIP = 1024

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordkin.arrays import Array, unit
-from wordkin.pipeline.blocks import Block, column_sums, squares
-from wordkin.pipeline.reduction import project
-from wordkin.pipeline.weighing import Weighed
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.count.weighing import Weighed
+from wordkin.pipeline.reduce.reduction import project
+from wordkin.pipeline.runtime.blocks import Block, column_sums, squares
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.store.parts import pack_names
 from wordkin.store.writer import ModelWriter
 

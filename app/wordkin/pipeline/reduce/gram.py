@@ -17,9 +17,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from wordkin.arrays import Array, Rows, spans
-from wordkin.pipeline.blocks import Block
-from wordkin.pipeline.kernel import emit_prefetch, kernel
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.runtime.blocks import Block
+from wordkin.pipeline.runtime.jit import emit_prefetch, kernel
+from wordkin.pipeline.runtime.runner import Workshop
 
 PANEL = 32
 _CELLS_PER_TASK = 50_000_000

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.pipeline.blocks import Block, as_csr
-from wordkin.pipeline.gram import PANEL, gram_product
-from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.pipeline.reduce.gram import PANEL, gram_product
+from wordkin.pipeline.runtime.blocks import Block, as_csr
+from wordkin.pipeline.runtime.runner import Workshop, fresh_path
 
 DENSE_UP_TO = 1000  # words
 TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals

@@ -7,11 +7,11 @@ import numpy as np
 
 from wordkin.arrays import Array, spans, top
 from wordkin.formulas import spectrum as spectra
-from wordkin.pipeline.blocks import Block, Matrix, as_csr, column_sums, squares
-from wordkin.pipeline.gram import PANEL, as_panel, column_products
-from wordkin.pipeline.progress import Progress
-from wordkin.pipeline.svd import Decomposition, decompose
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.reduce.gram import PANEL, as_panel, column_products
+from wordkin.pipeline.reduce.lanczos import Decomposition, decompose
+from wordkin.pipeline.runtime.blocks import Block, Matrix, as_csr, column_sums, squares
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Reduction
 from wordkin.store.manifest import Spectrum
 

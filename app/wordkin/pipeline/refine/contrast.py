@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, nonzero_rows, spans
-from wordkin.pipeline.neighbors import NeighborTable
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.index.neighbors import NeighborTable
+from wordkin.pipeline.runtime.runner import Workshop
 
 _AMONG = 30_000  # the most frequent words
 _SIZE = 100

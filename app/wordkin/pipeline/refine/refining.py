@@ -3,10 +3,10 @@
 import numpy as np
 
 from wordkin.arrays import Array, nonzero_rows, spans, unit
-from wordkin.pipeline import contrast, families, spelling
-from wordkin.pipeline.contrast import Neighborhoods
-from wordkin.pipeline.vocabulary import Vocabulary
-from wordkin.pipeline.workshop import Workshop
+from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.refine import contrast, families, spelling
+from wordkin.pipeline.refine.contrast import Neighborhoods
+from wordkin.pipeline.runtime.runner import Workshop
 from wordkin.recipe import Refinements
 
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, Rows, spans
-from wordkin.pipeline.gram import PANEL, add_product, as_panel
-from wordkin.pipeline.workshop import Workshop
-from wordkin.text.ngrams import ngrams
+from wordkin.pipeline.reduce.gram import PANEL, add_product, as_panel
+from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.text.words.ngrams import ngrams
 
 _RIDGE = 4.0
 _STEPS = 7

@@ -12,8 +12,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
 from wordkin.arrays import Array, Rows
-from wordkin.pipeline.kernel import kernel
-from wordkin.pipeline.workshop import Workshop, fresh_path
+from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.runner import Workshop, fresh_path
 
 BLOCK_CELLS = 3_000_000
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordkin.errors import InputError, import_extra
-from wordkin.pipeline.workshop import Map, fresh_path, in_order
+from wordkin.pipeline.runtime.runner import Map, fresh_path, in_order
 
 _CONNECT_SECONDS = 4
 _WORKER_SECONDS = 30

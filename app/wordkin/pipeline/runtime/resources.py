@@ -9,10 +9,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from wordkin.errors import InputError
-from wordkin.pipeline import budget
-from wordkin.pipeline.cluster import dask_map
-from wordkin.pipeline.progress import Progress
-from wordkin.pipeline.workshop import Workshop, thread_map
+from wordkin.pipeline.runtime import budget
+from wordkin.pipeline.runtime.dask import dask_map
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.pipeline.runtime.runner import Workshop, thread_map
 from wordkin.store import publishing
 from wordkin.store.writer import ModelWriter
 

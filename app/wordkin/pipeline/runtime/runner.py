@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from wordkin.pipeline.progress import Progress
+from wordkin.pipeline.runtime.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

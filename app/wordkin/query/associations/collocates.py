@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top
 from wordkin.errors import InputError, Unanswerable
 from wordkin.formulas.association import ASSOCIATIONS, Association
-from wordkin.query.arguments import check_choice, check_whole
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.remembering import per_model
-from wordkin.query.scopes import Scope, counts_in, recipe_of
+from wordkin.query.core.arguments import check_choice, check_whole
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import Scope, counts_in, recipe_of
 
 Side = Literal["both", "left", "right"]
 USUAL_MIN_COUNT = 5

@@ -8,11 +8,16 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, spans, top
 from wordkin.formulas.association import Association
-from wordkin.query.arguments import check_choice, check_whole
-from wordkin.query.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum, strongest
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.remembering import per_model
-from wordkin.query.scopes import counts_in, token_total, word_counts
+from wordkin.query.associations.collocates import (
+    ENOUGH,
+    USUAL_MIN_COUNT,
+    affordable_minimum,
+    strongest,
+)
+from wordkin.query.core.arguments import check_choice, check_whole
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import counts_in, token_total, word_counts
 
 _TOKENS_PER_OCCURRENCE = 1_000_000  # of a pair, by default: below that, rare names crowd the list
 _CELLS_AT_ONCE = 1 << 20

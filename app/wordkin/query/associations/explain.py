@@ -6,14 +6,14 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
-from wordkin.query import digits
-from wordkin.query.arguments import check_whole
-from wordkin.query.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
-from wordkin.query.geometry import zero_vector
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.measuring import Note, Reason
-from wordkin.query.scopes import counts_in, own_scope, recipe_of
-from wordkin.query.sparse import Sparse
+from wordkin.query.associations.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
+from wordkin.query.vectors.geometry import zero_vector
+from wordkin.query.vectors.selection import Note, Reason
+from wordkin.query.vectors.sparse import Sparse
 from wordkin.store.parts import Counts
 
 _LEAD = 2  # a context sets a word apart if it weighs this many times more there
@@ -69,8 +69,8 @@ def explain(
             usual = affordable_minimum(support, USUAL_MIN_COUNT, max(k, ENOUGH))
             places = places[support >= (usual if min_count is None else min_count)]
         places = places[top(scores[places], k)]
-        in_a, in_b = map(digits.lossless, weights[:, places])
-        shown = zip(places, digits.significant(scores[places]), in_a, in_b, strict=True)
+        in_a, in_b = map(rounding.lossless, weights[:, places])
+        shown = zip(places, rounding.significant(scores[places]), in_a, in_b, strict=True)
         return [
             Evidence(
                 context=sparse.part.contexts[columns[place]],
@@ -89,7 +89,7 @@ def explain(
         model=lexicon.label,
         a=points[0].word,
         b=points[1].word,
-        score=None if reason else digits.cosines(np.array([first @ second])).item(),
+        score=None if reason else rounding.cosines(np.array([first @ second])).item(),
         shared_contexts=int(shared.sum()),
         shared=listed(first * second, shared, [0, 1]),
         distinct_a=listed(first - second, (first > 0) & (first > _LEAD * second), [0]),

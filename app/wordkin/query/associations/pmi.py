@@ -10,9 +10,9 @@ from rapidfuzz.distance import OSA
 from wordkin.arrays import Array
 from wordkin.errors import InputError, UnknownWord
 from wordkin.formulas import association
-from wordkin.query.arguments import check_choice, check_number
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.scopes import Scope, counts_in, recipe_of, token_total, word_counts
+from wordkin.query.core.arguments import check_choice, check_number
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import Scope, counts_in, recipe_of, token_total, word_counts
 from wordkin.store.parts import Counts
 
 Margins = Literal["table", "tokens"]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary, ref
 
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])

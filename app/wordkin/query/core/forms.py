@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 
 from rapidfuzz.distance import OSA, Prefix
 
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Lexicon
 
 _LEARN_FROM = 30_000  # the most frequent words
 _SHORTEST_STEM = 3

@@ -11,8 +11,8 @@ from wordkin.arrays import Array
 from wordkin.errors import Unanswerable, UnknownWord
 from wordkin.store.model import Model
 from wordkin.store.parts import Vectors
-from wordkin.text.phrases import merge_phrases
-from wordkin.text.tokenizer import Token
+from wordkin.text.words.phrases import merge_phrases
+from wordkin.text.words.tokenizer import Token
 
 _SUGGESTIONS = 5
 _SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model

@@ -4,7 +4,7 @@ from typing import Literal
 
 from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 from wordkin.recipe import Recipe
 from wordkin.store.parts import Counts
 

@@ -11,8 +11,8 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Lexicon
 
 BEST_SUBSTITUTE = 0.9  # so that the same word always beats another
 NEIGHBORHOOD = 10

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.passages import Occurrence, Reader, check_length
-from wordkin.query.traits import Traits, traits
-from wordkin.text.tokenizer import Token
+from wordkin.query.matching.text import Occurrence, Reader, check_length
+from wordkin.query.matching.traits import Traits, traits
+from wordkin.text.words.tokenizer import Token
 
 MAX_QUERY_CHARACTERS = 10_000
 MAX_QUERY_WORDS = 200  # different ones

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded, describe
-from wordkin.query.lexicon import Lexicon
-from wordkin.text.tokenizer import Token
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.text.words.tokenizer import Token
 
 
 class NamedText(BaseModel):

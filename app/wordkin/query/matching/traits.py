@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.calibration import NEIGHBORHOOD, calibration, has_digit
-from wordkin.query.passages import Reader
-from wordkin.text.stop_words import ENGLISH
+from wordkin.query.matching.calibration import NEIGHBORHOOD, calibration, has_digit
+from wordkin.query.matching.text import Reader
+from wordkin.text.words.stop_words import ENGLISH
 
 # Rarity is a / (a + p(word)), after Arora, Liang and Ma (2017). a is this share of the corpus or,
 # as every word of a small vocabulary is common, so many times the mean word's share.

@@ -9,9 +9,9 @@ from rapidfuzz.distance import Indel, Prefix
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.calibration import BEST_SUBSTITUTE, calibration
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.traits import Traits
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
+from wordkin.query.matching.traits import Traits
 
 Kind = Literal["same", "variant", "related"]
 

@@ -1,1 +1,1 @@
-"""How `query.reuse` finds what texts share: shelf -> candidates -> alignment -> stretches."""
+"""Finding reused passages. Start at `check`."""

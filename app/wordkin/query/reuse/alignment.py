@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.query.calibration import BEST_SUBSTITUTE, calibration, has_digit
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.overlap.shelf import LONGEST_UNIT, Shelf
-from wordkin.query.overlap.surprise import Surprise
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration, has_digit
+from wordkin.query.reuse.collection import LONGEST_UNIT, Shelf
+from wordkin.query.reuse.surprise import Surprise
 
 WINDOW = 80
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, spans
-from wordkin.query.overlap.shelf import Shelf, digest
+from wordkin.query.reuse.collection import Shelf, digest
 
 CANDIDATES_PER_UNIT = 6
 _CANDIDATES_PER_TEXT = 2

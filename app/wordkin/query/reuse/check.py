@@ -9,16 +9,16 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.overlap.alignment import Aligner, Alignments, joined
-from wordkin.query.overlap.candidates import index_units
-from wordkin.query.overlap.ignoring import set_aside
-from wordkin.query.overlap.passages import ReusedPassage, describe_stretch
-from wordkin.query.overlap.shelf import read_shelf
-from wordkin.query.overlap.stretches import Stretch, find_stretches, grouped
-from wordkin.query.overlap.surprise import measure_surprise
-from wordkin.query.overlap.verdict import convincing, search
-from wordkin.query.passages import NamedText, PassageLike, all_named, named
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.text import NamedText, PassageLike, all_named, named
+from wordkin.query.reuse.alignment import Aligner, Alignments, joined
+from wordkin.query.reuse.candidates import index_units
+from wordkin.query.reuse.collection import read_shelf
+from wordkin.query.reuse.ignoring import set_aside
+from wordkin.query.reuse.passages import ReusedPassage, describe_stretch
+from wordkin.query.reuse.stretches import Stretch, find_stretches, grouped
+from wordkin.query.reuse.surprise import measure_surprise
+from wordkin.query.reuse.verdict import convincing, search
 
 MOST_CHARACTERS = 50_000_000
 MOST_TEXTS = 20_000

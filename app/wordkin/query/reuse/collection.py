@@ -11,9 +11,9 @@ import regex
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.lexicon import Lexicon
-from wordkin.text.disguises import skeleton, spellings, without_invisibles
-from wordkin.text.sentences import split_sentences
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.text.words.disguises import skeleton, spellings, without_invisibles
+from wordkin.text.words.sentences import split_sentences
 
 MOST_WORDS = 6_000_000
 SHORTEST_UNIT, LONGEST_UNIT = 6, 48

@@ -7,8 +7,8 @@ import regex
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.overlap.shelf import Shelf
-from wordkin.query.overlap.stretches import Stretch
+from wordkin.query.reuse.collection import Shelf
+from wordkin.query.reuse.stretches import Stretch
 
 _OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
 _CLOSING = regex.compile(r"""(\p{Cf}{0,9}[\p{STerm}\p{Pe}\p{Pf}"']){0,6}""")

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.overlap.alignment import WINDOW, Alignments
-from wordkin.query.overlap.shelf import LONGEST_UNIT, SHORTEST_UNIT, Shelf
+from wordkin.query.reuse.alignment import WINDOW, Alignments
+from wordkin.query.reuse.collection import LONGEST_UNIT, SHORTEST_UNIT, Shelf
 
 # Lengths, in words.
 _FEW = 3

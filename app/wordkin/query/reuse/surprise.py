@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.overlap.shelf import Shelf, digest
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.reuse.collection import Shelf, digest
 from wordkin.store.parts import BIG_COUNT, Counts
-from wordkin.text.stop_words import ENGLISH
+from wordkin.text.words.stop_words import ENGLISH
 
 _MOST = 9.0
 _STOP_WORD = 5.5

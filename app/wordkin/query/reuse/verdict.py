@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array
-from wordkin.query.overlap.alignment import Aligner, Alignments, joined
-from wordkin.query.overlap.candidates import find_candidates
-from wordkin.query.overlap.shelf import Shelf
+from wordkin.query.reuse.alignment import Aligner, Alignments, joined
+from wordkin.query.reuse.candidates import find_candidates
+from wordkin.query.reuse.collection import Shelf
 
 # Evidence, in nats.
 _WEAK = 3.0  # enough amid sentences that are freely reworded

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query import digits, grouping
-from wordkin.query.arguments import check_whole
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.spelling import spelled_vector
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.senses import grouping
+from wordkin.query.vectors.spelling import spelled_vector
 
 DEFAULT_TOP = 200
 MAX_WORDS = 5000  # time and memory grow with the square of this
@@ -70,7 +71,7 @@ def cluster(
     return Clusters(
         model=lexicon.label,
         groups=sorted(described, key=lambda group: (-len(group.words), group.label)),
-        silhouette=round(grouping.silhouette(vectors, labels), digits.COSINE_DECIMALS),
+        silhouette=round(grouping.silhouette(vectors, labels), rounding.COSINE_DECIMALS),
         unknown_words=[] if words is None else unknown,
     )
 
@@ -109,13 +110,13 @@ def _place(
 
 
 def _describe(lexicon: Lexicon, names: list[str], vectors: Array) -> Group:
-    scores = digits.cosines(vectors @ unit(vectors.sum(axis=0)))
+    scores = rounding.cosines(vectors @ unit(vectors.sum(axis=0)))
     members = [
         Member(word=names[row], score=scores[row], inferred=names[row] not in lexicon.ids)
         for row in top(scores, len(names))
     ]
     return Group(
         label=", ".join(member.word for member in members[:_LABEL_WORDS]),
-        cohesion=digits.cosines(scores.mean(keepdims=True)).item(),
+        cohesion=rounding.cosines(scores.mean(keepdims=True)).item(),
         words=members,
     )

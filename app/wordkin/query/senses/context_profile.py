@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, top
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon
 from wordkin.store.parts import WindowCounts
 
 COMPANIONS = 200

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordkin.arrays import Array
-from wordkin.query.company import Company, company
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import recently_asked
-from wordkin.query.surroundings import Surroundings
+from wordkin.query.core.cache import recently_asked
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses.context_profile import Company, company
+from wordkin.query.senses.surroundings import Surroundings
 from wordkin.store.parts import WindowCounts
 
 # A direction that holds this share of the companions' variance passes at half strength.

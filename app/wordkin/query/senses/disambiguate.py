@@ -7,20 +7,20 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, Unanswerable
-from wordkin.query import digits
-from wordkin.query.arguments import check_whole
-from wordkin.query.induction import induce
-from wordkin.query.lens import Lens, lens_for
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import Occurrence
-from wordkin.query.senses import (
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.text import Occurrence
+from wordkin.query.senses.context_weights import Lens, lens_for
+from wordkin.query.senses.induction import induce
+from wordkin.query.senses.senses import (
     DEFAULT_MAX_SENSES,
     DEFAULT_MAX_SIMILARITY,
     check_granularity,
     describe,
     too_rare,
 )
-from wordkin.query.surroundings import Surroundings, check_size, surroundings
+from wordkin.query.senses.surroundings import Surroundings, check_size, surroundings
 
 _NO_CLUE = "The text has no other word that this model knows. Send more of it."
 
@@ -90,7 +90,7 @@ def disambiguate(
         labels, chooser = list(senses), _defined(lexicon, word, senses)
     around = surroundings(lexicon, word, text, start)
     terms = chooser.lens.terms(lexicon, around)
-    scores = digits.cosines(chooser.scores(terms) * bool(around.tokens))
+    scores = rounding.cosines(chooser.scores(terms) * bool(around.tokens))
     order = top(scores, len(scores)).tolist()
     ranked = [ScoredSense(index=i, label=labels[i], score=scores[i]) for i in order]
     leanings = chooser.leanings(terms, order[0], order[1] if len(order) > 1 else None)
@@ -152,6 +152,6 @@ def _evidence(
     window, clues = lexicon.model.window_counts, []
     for place in top(np.abs(leanings), k):
         count = None if window is None or word is None else window.count(word, around.ids[place])
-        weight = round(float(leanings[place]), digits.COSINE_DECIMALS)
+        weight = round(float(leanings[place]), rounding.COSINE_DECIMALS)
         clues.append(Clue(**around.tokens[place]._asdict(), weight=weight, count=count))
     return sorted(clues, key=lambda clue: -clue.weight)

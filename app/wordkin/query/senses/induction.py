@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, top, unit
-from wordkin.query import grouping
-from wordkin.query.calibration import typical_words
-from wordkin.query.company import Company, company, likeness, ppmi_table
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model, recently_asked
+from wordkin.query.core.cache import per_model, recently_asked
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.calibration import typical_words
+from wordkin.query.senses import grouping
+from wordkin.query.senses.context_profile import Company, company, likeness, ppmi_table
 
 FIRST_GROUPS = 10
 _COMPANIONS_PER_GROUP = 5

@@ -8,15 +8,15 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError
 from wordkin.formulas.metrics import Measure
-from wordkin.query import digits
-from wordkin.query.arguments import check_whole
-from wordkin.query.dense import Dense
-from wordkin.query.fitting import fit
-from wordkin.query.geometry import INFERRED, Point
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.senses import BASIS, Basis, SeenWith, basis
-from wordkin.query.similar import Neighbor, named_neighbors
-from wordkin.query.surroundings import Surroundings, check_size, surroundings
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.senses.senses import BASIS, Basis, SeenWith, basis
+from wordkin.query.senses.substitutes import fit
+from wordkin.query.senses.surroundings import Surroundings, check_size, surroundings
+from wordkin.query.vectors.dense import Dense
+from wordkin.query.vectors.geometry import INFERRED, Point
+from wordkin.query.words.similar import Neighbor, named_neighbors
 from wordkin.store.parts import WindowCounts
 
 _SUBSTITUTES = 50
@@ -72,7 +72,7 @@ def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) ->
         neighbors=named_neighbors(lexicon, nearest[:k], scores[:k]),
         substitutes=substitutes,
         basis=basis(lexicon),
-        vector=digits.lossless(vector),
+        vector=rounding.lossless(vector),
     )
 
 
@@ -90,7 +90,7 @@ def _explain(
     lexicon: Lexicon, window: WindowCounts, uses: list[Surroundings], ids: Array, weights: Array
 ) -> list[Substitute]:
     around, explained = np.unique(np.concatenate([use.ids for use in uses])), []
-    for word, weight in zip(ids.tolist(), digits.cosines(weights), strict=True):
+    for word, weight in zip(ids.tolist(), rounding.cosines(weights), strict=True):
         contexts, counts = window.row(word)
         shared = np.isin(contexts, around)
         contexts, counts = contexts[shared], counts[shared]

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import top
 from wordkin.errors import InputError
-from wordkin.query import digits
-from wordkin.query.arguments import check_number, check_whole
-from wordkin.query.induction import FIRST_GROUPS, Induced, induce
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.similar import Neighbor, named_neighbors
-from wordkin.query.variants import variant_test
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.forms import variant_test
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.senses.induction import FIRST_GROUPS, Induced, induce
+from wordkin.query.words.similar import Neighbor, named_neighbors
 
 DEFAULT_MAX_SENSES = 6
 DEFAULT_MAX_SIMILARITY = 0.5
@@ -92,7 +92,7 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
         order = top(fits, int(np.count_nonzero(fits)))
         others = (place for place in order if not is_variant(induced.candidates[place]))
         best = list(islice(others, max(k, _LABEL_WORDS)))
-        scores = digits.cosines(fits[best] / fits[best[:1]])
+        scores = rounding.cosines(fits[best] / fits[best[:1]])
         neighbors = named_neighbors(lexicon, induced.candidates[best], scores)
         marks = np.flatnonzero(induced.senses == index)[:k]
         contexts = [
@@ -105,7 +105,7 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
             Sense(
                 index=index,
                 label=label or lexicon.entries[company.ids[marks[0]]],
-                share=round(float(induced.shares[index]), digits.COSINE_DECIMALS),
+                share=round(float(induced.shares[index]), rounding.COSINE_DECIMALS),
                 neighbors=neighbors[:k],
                 contexts=contexts,
             )

@@ -13,9 +13,9 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, top
-from wordkin.query.company import informativeness
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.surroundings import Surroundings
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses.context_profile import informativeness
+from wordkin.query.senses.surroundings import Surroundings
 from wordkin.store.parts import Counts, WindowCounts
 
 _SAME_SIDE = 0.7  # the share of a near word's vote that heeds its side

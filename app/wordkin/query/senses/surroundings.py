@@ -7,9 +7,9 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.company import informativeness
-from wordkin.query.lexicon import Lexicon
-from wordkin.text.tokenizer import Token
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses.context_profile import informativeness
+from wordkin.text.words.tokenizer import Token
 
 REACH = 50  # tokens on each side
 MAX_TEXTS = 1000

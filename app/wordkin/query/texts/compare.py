@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.alignment import Match, kind_of, match_table
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import Occurrence, PassageLike, Reader, Text, check_length, named
-from wordkin.query.traits import traits
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.text import Occurrence, PassageLike, Reader, Text, check_length, named
+from wordkin.query.matching.traits import traits
+from wordkin.query.matching.word_match import Match, kind_of, match_table
 
 MAX_CHARACTERS = 200_000  # of each text
 # One word of difference says more about two short texts than about two long ones.

@@ -10,13 +10,13 @@ from rapidfuzz.distance import OSA
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import Unanswerable, UnknownDocument
 from wordkin.formulas import association
-from wordkin.query import digits
-from wordkin.query.arguments import check_number, check_whole
-from wordkin.query.geometry import SpaceName
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.measuring import Reason
-from wordkin.query.scopes import counts_in, recipe_of
-from wordkin.query.sparse import as_matrix, weighted_part
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import counts_in, recipe_of
+from wordkin.query.vectors.geometry import SpaceName
+from wordkin.query.vectors.selection import Reason
+from wordkin.query.vectors.sparse import as_matrix, weighted_part
 from wordkin.store.parts import Documents
 
 
@@ -162,7 +162,7 @@ def _hits(
 ) -> list[Hit]:
     if cosines is None:
         return []
-    scores = digits.cosines(cosines)
+    scores = rounding.cosines(cosines)
     eligible = np.flatnonzero(scores >= (-1 if min_score is None else min_score))
     best = eligible[top(scores[eligible], k)]
     return [Hit(id=documents.ids[i], score=scores.item(i)) for i in best]

@@ -8,11 +8,11 @@ import numpy as np
 
 from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.arguments import check_whole
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.passages import PassageLike, Reader, all_named, check_length
-from wordkin.query.remembering import per_model
-from wordkin.query.traits import traits
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.text import PassageLike, Reader, all_named, check_length
+from wordkin.query.matching.traits import traits
 
 MAX_CHARACTERS = 10_000_000  # of all texts together
 MAX_NUMBERS = 10_000_000  # in the answer

@@ -4,12 +4,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, spans, top, unit
-from wordkin.query.arguments import check_number, check_whole
-from wordkin.query.calibration import calibration
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import Reader
-from wordkin.query.synonyms import frequent_enough, searchable
-from wordkin.query.terms import QueryTerm, read_query
+from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.calibration import calibration
+from wordkin.query.matching.terms import QueryTerm, read_query
+from wordkin.query.matching.text import Reader
+from wordkin.query.texts.synonyms import frequent_enough, searchable
 
 _LEAST_FIT = 0.05  # a word that the rest of the query says nothing about is still expanded
 _TERMS_AT_ONCE = 8

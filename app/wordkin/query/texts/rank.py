@@ -8,13 +8,13 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top
-from wordkin.query.alignment import VARIANT, Match, kind_of, match_table
-from wordkin.query.arguments import check_whole
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.passages import Occurrence, PassageLike, Reader, all_named, check_length
-from wordkin.query.terms import QueryTerm, read_query
-from wordkin.query.traits import Traits, traits
-from wordkin.text.tokenizer import Token
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.terms import QueryTerm, read_query
+from wordkin.query.matching.text import Occurrence, PassageLike, Reader, all_named, check_length
+from wordkin.query.matching.traits import Traits, traits
+from wordkin.query.matching.word_match import VARIANT, Match, kind_of, match_table
+from wordkin.text.words.tokenizer import Token
 
 MAX_CHARACTERS = 2_000_000  # of all passages together
 

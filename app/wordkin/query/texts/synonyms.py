@@ -7,11 +7,11 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
-from wordkin.query.arguments import check_number, check_whole
-from wordkin.query.calibration import calibration, has_digit
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.calibration import calibration, has_digit
 from wordkin.store.parts import Neighbors
-from wordkin.text.stop_words import ENGLISH
+from wordkin.text.words.stop_words import ENGLISH
 
 _CLOSE_IN_ANY_MODEL = 0.9
 _SYNTAX = re.compile(r"[\\,#]|=(?=>)")

@@ -10,10 +10,10 @@ import numpy as np
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.errors import UnknownWord
 from wordkin.formulas.metrics import Measure
-from wordkin.query.geometry import INFERRED, Geometry, Point, Scan
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model
-from wordkin.query.spelling import spelled_vector
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.geometry import INFERRED, Geometry, Point, Scan
+from wordkin.query.vectors.spelling import spelled_vector
 from wordkin.store.parts import EXACT_UP_TO
 
 _CALIBRATED_FOR = 13  # results that the index's nprobe finds: ten, and an analogy's own words

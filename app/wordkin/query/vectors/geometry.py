@@ -10,8 +10,8 @@ import numpy as np
 
 from wordkin.arrays import Array, top
 from wordkin.formulas.metrics import Measure
-from wordkin.query import digits
-from wordkin.query.lexicon import Lexicon
+from wordkin.query.core import rounding
+from wordkin.query.core.lexicon import Lexicon
 
 SpaceName = Literal["dense", "sparse"]
 INFERRED = -1  # the id of a word that the corpus lacks
@@ -94,8 +94,8 @@ class Geometry(ABC):
 
     def shown(self, scores: Array) -> Array:
         if self.measure.metric == "cosine":
-            return digits.cosines(scores)
-        return digits.significant(scores)
+            return rounding.cosines(scores)
+        return rounding.significant(scores)
 
     def _scan(self, point: Point, limit: int) -> Scan:
         if self.measure.metric == "cosine":

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from wordkin.errors import InputError, Unanswerable
 from wordkin.formulas.metrics import Measure
-from wordkin.query.arguments import check_choice, check_number
-from wordkin.query.dense import Dense
-from wordkin.query.geometry import Geometry, SpaceName
-from wordkin.query.lexicon import Answer, Lexicon
-from wordkin.query.scopes import recipe_of
-from wordkin.query.sparse import Sparse
+from wordkin.query.core.arguments import check_choice, check_number
+from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.scopes import recipe_of
+from wordkin.query.vectors.dense import Dense
+from wordkin.query.vectors.geometry import Geometry, SpaceName
+from wordkin.query.vectors.sparse import Sparse
 from wordkin.recipe import Metric
 
 

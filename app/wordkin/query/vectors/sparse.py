@@ -8,9 +8,9 @@ import numpy as np
 from wordkin.arrays import Array, Rows
 from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
-from wordkin.query.geometry import Geometry, Point, Scan
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.scopes import counts_in, own_scope, recipe_of
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
+from wordkin.query.vectors.geometry import Geometry, Point, Scan
 from wordkin.store.parts import Counts, Weighted
 
 _CACHED_CELLS = 1 << 16

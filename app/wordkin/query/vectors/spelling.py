@@ -4,9 +4,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array, top, unit
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.remembering import per_model
-from wordkin.text.ngrams import WORD_END, WORD_START, ngrams
+from wordkin.query.core.cache import per_model
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.text.words.ngrams import WORD_END, WORD_START, ngrams
 
 _AMONG = 200_000  # the most frequent words
 _LONGEST = 60

@@ -8,14 +8,14 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
 from wordkin.formulas.metrics import cos_mul
-from wordkin.query.arguments import check_choice, check_whole
-from wordkin.query.dense import Dense
-from wordkin.query.digits import COSINE_DECIMALS
-from wordkin.query.geometry import Geometry, Point, SpaceName, zero_vector
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.measuring import SpaceAnswer, choose
-from wordkin.query.scopes import recipe_of
-from wordkin.query.variants import variant_test
+from wordkin.query.core.arguments import check_choice, check_whole
+from wordkin.query.core.forms import variant_test
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.rounding import COSINE_DECIMALS
+from wordkin.query.core.scopes import recipe_of
+from wordkin.query.vectors.dense import Dense
+from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
+from wordkin.query.vectors.selection import SpaceAnswer, choose
 
 Method = Literal["add", "mul"]
 _ROOM_FOR_VARIANTS = 100

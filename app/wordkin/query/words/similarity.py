@@ -5,9 +5,9 @@ import math
 import numpy as np
 from pydantic import Field
 
-from wordkin.query.geometry import SpaceName, zero_vector
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.measuring import MetricAnswer, choose
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.geometry import SpaceName, zero_vector
+from wordkin.query.vectors.selection import MetricAnswer, choose
 from wordkin.recipe import Metric
 
 

@@ -7,12 +7,12 @@ from pydantic import Field
 
 from wordkin.arrays import top, unit
 from wordkin.errors import InputError
-from wordkin.query import digits
-from wordkin.query.arguments import check_whole
-from wordkin.query.geometry import SpaceName, zero_vector
-from wordkin.query.lexicon import Lexicon
-from wordkin.query.measuring import SpaceAnswer, choose, unless_none
-from wordkin.query.sparse import weighted_part
+from wordkin.query.core import rounding
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.geometry import SpaceName, zero_vector
+from wordkin.query.vectors.selection import SpaceAnswer, choose, unless_none
+from wordkin.query.vectors.sparse import weighted_part
 
 
 class Vector(SpaceAnswer):
@@ -47,17 +47,17 @@ def vector(
     numbers, contexts, dim = None, None, len(values)
     if point.columns is None:
         stored_as_asked = normalize and not point.inferred
-        numbers = digits.lossless(lexicon.dense.unit[point.id] if stored_as_asked else values)
+        numbers = rounding.lossless(lexicon.dense.unit[point.id] if stored_as_asked else values)
     else:
         names, order = weighted_part(lexicon).contexts, top(values, k or len(values))
         named = map(names.__getitem__, point.columns[order].tolist())
-        contexts, dim = dict(zip(named, digits.lossless(values[order]), strict=True)), len(names)
+        contexts, dim = dict(zip(named, rounding.lossless(values[order]), strict=True)), len(names)
     return Vector(
         model=lexicon.label,
         word=point.word,
         count=None if point.inferred else lexicon.count_of(point.id),
         dim=dim,
-        length=digits.significant(np.array([np.linalg.norm(point.values)])).item(),
+        length=rounding.significant(np.array([np.linalg.norm(point.values)])).item(),
         normalized=normalize,
         vector=numbers,
         contexts=contexts,

@@ -3,8 +3,8 @@
 import numpy as np
 from pydantic import BaseModel, Field
 
-from wordkin.query.arguments import check_whole
-from wordkin.query.lexicon import Answer, Lexicon
+from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.lexicon import Answer, Lexicon
 
 
 class Entry(BaseModel):

@@ -5,9 +5,9 @@ import reprlib
 from collections.abc import Iterator
 
 from wordkin.errors import InputError
-from wordkin.text.rows import parse_number
-from wordkin.text.sources import display, read_lines
-from wordkin.text.triples import Columns, read_triples
+from wordkin.text.files.rows import parse_number
+from wordkin.text.files.sources import display, read_lines
+from wordkin.text.files.triples import Columns, read_triples
 
 SUFFIXES = (".csv", ".tsv")
 _COLUMNS = Columns(

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from wordkin.errors import InputError
 from wordkin.recipe import Reading
-from wordkin.text import conllu
-from wordkin.text.sources import LONGEST_LINE, Source, display, read_lines
+from wordkin.text.files import conllu
+from wordkin.text.files.sources import LONGEST_LINE, Source, display, read_lines
 
 FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".rst"), "text"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from wordkin.text.tokenizer import Token
+from wordkin.text.words.tokenizer import Token
 
 LONGEST_PHRASE = 3
 

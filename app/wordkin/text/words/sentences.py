@@ -7,7 +7,7 @@ from typing import Any
 import sentencex
 
 from wordkin.errors import InputError, import_extra
-from wordkin.text.conllu import ParsedWord
+from wordkin.text.files.conllu import ParsedWord
 
 # spaCy's English labels that have a plain Universal Dependencies twin.
 _UNIVERSAL = {"dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "auxpass": "aux:pass"}

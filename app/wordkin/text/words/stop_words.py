@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from wordkin.errors import InputError
-from wordkin.text.sources import read_text
+from wordkin.text.files.sources import read_text
 
 _BY_CLASS = {
     "determiners": "a an the this that these those each every either neither some any no all both"

@@ -1,0 +1,1 @@
+"""From files to token shards and a vocabulary. Start at `reading`."""

@@ -1,0 +1,1 @@
+"""From shards to counts, and from counts to weights. Start at `counting`."""

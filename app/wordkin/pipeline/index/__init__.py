@@ -1,0 +1,1 @@
+"""What makes a model quick to search. Start at `indexing`."""

@@ -1,0 +1,1 @@
+"""From weighted matrices to dense vectors. Start at `reduction`."""

@@ -1,0 +1,1 @@
+"""Changes to the dense vectors, made in place. Start at `refining`."""

@@ -1,0 +1,1 @@
+"""Questions that are answered from counts. Start at `pmi`."""

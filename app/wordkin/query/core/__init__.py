@@ -1,0 +1,1 @@
+"""What every question needs: the vocabulary, checks and caches. Start at `lexicon`."""

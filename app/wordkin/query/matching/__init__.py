@@ -1,0 +1,1 @@
+"""Which words of two texts answer to each other. Start at `word_match`."""

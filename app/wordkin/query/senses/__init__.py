@@ -1,0 +1,1 @@
+"""Groups of words, a word's senses, and new words. Start at `senses`."""

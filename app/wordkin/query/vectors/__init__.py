@@ -1,0 +1,1 @@
+"""Words as points in the dense or the sparse space. Start at `selection`."""

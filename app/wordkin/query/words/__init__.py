@@ -1,0 +1,1 @@
+"""Questions about words as vectors. Start at `similar`."""

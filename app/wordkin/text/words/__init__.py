@@ -1,0 +1,1 @@
+"""Words and languages. Start at `tokenizer` and `language`."""
