@@ -161,7 +161,7 @@ class Recipe(Frozen):
         return any(view.context == context for view in self.views)
 
     @property
-    def keeps_documents(self) -> bool:
+    def has_document_vectors(self) -> bool:
         return len(self.views) == 1 and self.uses("document")
 
     @property

@@ -124,7 +124,7 @@ def test_the_query_and_the_body_must_agree_on_the_model(http):
         "word=",
     ],
 )
-def test_the_shortcut_answers_as_fastapi_does(http, query):
+def test_the_fast_get_path_answers_as_fastapi_does(http, query):
     plain = FastAPI()
     plain.include_router(words.router)
     plain.state.service = http.app.state.service
@@ -133,10 +133,10 @@ def test_the_shortcut_answers_as_fastapi_does(http, query):
     assert answer.content == expected.content or answer.json()["code"] == "invalid_input"
 
 
-def test_similar_takes_the_shortcut(http):
+def test_similar_takes_the_fast_get_path(http):
     app = FastAPI()  # with no route of its own
     app.state.service = http.app.state.service
-    app.add_middleware(fast_get.Shortcut, words.router.routes)
+    app.add_middleware(fast_get.FastGet, words.router.routes)
     assert TestClient(app).get("/similar?word=cat&k=3").json()["word"] == "cat"
 
 

@@ -14,7 +14,7 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from wordkin.api import explorer, logs, openapi, problems
-from wordkin.api.fast_get import Shortcut
+from wordkin.api.fast_get import FastGet
 from wordkin.api.metrics import Metrics
 from wordkin.api.middleware import Admit, Observe
 from wordkin.api.pool import Pool
@@ -32,7 +32,7 @@ from wordkin.api.routes import (
 from wordkin.api.serving import Service
 from wordkin.api.settings import Settings, read_settings
 
-_GUARDED = (words, associations, documents, texts, embeddings, reuse, groups, models)
+_GUARDED = (words, associations, documents, texts, embeddings, reuse, senses, models)
 _PUBLIC = (status, explorer)
 
 
@@ -57,7 +57,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     problems.install(app, api)
 
     # The last to be added is the first to see a request.
-    app.add_middleware(Shortcut, api)
+    app.add_middleware(FastGet, api)
     app.add_middleware(Admit, settings.api_keys, guarded, settings.max_body)
     if settings.cors_origins:
         app.add_middleware(

@@ -1,4 +1,4 @@
-"""A short way to the GET handlers.
+"""The fast path to the GET handlers.
 
 FastAPI looks at each declared parameter of a route on each request, which costs more than
 `/similar` itself. Here pydantic checks a handler's arguments in one call. A query that does not
@@ -17,7 +17,7 @@ from pydantic import BaseModel, ValidationError, validate_call
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 
-class Shortcut:
+class FastGet:
     def __init__(self, app: ASGIApp, routes: Iterable[APIRoute]) -> None:
         self._app = app
         self._handlers = {route.path: _Handler(route) for route in routes if _is_plain(route)}

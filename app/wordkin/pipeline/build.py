@@ -8,14 +8,14 @@ from pathlib import Path
 from wordkin.errors import InputError
 from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
-from wordkin.pipeline.corpus.reading import Ledger, take_in
+from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import raw_counts, tables, weighing
 from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
-from wordkin.pipeline.runtime.resources import Resources, building_site
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.resources import Resources, prepared_build
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
@@ -59,19 +59,19 @@ class _Build:
     ) -> None:
         self.name, self.recipe, self.resources = name, recipe, resources
         self.updatable, self.predecessor = updatable, predecessor
-        self.progress, self.ledger = resources.progress, Ledger()
+        self.progress, self.tally = resources.progress, CorpusTally()
 
     def run(self, corpus: Locations) -> Path:
         sources = self._find(corpus)
-        with building_site(self.name, self.resources) as (shop, writer), ExitStack() as stack:
-            shards = shop.folder
+        with prepared_build(self.name, self.resources) as (runner, writer), ExitStack() as stack:
+            shards = runner.folder
             if self.updatable:
                 home = catalog.shards_home(self.resources.models, self.resources.shards)
                 shards = stack.enter_context(publishing.scratch(home / self.name))
             title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
-            vocabulary, counts, figures = self._count(shop, writer, sources, shards, title)
-            shop = shop.narrowed(self.workers)
-            summary = self._derive(shop, writer, vocabulary, counts, figures, shards)
+            vocabulary, counts, figures = self._count(runner, writer, sources, shards, title)
+            runner = runner.narrowed(self.workers)
+            summary = self._derive(runner, writer, vocabulary, counts, figures, shards)
             with self.progress.stage("publish"):
                 return self._publish(writer, summary, shards)
 
@@ -88,26 +88,26 @@ class _Build:
         return sources
 
     def _count(
-        self, shop: Workshop, writer: ModelWriter, sources: list[Source], folder: Path, title: str
+        self, runner: Runner, writer: ModelWriter, sources: list[Source], folder: Path, title: str
     ) -> tuple[Vocabulary, stages.Counts, CorpusFigures]:
         recipe = self.recipe
         if recipe.uses("table"):
             with self.progress.stage("read"):
-                vocabulary, counted, figures = tables.load(shop, sources, recipe, title)
+                vocabulary, counted, figures = tables.load(runner, sources, recipe, title)
                 self._admit(vocabulary)
                 writer.vocabulary(vocabulary.words, vocabulary.counts, None)
-                raw_counts.store(shop, writer, "table_counts", counted)
+                raw_counts.store(runner, writer, "table_counts", counted)
             return vocabulary, stages.Counts([counted]), figures
         with self.progress.stage("read"):
             if self.predecessor:
-                self.ledger = self.predecessor.share_shards(folder)
-            shards = take_in(shop, sources, recipe, folder, self.ledger)
-        corpus = stages.prepare(shop, shards, recipe, self.ledger, title)
+                self.tally = self.predecessor.share_shards(folder)
+            shards = read_corpus(runner, sources, recipe, folder, self.tally)
+        corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary = corpus.vocabulary
         self._admit(vocabulary)
         with self.progress.stage("count"):
             writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
-            return vocabulary, *stages.count(shop, writer, corpus, recipe, self.ledger)
+            return vocabulary, *stages.count(runner, writer, corpus, recipe, self.tally)
 
     def _admit(self, vocabulary: Vocabulary) -> None:
         """Refuse a budget that cannot hold the vectors, or note how many workers it leaves."""
@@ -120,7 +120,7 @@ class _Build:
 
     def _derive(
         self,
-        shop: Workshop,
+        runner: Runner,
         writer: ModelWriter,
         vocabulary: Vocabulary,
         counts: stages.Counts,
@@ -129,29 +129,29 @@ class _Build:
     ) -> Summary:
         recipe, old = self.recipe, self.predecessor
         with self.progress.stage("weigh"):
-            information = weighing.mutual_information(shop, counts.views[0].matrix)
-            views = stages.weigh(shop, writer, counts, vocabulary, recipe)
+            information = weighing.mutual_information(runner, counts.views[0].matrix)
+            views = stages.weigh(runner, writer, counts, vocabulary, recipe)
             counts.delete()
         dim = spectrum = mean_cosine = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
                 vectors, basis, spectrum = stages.reduce(
-                    shop, writer, views, vocabulary, recipe, start
+                    runner, writer, views, vocabulary, recipe, start
                 )
                 if self.updatable and basis is not None:
                     updating.keep_basis(shards, basis)
                 del start, basis
             with self.progress.stage("refine"):
                 earlier = old.neighborhoods(vocabulary.words) if old else None
-                neighborhoods = refine(shop, vectors, vocabulary, recipe.refinements, earlier)
+                neighborhoods = refine(runner, vectors, vocabulary, recipe.refinements, earlier)
                 if self.updatable and neighborhoods:
                     updating.keep_neighborhoods(shards, neighborhoods)
                 del earlier, neighborhoods
                 if old and spectrum:
                     mean_cosine = old.align(vocabulary.words, vectors)
             with self.progress.stage("index"):
-                store_vectors(shop, writer, vectors)
+                store_vectors(runner, writer, vectors)
             dim = vectors.shape[1]
         return Summary(
             tokenizer=recipe.tokenizer,
@@ -175,7 +175,7 @@ class _Build:
         version = publishing.new_version()
         with ExitStack() as unless_published:
             if self.updatable:
-                kept = updating.keep_shards(shards, self.ledger, version)
+                kept = updating.keep_shards(shards, self.tally, version)
                 unless_published.callback(shutil.rmtree, kept)
             replacing = old.version if old else None
             published = publishing.publish(writer.folder, version, replacing=replacing)

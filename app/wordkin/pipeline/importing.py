@@ -9,7 +9,7 @@ from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.runtime import budget
-from wordkin.pipeline.runtime.resources import Resources, building_site
+from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.store import publishing
 from wordkin.store.manifest import Summary
 from wordkin.text.words.tokenizer import Tokenizer
@@ -30,10 +30,10 @@ def import_vectors(words: Sequence[str], vectors: Array, name: str, resources: R
         raise InputError("An import needs finite numbers, and a vector that is not zero.")
     workers = budget.affordable_workers(resources.memory, resources.workers, *vectors.shape)
     progress = resources.progress
-    with building_site(name, resources) as (shop, writer):
+    with prepared_build(name, resources) as (runner, writer):
         with progress.stage("index"):
             writer.vocabulary(words, None, None)
-            store_vectors(shop.narrowed(workers), writer, vectors)
+            store_vectors(runner.narrowed(workers), writer, vectors)
         summary = Summary(
             tokenizer=Tokenizer(keep_case=is_cased(words)),
             words=len(words),

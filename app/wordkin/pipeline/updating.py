@@ -9,12 +9,12 @@ import numpy as np
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus.reading import SEEN_LINES, Ledger
+from wordkin.pipeline.corpus.reading import SEEN_LINES, CorpusTally
 from wordkin.pipeline.refine.contrast import Neighborhoods
 from wordkin.store import catalog
 from wordkin.store.model import Model
 
-_LEDGER, _BASIS, _NEIGHBORHOODS = "ledger.json", "basis.npy", "neighborhoods.npz"
+_TALLY, _BASIS, _NEIGHBORHOODS = "ledger.json", "basis.npy", "neighborhoods.npz"
 
 
 def keep_basis(folder: Path, basis: Array) -> None:
@@ -25,8 +25,8 @@ def keep_neighborhoods(folder: Path, neighborhoods: Neighborhoods) -> None:
     np.savez(folder / _NEIGHBORHOODS, ids=neighborhoods.ids, counts=neighborhoods.counts)
 
 
-def keep_shards(folder: Path, ledger: Ledger, version: str) -> Path:
-    (folder / _LEDGER).write_text(ledger.model_dump_json(), encoding="utf-8")
+def keep_shards(folder: Path, tally: CorpusTally, version: str) -> Path:
+    (folder / _TALLY).write_text(tally.model_dump_json(), encoding="utf-8")
     for path in folder.rglob("*"):
         catalog.sync(path)
     return folder.rename(folder.parent / version)
@@ -38,20 +38,20 @@ class Predecessor:
     kept: Path
 
     def __post_init__(self) -> None:
-        if not (self.kept / _LEDGER).is_file():
+        if not (self.kept / _TALLY).is_file():
             raise InputError(
                 f"{self.model.label} has no token shards in {self.kept.parent}. Build it with "
                 "--updatable, or say where they are with --shards."
             )
 
-    def share_shards(self, folder: Path) -> Ledger:
+    def share_shards(self, folder: Path) -> CorpusTally:
         """Shards never change, so versions share them as hard links."""
-        ledger = Ledger.model_validate_json((self.kept / _LEDGER).read_bytes())
-        for name in ledger.shards:
+        tally = CorpusTally.model_validate_json((self.kept / _TALLY).read_bytes())
+        for name in tally.shards:
             shutil.copytree(self.kept / name, folder / name, copy_function=os.link)
         if (self.kept / SEEN_LINES).exists():
             shutil.copy(self.kept / SEEN_LINES, folder)
-        return ledger
+        return tally
 
     def basis(self, words: list[str]) -> Array | None:
         """The old U in the new words' order, with zeros for new words."""

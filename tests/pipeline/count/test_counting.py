@@ -13,7 +13,7 @@ from wordkin.pipeline.corpus import vocabulary
 from wordkin.pipeline.count import counting
 from wordkin.pipeline.runtime import blocks
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.writer import ModelWriter
 
 RAW = {"weighting": "count", "dim": "none"}
@@ -169,10 +169,10 @@ def test_counts_stay_exact_past_single_precision_and_32_bits(build_text):
 
 
 def test_pieces_add_up_past_32_bits(tmp_path):
-    shop = Workshop(tmp_path, map, map, Progress())
+    runner = Runner(tmp_path, map, map, Progress())
     zero, most = np.zeros(1, int), np.array([2**32 - 1])
     pieces = [blocks.from_cells(tmp_path, zero, zero, most, (1, 1)) for _ in range(3)]
-    assert next(iter(blocks.add_up(shop, pieces))).data.tolist() == [3 * (2**32 - 1)]
+    assert next(iter(blocks.add_up(runner, pieces))).data.tolist() == [3 * (2**32 - 1)]
 
 
 def test_offsets_pass_31_bits(tmp_path):

@@ -12,7 +12,7 @@ from wordkin.arrays import unit
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.refine import families, refining, spelling
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.query.vectors.spelling import spelled_vector
 from wordkin.recipe import Refinements
 from wordkin.text.words.ngrams import ngrams
@@ -45,7 +45,7 @@ def test_spelling_equals_scikit_learns_ridge(tmp_path):
     holds = CountVectorizer(analyzer=ngrams).fit_transform(words).toarray()
     features = normalize(holds * np.log1p(len(words) / holds.sum(0)))
     expected = Ridge(4, fit_intercept=False).fit(features, seen).predict(features)
-    found = spelling.predict(Workshop(tmp_path, map, map, Progress()), words, seen)
+    found = spelling.predict(Runner(tmp_path, map, map, Progress()), words, seen)
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 
@@ -53,11 +53,11 @@ def test_contrast_equals_brute_force(tmp_path):
     _, _, seen = inflected()
     cosines = seen @ seen.T - 9 * np.eye(len(seen))
     expected = unit(seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1))
-    shop = Workshop(tmp_path, map, map, Progress())
+    runner = Runner(tmp_path, map, map, Progress())
     ample = SimpleNamespace(
         shows_patterns=True, tokens=1e8, name_likeness=0, counts=np.ones(len(seen))
     )
-    refining.refine(shop, seen, ample, Refinements(contrast=0.3), None)
+    refining.refine(runner, seen, ample, Refinements(contrast=0.3), None)
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 

@@ -16,7 +16,7 @@ from tests.pipeline.oracles import checksums
 from wordkin.pipeline.corpus import reading
 from wordkin.pipeline.runtime import blocks, budget
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.pipeline.runtime.runner import Workshop, thread_map
+from wordkin.pipeline.runtime.runner import Runner, thread_map
 
 OPTIONS = {"dim": 20, "min_count": 3}
 COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
@@ -41,7 +41,7 @@ def test_a_build_never_holds_all_of_its_pieces_open(corpus, tmp_path):
     """A mapped piece takes a descriptor and pages, which would both grow with the corpus."""
     script = f"""
 import resource, wordkin
-from wordkin.pipeline import intake
+from wordkin.pipeline.corpus import reading
 reading.SHARD_BYTES = {corpus.stat().st_size // 100}
 resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
 wordkin.build({str(corpus)!r}, "m", {str(tmp_path)!r}, dim=8, workers=2)
@@ -89,8 +89,8 @@ def test_a_narrowed_workshop_runs_no_more_tasks_at_once(tmp_path):
         return size
 
     with thread_map(6) as pool:
-        shop = Workshop(tmp_path, pool, pool, Progress(), 6).narrowed(2)
-        assert shop.run(crowd, range(12)) == shop.run(crowd, range(12), local=True) == [2] * 12
+        runner = Runner(tmp_path, pool, pool, Progress(), 6).narrowed(2)
+        assert runner.run(crowd, range(12)) == runner.run(crowd, range(12), local=True) == [2] * 12
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ import pytest
 
 from tests.corpora import themed_text
 from wordkin.query.reuse import alignment, surprise
-from wordkin.query.reuse.collection import read_shelf
+from wordkin.query.reuse.collection import read_collection
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -74,5 +74,5 @@ def test_bigram_chances_are_the_corpus_counts(space):
     [("\n", False), ("\r\n", False), ("\r", False), ("\n\n", True), ("\r\n \r\n", True)],
 )
 def test_a_single_newline_is_a_space_and_an_empty_line_ends_a_sentence(space, between, opens):
-    shelf = read_shelf(space, [f"The first part{between}Another part"])
-    assert shelf.opens[3] == opens
+    collection = read_collection(space, [f"The first part{between}Another part"])
+    assert collection.opens[3] == opens

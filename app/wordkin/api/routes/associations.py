@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
-from wordkin.api.routes.batched import Asked, K, Question, Word, add_twins
+from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
 from wordkin.api.serving import example
 from wordkin.formulas.association import Association
 from wordkin.query.associations.collocates import Side, collocates
@@ -83,7 +83,9 @@ class CollocationsQuestion(Question):
     min_count: MinCount = None
 
 
-add_twins(router, "/pmi", PmiQuestion, pmi, "A pair's pointwise mutual information")
-add_twins(router, "/explain", ExplainQuestion, explain, "Why two words are alike")
-add_twins(router, "/collocates", CollocatesQuestion, collocates, "A word's collocates")
-add_twins(router, "/collocations", CollocationsQuestion, collocations, "The stickiest pairs")
+add_get_and_batch(router, "/pmi", PmiQuestion, pmi, "A pair's pointwise mutual information")
+add_get_and_batch(router, "/explain", ExplainQuestion, explain, "Why two words are alike")
+add_get_and_batch(router, "/collocates", CollocatesQuestion, collocates, "A word's collocates")
+add_get_and_batch(
+    router, "/collocations", CollocationsQuestion, collocations, "The stickiest pairs"
+)

@@ -28,7 +28,7 @@ class Question(Strict):
         return False
 
 
-def add_twins(
+def add_get_and_batch(
     router: APIRouter,
     path: str,
     question: type[Question],

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field, FiniteFloat
 
-from wordkin.api.routes.batched import K, Question, add_twins
+from wordkin.api.routes.batched import K, Question, add_get_and_batch
 from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.texts.documents import DocumentSearch, search_documents, similar_documents
 
@@ -42,6 +42,6 @@ async def search(request: Request, body: SearchBody, model: ModelName = None) ->
     return answer
 
 
-add_twins(
+add_get_and_batch(
     router, "/documents/similar", SimilarDocumentsQuestion, similar_documents, "Similar documents"
 )

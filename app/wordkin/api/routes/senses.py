@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from wordkin.api.routes.batched import K, Question, Word, add_twins
+from wordkin.api.routes.batched import K, Question, Word, add_get_and_batch
 from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.senses.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
 from wordkin.query.senses.disambiguate import Disambiguation, disambiguate
@@ -80,7 +80,7 @@ async def post_cluster(request: Request, body: ClusterBody, model: ModelName = N
     return answer
 
 
-add_twins(router, "/senses", SensesQuestion, senses, "A word's senses")
+add_get_and_batch(router, "/senses", SensesQuestion, senses, "A word's senses")
 
 
 @router.post("/disambiguate", summary="Which sense does a text mean?")

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field, FiniteFloat
 
-from wordkin.api.routes.batched import Asked, K, Question, Word, add_twins
+from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
 from wordkin.api.serving import example
 from wordkin.query.space import Space
 from wordkin.query.vectors.geometry import SpaceName
@@ -124,8 +124,8 @@ class WordsQuestion(Question):
         return bool(asked["k"] <= _LIGHT_LIST)
 
 
-add_twins(router, "/similar", SimilarQuestion, similar, "A word's neighbours")
-add_twins(router, "/similarity", SimilarityQuestion, similarity, "How alike two words are")
-add_twins(router, "/vector", VectorQuestion, vector, "A word's vector")
-add_twins(router, "/analogy", AnalogyQuestion, analogy, "Complete an analogy")
-add_twins(router, "/words", WordsQuestion, words, "Browse the vocabulary")
+add_get_and_batch(router, "/similar", SimilarQuestion, similar, "A word's neighbours")
+add_get_and_batch(router, "/similarity", SimilarityQuestion, similarity, "How alike two words are")
+add_get_and_batch(router, "/vector", VectorQuestion, vector, "A word's vector")
+add_get_and_batch(router, "/analogy", AnalogyQuestion, analogy, "Complete an analogy")
+add_get_and_batch(router, "/words", WordsQuestion, words, "Browse the vocabulary")

@@ -13,7 +13,7 @@ from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, Shard, sav
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.runtime.jit import kernel
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.words.phrases import LONGEST_PHRASE
@@ -23,18 +23,20 @@ _FEWEST_SIGHTINGS = 5  # below this, a high PMI is mostly luck
 
 
 def merge(
-    shop: Workshop, shards: Sequence[Shard], selection: Selection, corpus: str
+    runner: Runner, shards: Sequence[Shard], selection: Selection, corpus: str
 ) -> Sequence[Shard]:
     for _ in range(LONGEST_PHRASE - 1):
-        vocabulary = vocabularies.gather(shop, shards, selection, corpus)
-        encoded = vocabularies.encode(shop, shards, vocabulary)
-        pieces = shop.run(partial(_pair_piece, shop.folder, len(vocabulary.words)), encoded)
-        pairs = add_up(shop, pieces)
+        vocabulary = vocabularies.gather(runner, shards, selection, corpus)
+        encoded = vocabularies.encode(runner, shards, vocabulary)
+        pieces = runner.run(partial(_pair_piece, runner.folder, len(vocabulary.words)), encoded)
+        pairs = add_up(runner, pieces)
         sticky = _sticky_pairs(pairs, vocabulary, selection)
         pairs.delete()
         if not len(sticky[0]):
             break
-        shards = shop.run(partial(_merge_shard, shop.folder, vocabulary.words, *sticky), encoded)
+        shards = runner.run(
+            partial(_merge_shard, runner.folder, vocabulary.words, *sticky), encoded
+        )
     return shards
 
 

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from wordkin.errors import InputError
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
-from wordkin.pipeline.runtime.runner import Workshop, fresh_path
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Recipe
 from wordkin.text.files.diagnosis import diagnose
 from wordkin.text.files.sources import Source, display
@@ -28,7 +28,7 @@ _DIAGNOSED_FILES, _DIAGNOSED_UNITS = 100, 200
 SEEN_LINES = "seen-lines.sqlite"
 
 
-class Ledger(BaseModel):
+class CorpusTally(BaseModel):
     """What has been read into a folder of shards. An update carries it on."""
 
     shards: list[str] = []
@@ -39,26 +39,26 @@ class Ledger(BaseModel):
     digest: str = ""
 
 
-def take_in(
-    shop: Workshop, sources: Sequence[Source], recipe: Recipe, folder: Path, ledger: Ledger
+def read_corpus(
+    runner: Runner, sources: Sequence[Source], recipe: Recipe, folder: Path, tally: CorpusTally
 ) -> list[Shard]:
-    """Add the sources to the shards in `folder` and to their ledger, and return all shards."""
+    """Add the sources to the shards in `folder` and to their tally, and return all shards."""
     parsing = recipe.uses("dependency") or recipe.reading.lemmas
     if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
         load_parser(recipe.reading.parser)  # a missing parser is reported before any work
     with _repeat_filter(folder, recipe.reading.dedupe) as is_new:
-        reader = _Reader(shop, recipe, ledger, is_new)
+        reader = _Reader(runner, recipe, tally, is_new)
         batches, awaited = tee(reader.batches(sources, parsing))
-        for shard in shop.stream(partial(tokenize, folder, recipe), batches):
-            ledger.shards.append(shard.folder.name)
+        for shard in runner.stream(partial(tokenize, folder, recipe), batches):
+            tally.shards.append(shard.folder.name)
             next(awaited).path.unlink()
-    for document_id, times in Counter(ledger.document_ids).most_common(1):
+    for document_id, times in Counter(tally.document_ids).most_common(1):
         if times > 1:
             raise InputError(
                 f"{times} documents have the id {document_id!r}. "
                 "Give each its own, by --id-field or by its file's name."
             )
-    return [Shard(folder / name) for name in ledger.shards]
+    return [Shard(folder / name) for name in tally.shards]
 
 
 @contextmanager
@@ -82,10 +82,10 @@ def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], boo
 
 class _Reader:
     def __init__(
-        self, shop: Workshop, recipe: Recipe, ledger: Ledger, is_new: Callable[[bytes], bool]
+        self, runner: Runner, recipe: Recipe, tally: CorpusTally, is_new: Callable[[bytes], bool]
     ) -> None:
-        self._shop, self._recipe, self._ledger, self._is_new = shop, recipe, ledger, is_new
-        self._digest = hashlib.sha256(ledger.digest.encode())
+        self._runner, self._recipe, self._tally, self._is_new = runner, recipe, tally, is_new
+        self._digest = hashlib.sha256(tally.digest.encode())
         self._warned = set[str]()
 
     def batches(self, sources: Sequence[Source], parsing: bool) -> Iterator[Batch]:
@@ -95,10 +95,10 @@ class _Reader:
             lines = chain.from_iterable(self._lines(source, parsed) for source in group)
             for first in lines:
                 yield self._batch(chain([first], lines), limit, parsed)
-        self._ledger.digest = self._digest.hexdigest()
+        self._tally.digest = self._digest.hexdigest()
 
     def _batch(self, lines: Iterator[tuple[bytes, int]], limit: int, parsed: bool) -> Batch:
-        path, documents, size = fresh_path(self._shop.folder), [], 0
+        path, documents, size = fresh_path(self._runner.folder), [], 0
         with path.open("wb", buffering=2**20) as file:
             for line, document in lines:
                 size += file.write(line)
@@ -109,17 +109,17 @@ class _Reader:
         with path.open("rb") as file:
             hashlib.file_digest(file, lambda: self._digest)
         self._digest.update(batch.unit_documents.data)
-        self._ledger.units += len(documents)
+        self._tally.units += len(documents)
         return batch
 
     def _lines(self, source: Source, parsed: bool) -> Iterator[tuple[bytes, int]]:
-        ledger, units = self._ledger, read_units(source, self._recipe.reading)
+        tally, units = self._tally, read_units(source, self._recipe.reading)
         head = list(islice(units, _DIAGNOSED_UNITS))
         if not head and source.named_outright:
             raise InputError(f"{display(source.location)} is empty. Give a file that holds text.")
-        if not parsed and ledger.files < _DIAGNOSED_FILES:
+        if not parsed and tally.files < _DIAGNOSED_FILES:
             self._diagnose(source, head)
-        ledger.files += 1
+        tally.files += 1
         own_ids, current = [], None
         for unit in chain(head, units):
             line = f"{unit.text}\n".encode(errors="replace")  # JSON may hold a lone surrogate
@@ -127,11 +127,11 @@ class _Reader:
                 continue
             if unit.document != current:
                 current = unit.document
-                ledger.documents += 1
-                if self._recipe.keeps_documents:
+                tally.documents += 1
+                if self._recipe.has_document_vectors:
                     own_ids.append(unit.document_id)
-            yield line, ledger.documents - 1
-        ledger.document_ids += [
+            yield line, tally.documents - 1
+        tally.document_ids += [
             own or (source.name if len(own_ids) == 1 else f"{source.name}#{number}")
             for number, own in enumerate(own_ids, 1)
         ]
@@ -140,4 +140,4 @@ class _Reader:
         for warning in diagnose([unit.text[:2000] for unit in head], self._recipe.reading):
             if warning not in self._warned:
                 self._warned.add(warning)
-                self._shop.progress.warn(f"{display(source.name)} {warning}")
+                self._runner.progress.warn(f"{display(source.name)} {warning}")

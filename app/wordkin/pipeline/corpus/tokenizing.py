@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.corpus.packed_words import Register, enter, new_register, number_names
+from wordkin.pipeline.corpus.packed_words import WordTable, enter, new_word_table, number_words
 from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
 from wordkin.pipeline.runtime.jit import bare_kernel, kernel
 from wordkin.recipe import Recipe
@@ -54,12 +54,12 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Arr
     """Only the distinct runs between spaces, about a twentieth of all, go through the tokenizer."""
     is_closer = np.isin(np.arange(256), list(tokenizer.closers))
     codes, runs = np.frombuffer(text, np.uint8), np.empty(len(text), np.int32)
-    register = new_register(int(np.count_nonzero(codes <= _SPACE)), len(text))
-    filled, known = _number_runs(codes, is_closer, register, runs)
-    written, bounds = _split_runs(unpack_names(register.names[: register.starts[known]]), tokenizer)
+    table = new_word_table(int(np.count_nonzero(codes <= _SPACE)), len(text))
+    filled, known = _number_runs(codes, is_closer, table, runs)
+    written, bounds = _split_runs(unpack_names(table.words[: table.starts[known]]), tokenizer)
     # A newline and punctuation come first, so that words have the numbers from 2 on.
     normalised = tokenizer.normalize("\0".join(["\n", "", *written, ""]))
-    numbers, names = number_names(np.frombuffer(normalised.encode(), np.uint8))
+    numbers, names = number_words(np.frombuffer(normalised.encode(), np.uint8))
     spelled = np.where(numbers < 2, PUNCTUATION, numbers - 2)[2:]
     tokens, uses = _spell_out(runs[:filled], bounds, spelled)
     return names[3:], _capital_shares(written, spelled, uses), tokens
@@ -89,7 +89,7 @@ def _capital_shares(written: Sequence[str], numbers: Array, uses: Array) -> Arra
 
 
 @bare_kernel
-def _number_runs(text: Array, is_closer: Array, register: Register, runs: Array) -> tuple[int, int]:
+def _number_runs(text: Array, is_closer: Array, table: WordTable, runs: Array) -> tuple[int, int]:
     """Number the runs between spaces. Returns how many there are, and how many distinct ones.
 
     A closing mark is given as punctuation at once, so that "end." is no other run than "end".
@@ -103,7 +103,7 @@ def _number_runs(text: Array, is_closer: Array, register: Register, runs: Array)
         while stop > start and is_closer[text[stop - 1]]:
             stop -= 1
         if stop > start:
-            runs[filled] = enter(text, start, stop, register, known)
+            runs[filled] = enter(text, start, stop, table, known)
             known += runs[filled] == known
             filled += 1
         for _ in range(stop, end):

@@ -13,9 +13,9 @@ import regex
 
 from wordkin.arrays import Array, spans
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus.packed_words import number_names
+from wordkin.pipeline.corpus.packed_words import number_words
 from wordkin.pipeline.corpus.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
-from wordkin.pipeline.runtime.runner import Workshop, fresh_path
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
 
@@ -105,25 +105,25 @@ def rank(
 
 
 def gather(
-    shop: Workshop, shards: Sequence[Shard], selection: Selection, corpus: str
+    runner: Runner, shards: Sequence[Shard], selection: Selection, corpus: str
 ) -> Vocabulary:
     listed = sum(len(shard["tallies"]) for shard in shards)
     buckets_per_task = max(1, BUCKETS // (listed // _WORDS_PER_TASK + 1))
     shares = list(spans(BUCKETS, buckets_per_task))
     entries, tokens, types = list[Entry](), 0, 0
-    for kept, occurrences, words in shop.stream(partial(_sum_share, shards, selection), shares):
+    for kept, occurrences, words in runner.stream(partial(_sum_share, shards, selection), shares):
         entries, tokens, types = entries + kept, tokens + occurrences, types + words
     return rank(entries, selection, tokens, types, corpus)
 
 
-def encode(shop: Workshop, shards: Sequence[Shard], vocabulary: Vocabulary) -> list[EncodedShard]:
-    return shop.run(partial(_encode_shard, shop.folder, pack_names(vocabulary.words)), shards)
+def encode(runner: Runner, shards: Sequence[Shard], vocabulary: Vocabulary) -> list[EncodedShard]:
+    return runner.run(partial(_encode_shard, runner.folder, pack_names(vocabulary.words)), shards)
 
 
 def _sum_share(
     shards: Sequence[Shard], selection: Selection, buckets: slice
 ) -> tuple[list[Entry], int, int]:
-    ids, names = number_names(np.concatenate([shard.names(buckets) for shard in shards]))
+    ids, names = number_words(np.concatenate([shard.names(buckets) for shard in shards]))
     size = np.count_nonzero(names == 0)
     counts, documents = np.zeros((2, size), np.int64)
     last_document, capitals = np.full(size, -1), np.zeros(size)
@@ -144,6 +144,6 @@ def _sum_share(
 
 def _encode_shard(folder: Path, vocabulary: Array, shard: Shard) -> EncodedShard:
     path, words = fresh_path(folder).with_suffix(".npy"), np.count_nonzero(vocabulary == 0)
-    ids = number_names(np.concatenate([vocabulary, shard.names()]))[0][words:]
+    ids = number_words(np.concatenate([vocabulary, shard.names()]))[0][words:]
     np.save(path, np.where(ids < words, ids, RARE))
     return EncodedShard(shard, path)

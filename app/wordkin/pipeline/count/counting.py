@@ -15,7 +15,7 @@ from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count.windows import Window, count_windows
 from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.runtime.jit import kernel
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Context, View
 from wordkin.store.parts import unpack_names
 from wordkin.text.words.stop_words import ENGLISH
@@ -45,8 +45,8 @@ class Counted:
         return [prefix + stem for stem in self.stems for prefix in self.prefixes]
 
 
-def count(shop: Workshop, corpus: Corpus, view: View) -> Counted:
-    return _COUNTERS[view.context](shop, corpus, view)
+def count(runner: Runner, corpus: Corpus, view: View) -> Counted:
+    return _COUNTERS[view.context](runner, corpus, view)
 
 
 def _context_words(vocabulary: Vocabulary, view: View) -> tuple[list[str], Array]:
@@ -65,7 +65,7 @@ def _is_closed_class(word: str) -> bool:
     return word.lower() in ENGLISH or not any(map(str.isalnum, word))
 
 
-def _windows(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+def _windows(runner: Runner, corpus: Corpus, view: View) -> Counted:
     vocabulary = corpus.vocabulary
     stems, numbers = _context_words(vocabulary, view)
     window = Window(view.window, view.shape, view.direction, numbers)
@@ -74,8 +74,8 @@ def _windows(shop: Workshop, corpus: Corpus, view: View) -> Counted:
     kept = np.ones(len(vocabulary.words))
     if view.subsample:
         kept = np.minimum(1, np.sqrt(view.subsample * vocabulary.tokens / vocabulary.counts))
-    pieces = shop.run(partial(_window_piece, shop.folder, view, window, kept), corpus.shards)
-    return Counted(add_up(shop, pieces), stems, window.prefixes)
+    pieces = runner.run(partial(_window_piece, runner.folder, view, window, kept), corpus.shards)
+    return Counted(add_up(runner, pieces), stems, window.prefixes)
 
 
 def _window_piece(
@@ -110,11 +110,11 @@ def _repeats(tokens: Array, unit_documents: Array, words: int) -> Array:
     return repeats
 
 
-def _sentences(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+def _sentences(runner: Runner, corpus: Corpus, view: View) -> Counted:
     stems, numbers = _context_words(corpus.vocabulary, view)
     window = Window(LONGEST_SENTENCE, "flat", "symmetric", numbers)
-    pieces = shop.run(partial(_sentence_piece, shop.folder, window), corpus.shards)
-    return Counted(add_up(shop, pieces), stems)
+    pieces = runner.run(partial(_sentence_piece, runner.folder, window), corpus.shards)
+    return Counted(add_up(runner, pieces), stems)
 
 
 def _sentence_piece(folder: Path, window: Window, shard: EncodedShard) -> Matrix:
@@ -137,10 +137,10 @@ def _sentence_words(shard: EncodedShard) -> tuple[Array, Array, int]:
     return keys >> 32, keys.astype(np.int32), int(opens_sentence.sum())
 
 
-def sentence_margins(shop: Workshop, corpus: Corpus) -> tuple[Array, int]:
+def sentence_margins(runner: Runner, corpus: Corpus) -> tuple[Array, int]:
     """How many sentences hold each word, and how many there are."""
     holding, total = np.zeros(len(corpus.vocabulary.words), np.int64), 0
-    for own, sentences in shop.stream(partial(_sentences_holding, len(holding)), corpus.shards):
+    for own, sentences in runner.stream(partial(_sentences_holding, len(holding)), corpus.shards):
         holding, total = holding + own, total + sentences
     return holding, total
 
@@ -150,10 +150,10 @@ def _sentences_holding(words: int, shard: EncodedShard) -> tuple[Array, int]:
     return np.bincount(held, minlength=words), sentences
 
 
-def _documents(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+def _documents(runner: Runner, corpus: Corpus, view: View) -> Counted:
     shape = (len(corpus.vocabulary.words), corpus.documents)
-    pieces = shop.run(partial(_document_piece, shop.folder, shape), corpus.shards)
-    return Counted(add_up(shop, pieces), corpus.document_ids)
+    pieces = runner.run(partial(_document_piece, runner.folder, shape), corpus.shards)
+    return Counted(add_up(runner, pieces), corpus.document_ids)
 
 
 def _document_piece(folder: Path, shape: tuple[int, int], shard: EncodedShard) -> Matrix:
@@ -164,9 +164,9 @@ def _document_piece(folder: Path, shape: tuple[int, int], shard: EncodedShard) -
     return from_cells(folder, tokens[known], documents, np.ones(len(units), np.int32), shape)
 
 
-def _dependencies(shop: Workshop, corpus: Corpus, view: View) -> Counted:
+def _dependencies(runner: Runner, corpus: Corpus, view: View) -> Counted:
     frequencies = Counter[tuple[str, int]]()
-    for own in shop.stream(_arc_contexts, corpus.shards):
+    for own in runner.stream(_arc_contexts, corpus.shards):
         frequencies.update(own)
     kept = sorted(frequencies, key=lambda key: (-frequencies[key], key))[: view.max_contexts]
     if not kept:
@@ -176,8 +176,10 @@ def _dependencies(shop: Workshop, corpus: Corpus, view: View) -> Counted:
         )
     words = corpus.vocabulary.words
     columns = {context: column for column, context in enumerate(kept)}
-    pieces = shop.run(partial(_dependency_piece, shop.folder, len(words), columns), corpus.shards)
-    return Counted(add_up(shop, pieces), [f"{relation}/{words[word]}" for relation, word in kept])
+    pieces = runner.run(
+        partial(_dependency_piece, runner.folder, len(words), columns), corpus.shards
+    )
+    return Counted(add_up(runner, pieces), [f"{relation}/{words[word]}" for relation, word in kept])
 
 
 def _arcs(shard: EncodedShard) -> list[tuple[int, tuple[str, int]]]:
@@ -204,7 +206,7 @@ def _dependency_piece(
     return from_cells(folder, rows, contexts, np.ones(len(rows), np.int32), (words, len(columns)))
 
 
-_COUNTERS: dict[Context, Callable[[Workshop, Corpus, View], Counted]] = {
+_COUNTERS: dict[Context, Callable[[Runner, Corpus, View], Counted]] = {
     "window": _windows,
     "sentence": _sentences,
     "document": _documents,

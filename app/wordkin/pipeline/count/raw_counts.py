@@ -10,42 +10,42 @@ from wordkin.pipeline.count import counting
 from wordkin.pipeline.count.counting import Corpus, Counted
 from wordkin.pipeline.runtime.blocks import Block, Matrix, column_sums, compact, save_block
 from wordkin.pipeline.runtime.jit import kernel
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import View
 from wordkin.store.manifest import PartName
 from wordkin.store.writer import ModelWriter
 
 
-def store(shop: Workshop, writer: ModelWriter, part: PartName, counted: Counted) -> None:
+def store(runner: Runner, writer: ModelWriter, part: PartName, counted: Counted) -> None:
     matrix = counted.matrix
     writer.counts(part, matrix, matrix.cells, counted.contexts)
-    writer.arrays(part, column_sums=column_sums(shop, matrix).astype(np.int64))
+    writer.arrays(part, column_sums=column_sums(runner, matrix).astype(np.int64))
 
 
-def store_window(shop: Workshop, writer: ModelWriter, corpus: Corpus, size: int) -> Counted:
+def store_window(runner: Runner, writer: ModelWriter, corpus: Corpus, size: int) -> Counted:
     """Returns the flat symmetric window's counts, which a view may use again."""
-    sides = counting.count(shop, corpus, View(window=size, direction="both")).matrix
+    sides = counting.count(runner, corpus, View(window=size, direction="both")).matrix
     words = corpus.vocabulary.words
-    folded = shop.run(partial(_fold_block, shop.folder), sides.blocks)
+    folded = runner.run(partial(_fold_block, runner.folder), sides.blocks)
     both, right = (Matrix(blocks, len(words)) for blocks in zip(*folded, strict=True))
     sides.delete()
     counted = Counted(both, words)
-    store(shop, writer, "window_counts", counted)
+    store(runner, writer, "window_counts", counted)
     writer.packed_counts("window_counts", right, right.cells, prefix="right_")
     right.delete()
     return counted
 
 
-def store_adjacent(shop: Workshop, writer: ModelWriter, corpus: Corpus) -> None:
-    counted = counting.count(shop, corpus, View(window=1, direction="right"))
-    store(shop, writer, "adjacent_counts", counted)
+def store_adjacent(runner: Runner, writer: ModelWriter, corpus: Corpus) -> None:
+    counted = counting.count(runner, corpus, View(window=1, direction="right"))
+    store(runner, writer, "adjacent_counts", counted)
     counted.matrix.delete()
 
 
-def store_sentences(shop: Workshop, writer: ModelWriter, corpus: Corpus) -> tuple[Counted, int]:
-    counted = counting.count(shop, corpus, View(context="sentence"))
-    store(shop, writer, "sentence_counts", counted)
-    holding, sentences = counting.sentence_margins(shop, corpus)
+def store_sentences(runner: Runner, writer: ModelWriter, corpus: Corpus) -> tuple[Counted, int]:
+    counted = counting.count(runner, corpus, View(context="sentence"))
+    store(runner, writer, "sentence_counts", counted)
+    holding, sentences = counting.sentence_margins(runner, corpus)
     writer.arrays("sentence_counts", holding=holding)
     return counted, sentences
 

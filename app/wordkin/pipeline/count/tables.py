@@ -12,7 +12,7 @@ from wordkin.pipeline.corpus import vocabulary as vocabularies
 from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary
 from wordkin.pipeline.count.counting import Counted
 from wordkin.pipeline.runtime.blocks import add_up, from_cells
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import CorpusFigures
 from wordkin.text.files.sources import Source
@@ -20,7 +20,7 @@ from wordkin.text.files.table import read_counts
 
 
 def load(
-    shop: Workshop, sources: Sequence[Source], recipe: Recipe, name: str
+    runner: Runner, sources: Sequence[Source], recipe: Recipe, name: str
 ) -> tuple[Vocabulary, Counted, CorpusFigures]:
     word_ids, context_ids, flat = dict[str, int](), dict[str, int](), array("q")
     digest, entry = hashlib.sha256(), recipe.tokenizer.entry
@@ -47,7 +47,7 @@ def load(
     columns = _numbers(context_ids, contexts)[columns]
     kept = (rows >= 0) & (columns >= 0)
     shape = (len(vocabulary.words), len(contexts))
-    piece = from_cells(shop.folder, rows[kept], columns[kept], counts[kept], shape)
+    piece = from_cells(runner.folder, rows[kept], columns[kept], counts[kept], shape)
     figures = CorpusFigures(
         tokens=vocabulary.tokens,
         types=vocabulary.types,
@@ -56,7 +56,7 @@ def load(
         files=len(sources),
         digest=digest.hexdigest(),
     )
-    return vocabulary, Counted(add_up(shop, [piece]), contexts), figures
+    return vocabulary, Counted(add_up(runner, [piece]), contexts), figures
 
 
 def _totals(numbers: Array, counts: Array, ids: dict[str, int]) -> dict[str, int]:

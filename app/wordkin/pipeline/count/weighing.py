@@ -10,7 +10,7 @@ from scipy.special import xlogy
 from wordkin.arrays import Array
 from wordkin.formulas.weights import WEIGHTINGS, WORD_WEIGHTS, Margins
 from wordkin.pipeline.runtime.blocks import Block, Matrix, column_sums, save_block, squares
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import View
 
 
@@ -19,28 +19,28 @@ class Weighed(NamedTuple):
     word_weights: Array
 
 
-def weigh(shop: Workshop, counts: Matrix, view: View, name_likeness: Array) -> Weighed:
-    margins = Margins(counts.height, column_sums(shop, counts))
+def weigh(runner: Runner, counts: Matrix, view: View, name_likeness: Array) -> Weighed:
+    margins = Margins(counts.height, column_sums(runner, counts))
     divisors = None
     if view.weighting == "tfidf":
-        task = partial(_weigh_block, shop.folder, view, margins, np.ones(counts.height), None)
-        unscaled = Matrix([block for block, _ in shop.run(task, counts.blocks)], counts.columns)
-        divisors = np.sqrt(column_sums(shop, unscaled, squares))
+        task = partial(_weigh_block, runner.folder, view, margins, np.ones(counts.height), None)
+        unscaled = Matrix([block for block, _ in runner.run(task, counts.blocks)], counts.columns)
+        divisors = np.sqrt(column_sums(runner, unscaled, squares))
         unscaled.delete()
     name_scale = view.scale if view.name_scale is None else view.name_scale
     scales = view.scale + (name_scale - view.scale) * name_likeness
-    task = partial(_weigh_block, shop.folder, view, margins, scales, divisors)
-    blocks, word_weights = zip(*shop.run(task, counts.blocks), strict=True)
+    task = partial(_weigh_block, runner.folder, view, margins, scales, divisors)
+    blocks, word_weights = zip(*runner.run(task, counts.blocks), strict=True)
     return Weighed(Matrix(blocks, counts.columns), np.concatenate(word_weights))
 
 
-def mutual_information(shop: Workshop, counts: Matrix) -> float:
+def mutual_information(runner: Runner, counts: Matrix) -> float:
     """In bits: the entropies of the two margins, less that of the whole table."""
-    columns = column_sums(shop, counts)
+    columns = column_sums(runner, counts)
     total = columns.sum()
     if not total:
         return 0.0
-    cells_less_rows = sum(shop.run(_entropy_terms, counts.blocks))
+    cells_less_rows = sum(runner.run(_entropy_terms, counts.blocks))
     nats = (cells_less_rows - xlogy(columns, columns).sum()) / total + np.log(total)
     return max(float(nats / np.log(2)), 0.0)
 

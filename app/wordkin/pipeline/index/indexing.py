@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.pipeline.index.neighbors import NeighborTable
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 
@@ -19,7 +19,7 @@ _SAMPLE = 500
 _QUERIES_PER_TASK = 16_384
 
 
-def store_vectors(shop: Workshop, writer: ModelWriter, vectors: Array) -> None:
+def store_vectors(runner: Runner, writer: ModelWriter, vectors: Array) -> None:
     """Write the vectors with their index and neighbours. `vectors` is scaled to unit rows."""
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     vectors /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
@@ -27,31 +27,31 @@ def store_vectors(shop: Workshop, writer: ModelWriter, vectors: Array) -> None:
     table = NeighborTable(vectors, lengths > 0)
     if len(vectors) <= EXACT_UP_TO:
         index = faiss.IndexFlatIP(vectors.shape[1])
-        _compare_all(shop, table)
+        _compare_all(runner, table)
     else:
-        index = _clustered_index(shop, table)
+        index = _clustered_index(runner, table)
     writer.arrays("neighbors", ids=table.ids, scores=table.scores.clip(-1, 1))
     del table
-    with threadpool_limits(shop.workers):
+    with threadpool_limits(runner.workers):
         index.add(vectors)
     writer.index(index)
 
 
-def _compare_all(shop: Workshop, table: NeighborTable) -> None:
-    shop.run(table.compare_onward, range(table.strips), local=True)
+def _compare_all(runner: Runner, table: NeighborTable) -> None:
+    runner.run(table.compare_onward, range(table.strips), local=True)
 
 
-def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
+def _clustered_index(runner: Runner, table: NeighborTable) -> Any:
     """An inverted file, probed as widely as a sample of these very vectors shows it must be."""
     vectors = table.vectors
     words, dim = vectors.shape
     lists = min(round(3 * math.sqrt(words)), words // 40)
     index = faiss.IndexIVFFlat(faiss.IndexFlatIP(dim), dim, lists, faiss.METRIC_INNER_PRODUCT)
     index.cp.max_points_per_centroid = 40
-    with threadpool_limits(shop.workers):
+    with threadpool_limits(runner.workers):
         index.train(vectors)
     centroids = index.quantizer.reconstruct_n(0, lists)
-    nearest = shop.local_map(lambda s: (vectors[s] @ centroids.T).argmax(1), spans(words, 4096))
+    nearest = runner.local_map(lambda s: (vectors[s] @ centroids.T).argmax(1), spans(words, 4096))
     homes = np.concatenate(list(nearest))
     a, b, c = np.random.default_rng(0).choice(np.flatnonzero(table.usable), (3, _SAMPLE))
     needed = partial(_probes_needed, vectors, centroids, homes)
@@ -59,12 +59,12 @@ def _clustered_index(shop: Workshop, table: NeighborTable) -> Any:
     analogies = unit(vectors[b] - vectors[a] + vectors[c])
     index.nprobe = max(probes, needed(analogies, np.column_stack([a, b, c])))
     if probes > 0.35 * lists:  # then comparing every pair once is no slower, and exact
-        _compare_all(shop, table)
+        _compare_all(runner, table)
         return index
     order = np.argsort(homes, kind="stable")
     members = np.split(order, np.searchsorted(homes[order], np.arange(1, lists)))
     task = partial(_compare_nearby, table, centroids, members, probes)
-    shop.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
+    runner.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
     return index
 
 

@@ -19,7 +19,7 @@ from numba.extending import intrinsic
 from wordkin.arrays import Array, Rows, spans
 from wordkin.pipeline.runtime.blocks import Block
 from wordkin.pipeline.runtime.jit import emit_prefetch, kernel
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 
 PANEL = 32
 _CELLS_PER_TASK = 50_000_000
@@ -27,13 +27,13 @@ _CACHE_LINE = 64
 _AHEAD = 24  # cells
 
 
-def gram_product(shop: Workshop, columns: Sequence[Block], x: Array) -> Array:
+def gram_product(runner: Runner, columns: Sequence[Block], x: Array) -> Array:
     """The blocks are dealt out by size alone, so the sum is the same on any number of workers."""
     tasks = 2 * math.ceil(sum(block.cells for block in columns) / (2 * _CELLS_PER_TASK))
     shares = [columns[first::tasks] for first in range(min(tasks, len(columns)))]
     product = np.zeros_like(x)
     for span in spans(x.shape[1], PANEL):
-        for part in shop.shared_map(partial(_share_product, as_panel(x[:, span])), shares):
+        for part in runner.shared_map(partial(_share_product, as_panel(x[:, span])), shares):
             product[:, span] += part[:, : span.stop - span.start]
     return product
 

@@ -10,7 +10,7 @@ import numpy as np
 from wordkin.arrays import Array, spans
 from wordkin.pipeline.reduce.gram import PANEL, gram_product
 from wordkin.pipeline.runtime.blocks import Block, as_csr
-from wordkin.pipeline.runtime.runner import Workshop, fresh_path
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
 
 DENSE_UP_TO = 1000  # words
 TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals
@@ -29,13 +29,13 @@ class Decomposition(NamedTuple):
 
 
 def decompose(
-    shop: Workshop, columns: Sequence[Block], words: int, wanted: int, start: Array | None = None
+    runner: Runner, columns: Sequence[Block], words: int, wanted: int, start: Array | None = None
 ) -> Decomposition:
     """`columns` are blocks of M's transpose. `start` is an earlier U to improve on."""
     if words <= max(DENSE_UP_TO, 5 * wanted):
         found = _dense(columns, words, wanted)
     else:
-        found = _lanczos(shop, columns, words, wanted, start)
+        found = _lanczos(runner, columns, words, wanted, start)
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     vectors = found.vectors
     vectors *= np.where(vectors.max(axis=0) * (1 + 1e-4) >= -vectors.min(axis=0), 1, -1)
@@ -62,8 +62,12 @@ def _singular_values(squares: Array, noise: float) -> Array:
 class _Basis:
     """Orthonormal vectors, a row each, in a mapped file."""
 
-    def __init__(self, shop: Workshop, capacity: int, words: int) -> None:
-        self._path, self._frugal, self._map = fresh_path(shop.folder), shop.frugal, shop.local_map
+    def __init__(self, runner: Runner, capacity: int, words: int) -> None:
+        self._path, self._frugal, self._map = (
+            fresh_path(runner.folder),
+            runner.frugal,
+            runner.local_map,
+        )
         self._file = self._path.open("w+b")
         self._file.truncate(4 * capacity * words)
         self._mapping = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -116,7 +120,7 @@ def _add_combination(target: Array, rows: Array, coefficients: Array, words: sli
 
 
 def _lanczos(
-    shop: Workshop, columns: Sequence[Block], words: int, wanted: int, start: Array | None
+    runner: Runner, columns: Sequence[Block], words: int, wanted: int, start: Array | None
 ) -> Decomposition:
     random, warm = np.random.default_rng(0), start is not None
     width = PANEL if start is None else -(-max(wanted, start.shape[1]) // PANEL) * PANEL
@@ -125,19 +129,19 @@ def _lanczos(
     block = random.standard_normal((words, width), np.float32)
     if start is not None:
         block[:, : start.shape[1]] = start
-    basis = _Basis(shop, capacity, words)
+    basis = _Basis(runner, capacity, words)
     projected = np.zeros((capacity, capacity))
     try:
         block = _orthonormal(block, basis, random, 0)
         while True:
             basis.extend(block)
             size = basis.size
-            rest = gram_product(shop, columns, block)
+            rest = gram_product(runner, columns, block)
             del block  # from an earlier U, each block is as large as the vectors
             # Nearly all of the overlap is with the last two blocks; the second pass mends rounding.
             overlap = basis.remove_from(rest, max(size - 2 * width, 0)) + basis.remove_from(rest)
             projected[:size, size - width : size] = overlap
-            shop.progress.show_step(size, None)
+            runner.progress.show_step(size, None)
             if warm or size == capacity or (size >= 3 * wanted and size % (4 * PANEL) == 0):
                 squares, mixes = np.linalg.eigh(projected[:size, :size], "U")
                 squares, mixes = squares[::-1], mixes[:, ::-1]

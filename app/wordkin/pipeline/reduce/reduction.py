@@ -11,7 +11,7 @@ from wordkin.pipeline.reduce.gram import PANEL, as_panel, column_products
 from wordkin.pipeline.reduce.lanczos import Decomposition, decompose
 from wordkin.pipeline.runtime.blocks import Block, Matrix, as_csr, column_sums, squares
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Reduction
 from wordkin.store.manifest import Spectrum
 
@@ -21,15 +21,15 @@ class Factored(NamedTuple):
     spectrum: Spectrum
 
 
-def highest_variance(shop: Workshop, matrix: Matrix, dim: int) -> Array:
-    means = column_sums(shop, matrix) / matrix.height
-    kept = top(column_sums(shop, matrix, squares) / matrix.height - means**2, dim)
-    _warn_if_fewer(shop.progress, len(kept), dim)
+def highest_variance(runner: Runner, matrix: Matrix, dim: int) -> Array:
+    means = column_sums(runner, matrix) / matrix.height
+    kept = top(column_sums(runner, matrix, squares) / matrix.height - means**2, dim)
+    _warn_if_fewer(runner.progress, len(kept), dim)
     return np.concatenate([as_csr(rows, matrix.columns)[:, kept].toarray() for rows in matrix])
 
 
 def factor(
-    shop: Workshop,
+    runner: Runner,
     columns: Sequence[Block],
     has_contexts: Array,
     reduction: Reduction,
@@ -39,27 +39,27 @@ def factor(
     if dim == "auto" and start is not None:
         dim = start.shape[1]  # an update keeps its model's dimensions
     wanted = reduction.max_dim if dim == "auto" else dim
-    found = decompose(shop, columns, len(has_contexts), wanted, start)
+    found = decompose(runner, columns, len(has_contexts), wanted, start)
     spectrum = Spectrum(
         values=found.values[: max(wanted, reduction.max_dim)].tolist(),
         kept=found.vectors.shape[1],
-        squared_total=sum(shop.run(_sum_of_squares, columns)),
+        squared_total=sum(runner.run(_sum_of_squares, columns)),
         unsquared_total=found.unsquared_total,
         unsquared_total_is_estimate=not found.is_exact,
     )
     if dim == "auto":
-        kept = _choose(shop.progress, found, spectrum, reduction)
+        kept = _choose(runner.progress, found, spectrum, reduction)
         choice = {"criterion": reduction.criterion, "convention": reduction.convention}
         spectrum = spectrum.model_copy(update={"kept": kept, **choice})
     else:
-        _warn_if_fewer(shop.progress, spectrum.kept, dim)
+        _warn_if_fewer(runner.progress, spectrum.kept, dim)
     basis = np.ascontiguousarray(found.vectors[:, : spectrum.kept])
     # What is left of such words is rounding noise, which must not pass for a direction.
     basis[~has_contexts | (np.einsum("ij,ij->i", basis, basis) < 1e-20)] = 0
     return Factored(basis, spectrum)
 
 
-def project(shop: Workshop, columns: Sequence[Block], basis: Array) -> Array:
+def project(runner: Runner, columns: Sequence[Block], basis: Array) -> Array:
     """M' U, which is V S: a row for each of one view's columns."""
     projected = np.empty((columns[-1].stop, basis.shape[1]), np.float32)
 
@@ -69,7 +69,7 @@ def project(shop: Workshop, columns: Sequence[Block], basis: Array) -> Array:
             products = column_products(block.load(), panel)
             projected[block.start : block.stop, span] = products[:, : span.stop - span.start]
 
-    shop.run(fill, list(spans(basis.shape[1], PANEL)), local=True)
+    runner.run(fill, list(spans(basis.shape[1], PANEL)), local=True)
     return projected
 
 

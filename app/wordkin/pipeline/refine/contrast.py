@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.pipeline.index.neighbors import NeighborTable
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 
 _AMONG = 30_000  # the most frequent words
 _SIZE = 100
@@ -24,7 +24,7 @@ class Neighborhoods(NamedTuple):
 
 
 def find(
-    shop: Workshop, vectors: Array, counts: Array, earlier: Neighborhoods | None
+    runner: Runner, vectors: Array, counts: Array, earlier: Neighborhoods | None
 ) -> Neighborhoods:
     table, found_at = NeighborTable(vectors, nonzero_rows(vectors), _SIZE), counts.copy()
     kept = np.zeros(len(vectors), bool)
@@ -33,7 +33,7 @@ def find(
         table.ids[kept], found_at[kept] = earlier.ids[kept], earlier.counts[kept]
     wanted = np.flatnonzero(~kept)
     batches = [wanted[span] for span in spans(len(wanted), _ROWS)]
-    shop.run(partial(_search, table), batches, local=True)
+    runner.run(partial(_search, table), batches, local=True)
     return Neighborhoods(table.ids, found_at)
 
 
@@ -44,7 +44,7 @@ def _search(table: NeighborTable, words: Array) -> None:
         table.offer(tile, words, np.arange(columns.start, columns.stop))
 
 
-def take_away(shop: Workshop, vectors: Array, neighborhoods: Array, weight: float) -> None:
+def take_away(runner: Runner, vectors: Array, neighborhoods: Array, weight: float) -> None:
     """In place. The rows are no longer of length 1."""
     before = vectors[: neighborhoods.max() + 1].copy()
 
@@ -54,4 +54,4 @@ def take_away(shop: Workshop, vectors: Array, neighborhoods: Array, weight: floa
         members = csr_array(cells, (len(found), len(before)))
         vectors[rows] -= weight / found.shape[1] * (members @ before)
 
-    shop.run(subtract, list(spans(len(vectors), _ROWS)), local=True)
+    runner.run(subtract, list(spans(len(vectors), _ROWS)), local=True)

@@ -6,7 +6,7 @@ from wordkin.arrays import Array, nonzero_rows, spans, unit
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.refine import contrast, families, spelling
 from wordkin.pipeline.refine.contrast import Neighborhoods
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Refinements
 
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
@@ -15,7 +15,7 @@ _ROWS = 2048
 
 
 def refine(
-    shop: Workshop,
+    runner: Runner,
     vectors: Array,
     vocabulary: Vocabulary,
     refinements: Refinements,
@@ -34,7 +34,7 @@ def refine(
         blend(vectors, estimates, refinements.families * common * doubt**0.1)
         del estimates
     if refinements.spelling:
-        predicted = spelling.predict(shop, vocabulary.words, vectors)
+        predicted = spelling.predict(runner, vocabulary.words, vectors)
         normalize(predicted)
         blend(vectors, predicted, refinements.spelling * common * doubt**0.25)
         del predicted
@@ -42,8 +42,8 @@ def refine(
     evidence = np.interp(np.log10(vocabulary.tokens), np.log10(_CONTRAST_TOKENS), [0, 1])
     if not (weight := refinements.contrast * float(evidence)):
         return None
-    neighborhoods = contrast.find(shop, vectors, vocabulary.counts, earlier)
-    contrast.take_away(shop, vectors, neighborhoods.ids, weight)
+    neighborhoods = contrast.find(runner, vectors, vocabulary.counts, earlier)
+    contrast.take_away(runner, vectors, neighborhoods.ids, weight)
     normalize(vectors)
     return neighborhoods
 

@@ -10,19 +10,19 @@ from scipy import sparse
 
 from wordkin.arrays import Array, Rows, spans
 from wordkin.pipeline.reduce.gram import PANEL, add_product, as_panel
-from wordkin.pipeline.runtime.runner import Workshop
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.text.words.ngrams import ngrams
 
 _RIDGE = 4.0
 _STEPS = 7
 
 
-def predict(shop: Workshop, words: Sequence[str], vectors: Array) -> Array:
+def predict(runner: Runner, words: Sequence[str], vectors: Array) -> Array:
     """Solved in the dual, (G G' + ridge) A = vectors, as words are far fewer than n-grams."""
     panels = list(spans(vectors.shape[1], PANEL))
     task = partial(_predict_panel, _features(words), vectors)
     predicted = np.empty_like(vectors)
-    for panel, part in zip(panels, shop.stream(task, panels, local=True), strict=True):
+    for panel, part in zip(panels, runner.stream(task, panels, local=True), strict=True):
         predicted[:, panel] = part
     return predicted
 

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from wordkin.arrays import Array, Rows
 from wordkin.pipeline.runtime.jit import kernel
-from wordkin.pipeline.runtime.runner import Workshop, fresh_path
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
 
 BLOCK_CELLS = 3_000_000
 
@@ -91,7 +91,7 @@ def from_cells(
     return Matrix([save_block(folder, 0, cells)], shape[1])
 
 
-def add_up(shop: Workshop, pieces: Iterable[Matrix]) -> Matrix:
+def add_up(runner: Runner, pieces: Iterable[Matrix]) -> Matrix:
     """The sum of pieces of one shape, which are used up. Their rows need not be sorted."""
     pieces = list(pieces)
     sizes = np.asarray(sum(piece.row_sizes() for piece in pieces))
@@ -109,20 +109,20 @@ def add_up(shop: Workshop, pieces: Iterable[Matrix]) -> Matrix:
         for start, stop in pairwise(bounds)
     ]
     columns = pieces[0].columns
-    total = Matrix(shop.run(partial(_add_rows, shop.folder, columns), shares), columns)
+    total = Matrix(runner.run(partial(_add_rows, runner.folder, columns), shares), columns)
     for piece in pieces:
         piece.delete()
     return total
 
 
-def transpose(shop: Workshop, matrix: Matrix) -> Matrix:
-    task = partial(_transpose_block, shop.folder, matrix.height, matrix.columns)
-    return add_up(shop, shop.run(task, matrix.blocks))
+def transpose(runner: Runner, matrix: Matrix) -> Matrix:
+    task = partial(_transpose_block, runner.folder, matrix.height, matrix.columns)
+    return add_up(runner, runner.run(task, matrix.blocks))
 
 
-def column_sums(shop: Workshop, matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
+def column_sums(runner: Runner, matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
     sums = np.zeros(matrix.columns)
-    for part in shop.stream(partial(_block_column_sums, matrix.columns, of), matrix.blocks):
+    for part in runner.stream(partial(_block_column_sums, matrix.columns, of), matrix.blocks):
         sums += part
     return sums
 

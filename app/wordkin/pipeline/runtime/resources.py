@@ -12,7 +12,7 @@ from wordkin.errors import InputError
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.dask import dask_map
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.pipeline.runtime.runner import Workshop, thread_map
+from wordkin.pipeline.runtime.runner import Runner, thread_map
 from wordkin.store import publishing
 from wordkin.store.writer import ModelWriter
 
@@ -47,7 +47,7 @@ def split_resources(
 
 
 @contextmanager
-def building_site(name: str, resources: Resources) -> Iterator[tuple[Workshop, ModelWriter]]:
+def prepared_build(name: str, resources: Resources) -> Iterator[tuple[Runner, ModelWriter]]:
     workers = budget.affordable_workers(resources.memory, resources.workers)
     try:
         with ExitStack() as stack:
@@ -62,8 +62,8 @@ def building_site(name: str, resources: Resources) -> Iterator[tuple[Workshop, M
             if resources.scheduler:
                 shared = stack.enter_context(dask_map(resources.scheduler, folder))
             frugal = resources.memory is not None
-            shop = Workshop(folder, shared, local, resources.progress, workers, frugal)
-            yield shop, ModelWriter(draft)
+            runner = Runner(folder, shared, local, resources.progress, workers, frugal)
+            yield runner, ModelWriter(draft)
     except OSError as error:
         raise InputError(
             f"Cannot write the model under {resources.models}: {error.strerror or error}. Nothing "

@@ -49,7 +49,7 @@ def thread_map(workers: int) -> Iterator[Map]:
 
 
 @dataclass(frozen=True)
-class Workshop:
+class Runner:
     folder: Path
     shared_map: Map  # a cluster's, if there is one
     local_map: Map  # for tasks on this process's own arrays
@@ -71,7 +71,7 @@ class Workshop:
             self.progress.show_step(done, total)
             yield result
 
-    def narrowed(self, workers: int) -> "Workshop":
+    def narrowed(self, workers: int) -> "Runner":
         """With only so many local tasks at once. The threads stay, as each keeps its own heap."""
         turns = threading.Semaphore(workers)
 

@@ -14,7 +14,7 @@ import numpy as np
 from wordkin.arrays import Array, spans
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration, has_digit
-from wordkin.query.reuse.collection import LONGEST_UNIT, Shelf
+from wordkin.query.reuse.collection import LONGEST_UNIT, Collection
 from wordkin.query.reuse.surprise import Surprise
 
 WINDOW = 80
@@ -61,12 +61,12 @@ def joined(*parts: Alignments) -> Alignments:
 @dataclass(frozen=True)
 class Aligner:
     lexicon: Lexicon
-    shelf: Shelf
+    collection: Collection
     surprise: Surprise
 
     def align(self, units: Array, source_units: Array, least_evidence: float) -> Alignments:
         """Each unit against the window around a source's unit; weaker pairs are left out."""
-        order = np.argsort(np.diff(self.shelf.unit_bounds)[units], kind="stable")
+        order = np.argsort(np.diff(self.collection.unit_bounds)[units], kind="stable")
         none = np.empty(0, np.int64)
         table = np.empty((0, LONGEST_UNIT), np.int32)
         parts = [Alignments(none, none, none, none, none, table, table.astype(np.float16))]
@@ -78,18 +78,20 @@ class Aligner:
     @cached_property
     def _vector_ids(self) -> Array:
         """By form: the model's id if the word may stand for another, or else -1."""
-        digits = np.array([has_digit(word) for word in self.shelf.words], bool)
-        return np.where(digits, -1, self.shelf.model_ids)
+        digits = np.array([has_digit(word) for word in self.collection.words], bool)
+        return np.where(digits, -1, self.collection.model_ids)
 
     def _align_block(self, units: Array, source_units: Array) -> Alignments:
-        shelf = self.shelf
-        firsts, stops = shelf.unit_bounds[units], shelf.unit_bounds[units + 1]
+        collection = self.collection
+        firsts, stops = collection.unit_bounds[units], collection.unit_bounds[units + 1]
         own, own_valid = _grid(firsts, stops, int((stops - firsts).max()))
-        sources = shelf.text_of_unit[source_units]
-        middles = (shelf.unit_bounds[source_units] + shelf.unit_bounds[source_units + 1]) // 2
-        ends = shelf.text_bounds[sources + 1]
+        sources = collection.text_of_unit[source_units]
+        middles = (
+            collection.unit_bounds[source_units] + collection.unit_bounds[source_units + 1]
+        ) // 2
+        ends = collection.text_bounds[sources + 1]
         begins = np.maximum(
-            np.minimum(middles + WINDOW // 2, ends) - WINDOW, shelf.text_bounds[sources]
+            np.minimum(middles + WINDOW // 2, ends) - WINDOW, collection.text_bounds[sources]
         )
         theirs, their_valid = _grid(begins, ends, WINDOW)
 
@@ -97,7 +99,7 @@ class Aligner:
         matches *= own_valid[:, :, None] & their_valid[:, None, :]
         columns, gains = _best_paths(*self._gains(own, theirs, matches))
         gains[~own_valid] = 0
-        evidence, start, stop = _best_parts(gains, shelf.opens, firsts, stops)
+        evidence, start, stop = _best_parts(gains, collection.opens, firsts, stops)
 
         taken = (columns >= 0) & (own >= start[:, None]) & (own < stop[:, None]) & own_valid
         targets = np.full((len(units), LONGEST_UNIT), -1, np.int32)
@@ -109,7 +111,7 @@ class Aligner:
 
     def _matches(self, own: Array, theirs: Array) -> Array:
         """Pairs by words by window: 1 for the same form, less for a variant or a synonym."""
-        a, b = self.shelf.forms[own], self.shelf.forms[theirs]
+        a, b = self.collection.forms[own], self.collection.forms[theirs]
         matches = np.zeros((*a.shape, WINDOW), np.float32)
         if (vectors := self.lexicon.model.vectors) is not None:
             ids_a, ids_b = self._vector_ids[a], self._vector_ids[b]
@@ -118,7 +120,7 @@ class Aligner:
                 np.matmul(vectors.unit[ids_a[pairs]], windows, out=matches[pairs])
             matches = calibration(self.lexicon)(matches)
             matches *= (matches >= _LEAST_MATCH) & (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None]
-        stems = self.shelf.stems
+        stems = self.collection.stems
         matches[stems[a][:, :, None] == stems[b][:, None, :]] = BEST_SUBSTITUTE
         matches[a[:, :, None] == b[:, None, :]] = 1
         return matches

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, spans
-from wordkin.query.reuse.collection import Shelf, digest
+from wordkin.query.reuse.collection import Collection, digest
 
 CANDIDATES_PER_UNIT = 6
 _CANDIDATES_PER_TEXT = 2
@@ -20,13 +20,13 @@ _BLOCK = 2048
 _UNIT_BITS = np.uint64(23)  # enough for MOST_WORDS units
 
 
-def index_units(shelf: Shelf, is_content: Array) -> sparse.csr_array:
+def index_units(collection: Collection, is_content: Array) -> sparse.csr_array:
     """A row for each unit, with a 1 for each of its keys.
 
     Keys are runs of two and four stems, and unordered pairs of nearby content words, which
     outlast reordering and swapped synonyms.
     """
-    stems, units = shelf.stems[shelf.forms], shelf.unit_of_position
+    stems, units = collection.stems[collection.forms], collection.unit_of_position
 
     def entries(keys: Array, owners: Array, reach: int) -> Array:
         inside = owners[:-reach] == owners[reach:]
@@ -49,23 +49,23 @@ def index_units(shelf: Shelf, is_content: Array) -> sparse.csr_array:
     owners = (packed & ~(~np.uint64(0) << _UNIT_BITS)).astype(np.int32)
     by_key = sparse.csr_array(
         (np.ones(len(owners), np.float32), owners, bounds.astype(np.int32)),
-        shape=(len(bounds) - 1, len(shelf.text_of_unit)),
+        shape=(len(bounds) - 1, len(collection.text_of_unit)),
     )
     return by_key[np.diff(bounds) > 1].T.tocsr()
 
 
 def find_candidates(
-    shelf: Shelf, index: sparse.csr_array, asking: Array, sources: range
+    collection: Collection, index: sparse.csr_array, asking: Array, sources: range
 ) -> tuple[Array, Array]:
     """Pairs of one of the `asking` units and a unit of another text among `sources`."""
-    offered = shelf.units(sources)
-    offered = offered[~shelf.repeats[offered]]
+    offered = collection.units(sources)
+    offered = offered[~collection.repeats[offered]]
     postings = _capped(index[offered].T.tocsr())
     pairs = [np.empty((2, 0), np.int64)]
     for block in spans(len(asking), _BLOCK):
         units = asking[block]
         votes = (index[units] @ postings).tocoo()
-        pairs.append(_best(shelf, units[votes.row], offered[votes.col], votes.data))
+        pairs.append(_best(collection, units[votes.row], offered[votes.col], votes.data))
     units, source_units = np.concatenate(pairs, axis=1)
     return units, source_units
 
@@ -80,8 +80,8 @@ def _capped(postings: sparse.csr_array) -> sparse.csr_array:
     return sparse.csr_array((votes, postings.indices[cells], bounds), shape=postings.shape)
 
 
-def _best(shelf: Shelf, units: Array, source_units: Array, votes: Array) -> Array:
-    texts, sources = shelf.text_of_unit[units], shelf.text_of_unit[source_units]
+def _best(collection: Collection, units: Array, source_units: Array, votes: Array) -> Array:
+    texts, sources = collection.text_of_unit[units], collection.text_of_unit[source_units]
     order = np.flatnonzero((votes >= _LEAST_VOTES) & (sources != texts))
     order = order[np.lexsort((source_units[order], -votes[order]))]
     order = order[_ranks(digest(units[order], sources[order])) < _CANDIDATES_PER_TEXT]

@@ -13,7 +13,7 @@ from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.matching.text import NamedText, PassageLike, all_named, named
 from wordkin.query.reuse.alignment import Aligner, Alignments, joined
 from wordkin.query.reuse.candidates import index_units
-from wordkin.query.reuse.collection import read_shelf
+from wordkin.query.reuse.collection import read_collection
 from wordkin.query.reuse.ignoring import set_aside
 from wordkin.query.reuse.passages import ReusedPassage, describe_stretch
 from wordkin.query.reuse.stretches import Stretch, find_stretches, grouped
@@ -104,8 +104,8 @@ def reuse_batch(
         raise InputError(f"max_pairs must be at least 1, not {max_pairs}.")
     check = _Check(lexicon, all_named(texts, "texts"), all_named(sources, "sources"), ignore)
     found = check.against_all()
-    text_of_row = check.shelf.text_of_unit[found.units]
-    reused = np.zeros(len(check.shelf.forms), bool)
+    text_of_row = check.collection.text_of_unit[found.units]
+    reused = np.zeros(len(check.collection.forms), bool)
     worst: dict[frozenset[int], _Pair] = {}
     for rows in grouped(text_of_row << 32 | found.sources):
         text, source = int(text_of_row[rows[0]]), int(found.sources[rows[0]])
@@ -149,7 +149,7 @@ def _share(words: int, total: int) -> float:
 
 
 class _Check:
-    """A request's texts, read and indexed once. A text is known by its number on the shelf."""
+    """A request's texts, read and indexed once. A text is known by its number on the collection."""
 
     def __init__(
         self,
@@ -165,19 +165,19 @@ class _Check:
         self.sources = range(len(texts), len(texts) + len(sources))
         to_ignore = range(self.sources.stop, len(self._given))
 
-        shelf = read_shelf(lexicon, [given.text for given in self._given])
-        self.shelf, self._ignored = set_aside(shelf, self.texts, to_ignore)
+        collection = read_collection(lexicon, [given.text for given in self._given])
+        self.collection, self._ignored = set_aside(collection, self.texts, to_ignore)
         self.words = self.count_by_text(~self._ignored)
-        surprise = measure_surprise(lexicon, self.shelf)
-        self._index = index_units(self.shelf, surprise.is_content)
-        self._aligner = Aligner(lexicon, self.shelf, surprise)
-        units = self.shelf.units(self.texts)
-        self._units = units[~self._ignored[self.shelf.unit_bounds[units]]]
+        surprise = measure_surprise(lexicon, self.collection)
+        self._index = index_units(self.collection, surprise.is_content)
+        self._aligner = Aligner(lexicon, self.collection, surprise)
+        units = self.collection.units(self.texts)
+        self._units = units[~self._ignored[self.collection.unit_bounds[units]]]
         self._restated = search(self._aligner, self._index, self._units, to_ignore, None)
 
     def against_sources(self) -> Alignments:
         found = search(self._aligner, self._index, self._units, self.sources, self._restated)
-        return found.where(convincing(self.shelf, found))
+        return found.where(convincing(self.collection, found))
 
     def against_all(self) -> Alignments:
         sourced = self.against_sources()
@@ -185,14 +185,14 @@ class _Check:
         shared = search(self._aligner, self._index, self._units, self.texts, known)
         # The larger the class, the closer its two closest writers come by chance.
         doubt = _DOUBT * math.log(max(len(self.texts) - 1, 1))
-        return joined(sourced, shared.where(convincing(self.shelf, shared, doubt)))
+        return joined(sourced, shared.where(convincing(self.collection, shared, doubt)))
 
     def stretches(self, found: Alignments) -> list[Stretch]:
-        return find_stretches(self.shelf, self._ignored, found) if len(found.units) else []
+        return find_stretches(self.collection, self._ignored, found) if len(found.units) else []
 
     def count_by_text(self, flags: Array) -> list[int]:
         before = np.searchsorted(
-            np.flatnonzero(flags), self.shelf.text_bounds[: len(self.texts) + 1]
+            np.flatnonzero(flags), self.collection.text_bounds[: len(self.texts) + 1]
         )
         return list(np.diff(before).tolist())
 
@@ -205,7 +205,7 @@ class _Check:
 
     def passages(self, text: int, stretches: list[Stretch]) -> list[ReusedPassage]:
         return [
-            describe_stretch(self.shelf, text, stretch, *self._identify(stretch.source))
+            describe_stretch(self.collection, text, stretch, *self._identify(stretch.source))
             for stretch in stretches
         ]
 

@@ -34,7 +34,7 @@ _SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Collection:
     """A position is a word's place among all the texts' words.
 
     A form is a word up to case and disguise. A unit is what is aligned at a time: a sentence,
@@ -87,7 +87,7 @@ def digest(*columns: Array) -> Array:
     return mixed
 
 
-def read_shelf(lexicon: Lexicon, texts: Sequence[str]) -> Shelf:
+def read_collection(lexicon: Lexicon, texts: Sequence[str]) -> Collection:
     _check_length(sum(len(text.split()) for text in texts))  # roughly, to refuse at once
     forms = _Forms(lexicon)
     text_bounds, unit_bounds = [0], list[int]()
@@ -101,7 +101,7 @@ def read_shelf(lexicon: Lexicon, texts: Sequence[str]) -> Shelf:
         opens[sentences] = True
         columns.append((opens, starts, ends, np.array([forms[word] for word in words], np.int32)))
     opens, starts, ends, all_forms = map(np.concatenate, zip(*columns, strict=True))
-    return Shelf(
+    return Collection(
         texts,
         np.array(text_bounds),
         np.array([*unit_bounds, text_bounds[-1]]),

@@ -5,26 +5,28 @@ from dataclasses import replace
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.collection import Shelf, digest
+from wordkin.query.reuse.collection import Collection, digest
 
 _QUOTE = 6  # words in a row; a shorter entry must be there whole
 
 
-def set_aside(shelf: Shelf, texts: range, ignore: range) -> tuple[Shelf, Array]:
-    """The shelf with its units cut where quotations start and stop, and which words are quoted."""
-    ignored = np.zeros(len(shelf.forms), bool)
-    own = shelf.positions(texts)
-    entries = [shelf.forms[shelf.positions(range(entry, entry + 1))] for entry in ignore]
+def set_aside(collection: Collection, texts: range, ignore: range) -> tuple[Collection, Array]:
+    """The collection with its units cut where quotations start and stop, and which words are quoted."""
+    ignored = np.zeros(len(collection.forms), bool)
+    own = collection.positions(texts)
+    entries = [collection.forms[collection.positions(range(entry, entry + 1))] for entry in ignore]
     for length in {min(len(entry), _QUOTE) for entry in entries} - {0}:
         wanted = [_runs(entry, length) for entry in entries if min(len(entry), _QUOTE) == length]
-        quoted = np.isin(_runs(shelf.forms[own], length), np.concatenate(wanted))
+        quoted = np.isin(_runs(collection.forms[own], length), np.concatenate(wanted))
         starts = own.start + np.flatnonzero(quoted)
-        text_ends = shelf.text_bounds[np.searchsorted(shelf.text_bounds, starts, "right")]
+        text_ends = collection.text_bounds[np.searchsorted(collection.text_bounds, starts, "right")]
         ignored[starts[starts + length <= text_ends, None] + np.arange(length)] = True
     edges = np.flatnonzero(ignored[1:] != ignored[:-1]) + 1
-    opens = shelf.opens.copy()
+    opens = collection.opens.copy()
     opens[edges] = True
-    return replace(shelf, unit_bounds=np.union1d(shelf.unit_bounds, edges), opens=opens), ignored
+    return replace(
+        collection, unit_bounds=np.union1d(collection.unit_bounds, edges), opens=opens
+    ), ignored
 
 
 def _runs(forms: Array, length: int) -> Array:

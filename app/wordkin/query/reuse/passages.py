@@ -7,7 +7,7 @@ import regex
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.collection import Shelf
+from wordkin.query.reuse.collection import Collection
 from wordkin.query.reuse.stretches import Stretch
 
 _OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
@@ -49,13 +49,13 @@ class ReusedPassage(BaseModel):
 
 
 def describe_stretch(
-    shelf: Shelf, text: int, stretch: Stretch, source: int, source_id: str | int | None
+    collection: Collection, text: int, stretch: Stretch, source: int, source_id: str | int | None
 ) -> ReusedPassage:
-    """`text` is a number on the shelf; `source` and `source_id` are the caller's names."""
-    own, theirs = shelf.texts[text], shelf.texts[stretch.source]
-    start, end = int(shelf.starts[stretch.start]), int(shelf.ends[stretch.stop - 1])
-    source_start = int(shelf.starts[stretch.source_start])
-    source_end = int(shelf.ends[stretch.source_stop - 1])
+    """`text` is a number on the collection; `source` and `source_id` are the caller's names."""
+    own, theirs = collection.texts[text], collection.texts[stretch.source]
+    start, end = int(collection.starts[stretch.start]), int(collection.ends[stretch.stop - 1])
+    source_start = int(collection.starts[stretch.source_start])
+    source_end = int(collection.ends[stretch.source_stop - 1])
     # Quotation marks and a full stop belong to a passage where both sides have them.
     start, source_start = min(
         zip(_opening(own, start), _opening(theirs, source_start), strict=False)
@@ -65,11 +65,17 @@ def describe_stretch(
     words = identical = stretch.stop - stretch.start
     score, substitutions = 1.0, []
     if not stretch.verbatim:
-        positions, targets, matches = _links(shelf, stretch)
+        positions, targets, matches = _links(collection, stretch)
         swapped = matches < 1
         identical, score = int((~swapped).sum()), float(matches.sum()) / words
         a, b = positions[swapped], targets[swapped]
-        columns = shelf.starts[a], shelf.ends[a], shelf.starts[b], shelf.ends[b], matches[swapped]
+        columns = (
+            collection.starts[a],
+            collection.ends[a],
+            collection.starts[b],
+            collection.ends[b],
+            matches[swapped],
+        )
         rows = zip(*(column.tolist() for column in columns), strict=True)
         substitutions = [_substitution(own, theirs, *row) for row in rows]
     return ReusedPassage(
@@ -99,7 +105,7 @@ def _closing(text: str, end: int) -> list[int]:
     return [end, *_CLOSING.match(text, end).ends(1)]
 
 
-def _links(shelf: Shelf, stretch: Stretch) -> tuple[Array, Array, Array]:
+def _links(collection: Collection, stretch: Stretch) -> tuple[Array, Array, Array]:
     """The aligned words, and those that replace a word one for one between two that are."""
     positions, targets, matches = map(np.concatenate, zip(*stretch.links, strict=True))
     steps = np.diff(positions)
@@ -107,7 +113,7 @@ def _links(shelf: Shelf, stretch: Stretch) -> tuple[Array, Array, Array]:
     parts = [(positions, targets, matches.astype(float))]
     for step in range(1, _LONGEST_REPLACEMENT + 1):
         a, b = positions[:-1][steps > step] + step, targets[:-1][steps > step] + step
-        parts.append((a, b, (shelf.forms[a] == shelf.forms[b]).astype(float)))
+        parts.append((a, b, (collection.forms[a] == collection.forms[b]).astype(float)))
     positions, targets, matches = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(positions)
     return positions[order], targets[order], matches[order]

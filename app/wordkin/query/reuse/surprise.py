@@ -10,7 +10,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.reuse.collection import Shelf, digest
+from wordkin.query.reuse.collection import Collection, digest
 from wordkin.store.parts import BIG_COUNT, Counts
 from wordkin.text.words.stop_words import ENGLISH
 
@@ -32,13 +32,13 @@ class Surprise(NamedTuple):
     is_content: Array
 
 
-def measure_surprise(lexicon: Lexicon, shelf: Shelf) -> Surprise:
-    in_corpus = _by_form(lexicon, shelf)[shelf.forms]
-    lengths = np.diff(shelf.text_bounds)
+def measure_surprise(lexicon: Lexicon, collection: Collection) -> Surprise:
+    in_corpus = _by_form(lexicon, collection)[collection.forms]
+    lengths = np.diff(collection.text_bounds)
     text = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    counted = ~shelf.repeats[shelf.unit_of_position]
+    counted = ~collection.repeats[collection.unit_of_position]
     sizes = np.maximum(np.bincount(text, counted), _SHORTEST_TEXT)[text]
-    stems = shelf.stems[shelf.forms]
+    stems = collection.stems[collection.forms]
     others = _others_like(digest(text, stems), counted)
     other_pairs = _others_like(digest(text, np.roll(stems, 1), stems), counted)
     frequency = np.maximum(others / sizes, _others_near(stems, text, counted) / (2 * _NEAR))
@@ -50,18 +50,22 @@ def measure_surprise(lexicon: Lexicon, shelf: Shelf) -> Surprise:
     alone = np.minimum(in_corpus, _nats(frequency))
     in_a_run = np.minimum(alone, _nats(other_pairs / (np.roll(others, 1) + _BIGRAM_DOUBT)))
     if (adjacent := lexicon.model.adjacent_counts) is not None:
-        in_a_run = np.minimum(in_a_run, _nats(_chances(adjacent, shelf.model_ids[shelf.forms])))
+        in_a_run = np.minimum(
+            in_a_run, _nats(_chances(adjacent, collection.model_ids[collection.forms]))
+        )
     return Surprise(alone, np.maximum(in_a_run, _LEAST_IN_A_RUN), in_corpus > _CONTENT_WORD)
 
 
-def _by_form(lexicon: Lexicon, shelf: Shelf) -> Array:
+def _by_form(lexicon: Lexicon, collection: Collection) -> Array:
     # The model may be small, or of another language. In any language, short words are common.
-    guessed = np.array([3 + 1.2 * len(word) for word in shelf.words], np.float32)
-    shares = lexicon.probabilities[shelf.model_ids]
+    guessed = np.array([3 + 1.2 * len(word) for word in collection.words], np.float32)
+    shares = lexicon.probabilities[collection.model_ids]
     if corpus := lexicon.manifest.corpus:
         shares = shares * corpus.tokens / max(corpus.tokens, _SMALLEST_CORPUS)
-    nats = np.where(shelf.model_ids < 0, guessed, _nats(shares))
-    most = np.array([_STOP_WORD if word in ENGLISH else _MOST for word in shelf.words], np.float32)
+    nats = np.where(collection.model_ids < 0, guessed, _nats(shares))
+    most = np.array(
+        [_STOP_WORD if word in ENGLISH else _MOST for word in collection.words], np.float32
+    )
     return np.asarray(np.minimum(nats, most))
 
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from wordkin.arrays import Array
 from wordkin.query.reuse.alignment import Aligner, Alignments, joined
 from wordkin.query.reuse.candidates import find_candidates
-from wordkin.query.reuse.collection import Shelf
+from wordkin.query.reuse.collection import Collection
 
 # Evidence, in nats.
 _WEAK = 3.0  # enough amid sentences that are freely reworded
@@ -33,22 +33,22 @@ def search(
     known: Alignments | None,
 ) -> Alignments:
     """How `units` align with `sources`, but for what the `known` alignments already explain."""
-    shelf = aligner.shelf
-    explained = np.zeros(len(shelf.text_of_unit))
+    collection = aligner.collection
+    explained = np.zeros(len(collection.text_of_unit))
     if known:
         np.maximum.at(explained, known.units, known.taken / _CLOSE)
-    units = units[explained[units] < np.diff(shelf.unit_bounds)[units]]
-    found = aligner.align(*find_candidates(shelf, index, units, sources), _WEAK)
-    more, source_units = _beside(shelf, found.where(found.evidence >= _FAIR))
+    units = units[explained[units] < np.diff(collection.unit_bounds)[units]]
+    found = aligner.align(*find_candidates(collection, index, units, sources), _WEAK)
+    more, source_units = _beside(collection, found.where(found.evidence >= _FAIR))
     wanted = np.isin(more, units)
     found = joined(found, aligner.align(more[wanted], source_units[wanted], _WEAK))
     return found.where(found.taken > explained[found.units])
 
 
-def _beside(shelf: Shelf, fair: Alignments) -> tuple[Array, Array]:
+def _beside(collection: Collection, fair: Alignments) -> tuple[Array, Array]:
     """A sentence rewritten past finding may still come from just before or after the last one."""
-    source_units = shelf.unit_of_position[fair.targets.max(axis=1)].astype(np.int64)
-    text_of = np.append(shelf.text_of_unit, -1)  # so that neither end has a neighbour
+    source_units = collection.unit_of_position[fair.targets.max(axis=1)].astype(np.int64)
+    text_of = np.append(collection.text_of_unit, -1)  # so that neither end has a neighbour
     pairs = []
     for step in (-1, 1):
         units, onward = fair.units + step, source_units + step
@@ -61,10 +61,10 @@ def _beside(shelf: Shelf, fair: Alignments) -> tuple[Array, Array]:
     return units, onward
 
 
-def convincing(shelf: Shelf, found: Alignments, doubt: float = 0) -> Array:
+def convincing(collection: Collection, found: Alignments, doubt: float = 0) -> Array:
     """Which rows are reuse. `doubt` is added to the evidence that it takes."""
     # Places on one line, so spaced that only units of one text with one source are ever near.
-    spaced = found.units + shelf.text_of_unit[found.units] * (_NEARBY + 1)
+    spaced = found.units + collection.text_of_unit[found.units] * (_NEARBY + 1)
     places, place_of_row = np.unique(found.sources << 32 | spaced, return_inverse=True)
 
     def highest(row_values: Array) -> Array:
@@ -81,12 +81,12 @@ def convincing(shelf: Shelf, found: Alignments, doubt: float = 0) -> Array:
     taken, lengths = found.taken, found.stops - found.starts
     plain_copy = (taken == lengths) & (lengths >= _PLAIN_COPY)
     # A text of one sentence can have no support from others, so it is enough that it is close.
-    text_lengths = np.diff(shelf.text_bounds)[shelf.text_of_unit[found.units]]
+    text_lengths = np.diff(collection.text_bounds)[collection.text_of_unit[found.units]]
     plain_copy |= (taken >= _CLOSE * text_lengths) & (found.evidence >= _FAIR)
     evidence = np.maximum(found.evidence, plain_copy * (_FAIR + _CONVINCING + doubt + 1))
     best = highest(evidence)
     excess, kept = np.maximum(best - _FAIR, 0), highest(taken / lengths)
-    is_close = highest(taken / np.diff(shelf.unit_bounds)[found.units]) >= _CLOSE
+    is_close = highest(taken / np.diff(collection.unit_bounds)[found.units]) >= _CLOSE
     # A writer who rewords freely leaves little trace in some sentences. One who copies leaves a
     # clear one, so copies say less about the doubtful sentences beside them.
     copied = excess * (kept >= _COPY)

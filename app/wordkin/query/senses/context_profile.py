@@ -1,4 +1,4 @@
-"""The company that a word keeps in the corpus, and the words that keep the same."""
+"""A word's most typical contexts in the corpus, and the words that are used like it."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,13 @@ from wordkin.arrays import Array, top
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.store.parts import WindowCounts
 
-COMPANIONS = 200
+CONTEXTS = 200
 _HALF_WEIGHT_SHARE = 3e-4
 _COMPARED = 100_000  # the most frequent words, so that a huge model costs no more
 
 
 @dataclass(frozen=True)
-class Company:
+class ContextProfile:
     """The words most typical of a word's surroundings, strongest first. It may be empty."""
 
     ids: Array
@@ -22,13 +22,13 @@ class Company:
     counts: Array | None  # times in the word's window; None where neighbours stand in
 
 
-def company(lexicon: Lexicon, word: int) -> Company:
+def context_profile(lexicon: Lexicon, word: int) -> ContextProfile:
     """From the window counts. In a model that has none, the word's neighbours stand in."""
     window = lexicon.model.window_counts
     if window is None:
         cosines = likeness(lexicon, word)
         near = _strongest(cosines)
-        return Company(near, cosines[near].astype(np.float64), None)
+        return ContextProfile(near, cosines[near].astype(np.float64), None)
     ids, counts = window.row(word)
     expected = window.row_sums[ids] * (window.row_sums[word] / max(window.total, 1))
     # Half the Poisson deviance: how surely the pair occurs more often than by chance.
@@ -36,7 +36,7 @@ def company(lexicon: Lexicon, word: int) -> Company:
     telling = (counts > np.maximum(expected, 1)) & (ids != word) & (lexicon.dense.lengths[ids] > 0)
     strengths = surprise * informativeness(lexicon, ids) * telling
     best = _strongest(strengths)
-    return Company(ids[best], np.sqrt(strengths[best]), counts[best])
+    return ContextProfile(ids[best], np.sqrt(strengths[best]), counts[best])
 
 
 def informativeness(lexicon: Lexicon, ids: Array) -> Array:
@@ -66,5 +66,5 @@ def ppmi_table(window: WindowCounts, rows: Array, columns: Array) -> Array:
 
 
 def _strongest(scores: Array) -> Array:
-    best = top(scores, COMPANIONS)
+    best = top(scores, CONTEXTS)
     return best[scores[best] > 0]

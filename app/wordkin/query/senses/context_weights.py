@@ -1,4 +1,4 @@
-"""How the text around a word is seen, so that what tells the word's senses apart stands out."""
+"""Weighing the text around a word, so that what tells the word's senses apart stands out."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -9,58 +9,60 @@ from scipy.sparse import csr_array
 from wordkin.arrays import Array
 from wordkin.query.core.cache import recently_asked
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.senses.context_profile import Company, company
+from wordkin.query.senses.context_profile import ContextProfile, context_profile
 from wordkin.query.senses.surroundings import Surroundings
 from wordkin.store.parts import WindowCounts
 
-# A direction that holds this share of the companions' variance passes at half strength.
+# A direction that holds this share of the contexts' variance passes at half strength.
 _HALF_VARIANCE = 0.02
-_FEWEST_COMPANIONS = 100  # a lens made of fewer would hide most of any text
-_PROFILE = 1.5  # its weight, beside 1 for the vectors
-_ITSELF = 0.5  # what a companion adds to its own place in a profile
-_TOO_COMMON = 2e-3  # share of the corpus; such a word goes with every companion
+_FEWEST_CONTEXTS = 100  # weights made from fewer would hide most of any text
+_ASSOCIATIONS = 1.5  # its weight, beside 1 for the vectors
+_ITSELF = 0.5  # what a context adds to its own column of the associations
+_TOO_COMMON = 2e-3  # share of the corpus; such a word goes with every context
 
 
 @dataclass(frozen=True)
-class Lens:
-    directions: Array  # L, with L L' = C / (C + _HALF_VARIANCE) for the companions' moments C
-    profiles: Any = None  # sparse: how each word of the vocabulary goes with each companion
+class ContextWeights:
+    directions: Array  # L, with L L' = C / (C + _HALF_VARIANCE) for the contexts' moments C
+    associations: Any = None  # sparse: how each word of the vocabulary goes with each context
 
     def terms(self, lexicon: Lexicon, around: Surroundings) -> Array:
-        """A row for each token. Their sum is the text as seen, and has length 1 unless it is 0."""
+        """A row for each token. Their sum is the text's vector, of length 1 unless it is 0."""
         weights = around.weights(lexicon)[:, None]
         terms = _summing_to_unit(weights * (lexicon.dense.unit[around.ids] @ self.directions))
-        if self.profiles is None:
+        if self.associations is None:
             return terms
-        profiles = _summing_to_unit(weights * self.profiles[around.ids].toarray())
-        return _summing_to_unit(np.hstack([terms, _PROFILE * profiles]))
+        associations = _summing_to_unit(weights * self.associations[around.ids].toarray())
+        return _summing_to_unit(np.hstack([terms, _ASSOCIATIONS * associations]))
 
 
 @recently_asked(16)
-def lens_for(lexicon: Lexicon, word: int | None) -> Lens:
-    """It keeps the directions in which the word's companions in the corpus vary."""
+def context_weights(lexicon: Lexicon, word: int | None) -> ContextWeights:
+    """It keeps the directions in which the word's contexts in the corpus vary."""
     vectors, window = lexicon.dense.unit, lexicon.model.window_counts
-    kept = None if word is None else company(lexicon, word)
-    if kept is None or len(kept.ids) < _FEWEST_COMPANIONS:
-        return Lens(np.eye(vectors.shape[1]))
-    rows = vectors[kept.ids] * np.sqrt(kept.weights / kept.weights.sum())[:, None]
+    profile = None if word is None else context_profile(lexicon, word)
+    if profile is None or len(profile.ids) < _FEWEST_CONTEXTS:
+        return ContextWeights(np.eye(vectors.shape[1]))
+    rows = vectors[profile.ids] * np.sqrt(profile.weights / profile.weights.sum())[:, None]
     root = np.linalg.cholesky(rows @ rows.T + _HALF_VARIANCE * np.eye(len(rows)))
-    return Lens(np.linalg.solve(root, rows).T, window and _profiles(lexicon, window, kept))
+    return ContextWeights(
+        np.linalg.solve(root, rows).T, window and _associations(lexicon, window, profile)
+    )
 
 
-def _profiles(lexicon: Lexicon, window: WindowCounts, kept: Company) -> Any:
+def _associations(lexicon: Lexicon, window: WindowCounts, profile: ContextProfile) -> Any:
     """Rows of PPMI at length 1, which keep the detail that the SVD smooths away."""
     cells = []
-    for place, companion in enumerate(kept.ids.tolist()):
-        ids, counts = window.row(companion)
-        ratios = counts / window.row_sums[ids] * (window.total / window.row_sums[companion])
+    for place, context in enumerate(profile.ids.tolist()):
+        ids, counts = window.row(context)
+        ratios = counts / window.row_sums[ids] * (window.total / window.row_sums[context])
         telling = (ratios > 1) & (lexicon.probabilities[ids] < _TOO_COMMON)
-        values = np.log(ratios[telling]) * np.sqrt(kept.weights[place])
+        values = np.log(ratios[telling]) * np.sqrt(profile.weights[place])
         cells.append((ids[telling], np.full(len(values), place), values))
     words, places, values = map(np.concatenate, zip(*cells, strict=True))
     values /= np.sqrt(np.bincount(words, values**2))[words]
-    shape, own = (len(lexicon.entries), len(kept.ids)), np.arange(len(kept.ids))
-    itself = csr_array((np.full(len(own), _ITSELF), (kept.ids, own)), shape)
+    shape, own = (len(lexicon.entries), len(profile.ids)), np.arange(len(profile.ids))
+    itself = csr_array((np.full(len(own), _ITSELF), (profile.ids, own)), shape)
     return (csr_array((values, (words, places)), shape) + itself).astype(np.float32)
 
 

@@ -11,7 +11,7 @@ from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.matching.text import Occurrence
-from wordkin.query.senses.context_weights import Lens, lens_for
+from wordkin.query.senses.context_weights import ContextWeights, context_weights
 from wordkin.query.senses.induction import induce
 from wordkin.query.senses.senses import (
     DEFAULT_MAX_SENSES,
@@ -45,15 +45,15 @@ class Disambiguation(Answer):
     reason: str | None = Field(description="Why no sense was chosen, if none was.")
 
 
-class Chooser:
+class SenseClassifier:
     """Compares the words around a word with those typical of each sense.
 
-    Both are seen through a lens, and less what all the senses have in common.
+    Both are weighed by `ContextWeights`, less what all the senses have in common.
     """
 
-    def __init__(self, lens: Lens, examples: Sequence[Array]) -> None:
-        """For each sense, `examples` holds one or more surroundings as seen, as unit rows."""
-        self.lens = lens
+    def __init__(self, weights: ContextWeights, examples: Sequence[Array]) -> None:
+        """For each sense, `examples` holds one or more weighted surroundings, as unit rows."""
+        self.weights = weights
         self.common = np.mean([rows.mean(axis=0) for rows in examples], axis=0) * (
             len(examples) > 1
         )
@@ -85,15 +85,15 @@ def disambiguate(
     check_granularity(max_senses, max_similarity)
     check_size([text, *_all_examples(senses)])
     if senses is None:
-        labels, chooser = _induced(lexicon, lexicon.id_of(word), max_senses, max_similarity)
+        labels, classifier = _induced(lexicon, lexicon.id_of(word), max_senses, max_similarity)
     else:
-        labels, chooser = list(senses), _defined(lexicon, word, senses)
+        labels, classifier = list(senses), _defined(lexicon, word, senses)
     around = surroundings(lexicon, word, text, start)
-    terms = chooser.lens.terms(lexicon, around)
-    scores = rounding.cosines(chooser.scores(terms) * bool(around.tokens))
+    terms = classifier.weights.terms(lexicon, around)
+    scores = rounding.cosines(classifier.scores(terms) * bool(around.tokens))
     order = top(scores, len(scores)).tolist()
     ranked = [ScoredSense(index=i, label=labels[i], score=scores[i]) for i in order]
-    leanings = chooser.leanings(terms, order[0], order[1] if len(order) > 1 else None)
+    leanings = classifier.leanings(terms, order[0], order[1] if len(order) > 1 else None)
     found = lexicon.find(word)
     return Disambiguation(
         model=lexicon.label,
@@ -122,28 +122,28 @@ def _all_examples(senses: Mapping[str, Sequence[str]] | None) -> list[str]:
 
 def _induced(
     lexicon: Lexicon, word: int, max_senses: int, max_similarity: float
-) -> tuple[list[str], Chooser]:
+) -> tuple[list[str], SenseClassifier]:
     induced = induce(lexicon, word, max_senses, max_similarity)
     if induced is None:
         raise Unanswerable(f"{too_rare(lexicon.entries[word])} Or define its senses by examples.")
     labels = [sense.label for sense in describe(lexicon, word, induced, 1)]
-    directions = lens_for(lexicon, word).directions
+    directions = context_weights(lexicon, word).directions
     seen = unit(induced.vectors(lexicon) @ directions)
-    return labels, Chooser(Lens(directions), list(seen[:, None]))
+    return labels, SenseClassifier(ContextWeights(directions), list(seen[:, None]))
 
 
-def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -> Chooser:
-    lens, examples = lens_for(lexicon, lexicon.find(word)), []
+def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -> SenseClassifier:
+    weights, examples = context_weights(lexicon, lexicon.find(word)), []
     for label, sentences in senses.items():
         read = (surroundings(lexicon, word, sentence) for sentence in sentences)
-        vectors = [lens.terms(lexicon, around).sum(axis=0) for around in read if around.tokens]
+        vectors = [weights.terms(lexicon, around).sum(axis=0) for around in read if around.tokens]
         if not vectors:
             raise InputError(
                 f"The examples of {label!r} hold no other word that this model knows. "
                 "Give longer ones."
             )
         examples.append(np.array(vectors))
-    return Chooser(lens, examples)
+    return SenseClassifier(weights, examples)
 
 
 def _evidence(

@@ -1,8 +1,8 @@
 """Finding a word's senses in its counts.
 
-A word's companions are first split into many small groups: for "violin", other instruments,
+A word's contexts are first split into many small groups: for "violin", other instruments,
 kinds of piece, composers. Each group then names its substitutes, the words like the target that
-keep the same company. Groups with like substitutes are one sense: "cello" suits all those of
+keep the same profile. Groups with like substitutes are one sense: "cello" suits all those of
 "violin", but no word suits both the drums and the perch of "bass".
 """
 
@@ -15,10 +15,15 @@ from wordkin.query.core.cache import per_model, recently_asked
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import typical_words
 from wordkin.query.senses import grouping
-from wordkin.query.senses.context_profile import Company, company, likeness, ppmi_table
+from wordkin.query.senses.context_profile import (
+    ContextProfile,
+    context_profile,
+    likeness,
+    ppmi_table,
+)
 
 FIRST_GROUPS = 10
-_COMPANIONS_PER_GROUP = 5
+_CONTEXTS_PER_GROUP = 5
 _CANDIDATES = 3000
 _SUBSTITUTES = 20
 _CENTRE_SAMPLE = 300
@@ -28,51 +33,51 @@ _CENTRE_SAMPLE = 300
 class Induced:
     """Senses are numbered from 0 by falling share."""
 
-    company: Company
-    senses: Array  # of each companion
+    profile: ContextProfile
+    senses: Array  # of each context
     shares: Array
     candidates: Array  # ids of possible substitutes
     fits: Array  # senses by candidates
 
     def vectors(self, lexicon: Lexicon) -> Array:
-        """The unit mean of each sense's companions."""
-        weighed = lexicon.dense.unit[self.company.ids] * self.company.weights[:, None]
+        """The unit mean of each sense's contexts."""
+        weighed = lexicon.dense.unit[self.profile.ids] * self.profile.weights[:, None]
         return unit(grouping.sums(weighed, self.senses))
 
 
 @recently_asked(256)  # callers ask about one word in text after text
 def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
     """None if nothing is typical of the word's surroundings."""
-    kept = company(lexicon, word)
-    if not len(kept.ids):
+    profile = context_profile(lexicon, word)
+    if not len(profile.ids):
         return None
     cosines = likeness(lexicon, word)
     candidates = np.sort(top(cosines, _CANDIDATES))
-    features, association = _describe(lexicon, kept.ids, candidates)
-    wanted = min(FIRST_GROUPS, max(len(kept.ids) // _COMPANIONS_PER_GROUP, 1))
-    groups = grouping.split(features, wanted, kept.weights)
+    features, association = _describe(lexicon, profile.ids, candidates)
+    wanted = min(FIRST_GROUPS, max(len(profile.ids) // _CONTEXTS_PER_GROUP, 1))
+    groups = grouping.split(features, wanted, profile.weights)
 
     # The root lets a rare sense's substitutes through, which are only faintly like the word.
-    fits = association * kept.weights[:, None].astype("f") * np.sqrt(cosines[candidates])
+    fits = association * profile.weights[:, None].astype("f") * np.sqrt(cosines[candidates])
     substitutes = _mean_substitutes(lexicon, candidates, grouping.sums(fits, groups))
     senses = _join_alike(substitutes, max_senses, max_similarity)[groups]
 
-    strengths = np.bincount(senses, kept.weights**2)
+    strengths = np.bincount(senses, profile.weights**2)
     order = np.argsort(-strengths, kind="stable")
     senses = np.argsort(order)[senses]
     shares = strengths[order] / strengths.sum()
-    return Induced(kept, senses, shares, candidates, grouping.sums(fits, senses))
+    return Induced(profile, senses, shares, candidates, grouping.sums(fits, senses))
 
 
-def _describe(lexicon: Lexicon, companions: Array, candidates: Array) -> tuple[Array, Array]:
-    """Unit vectors by which to group the companions, and how each goes with each candidate."""
-    vectors, window = lexicon.dense.unit[companions], lexicon.model.window_counts
+def _describe(lexicon: Lexicon, contexts: Array, candidates: Array) -> tuple[Array, Array]:
+    """Unit vectors by which to group the contexts, and how each goes with each candidate."""
+    vectors, window = lexicon.dense.unit[contexts], lexicon.model.window_counts
     if window is None:
         return vectors, (vectors @ lexicon.dense.unit[candidates].T).clip(0) ** 2
-    columns = np.union1d(companions, candidates)
-    table = ppmi_table(window, companions, columns)
-    # Vectors alone sort companions by part of speech; those of one sense also occur together.
-    mutual = table[:, np.searchsorted(columns, companions)]
+    columns = np.union1d(contexts, candidates)
+    table = ppmi_table(window, contexts, columns)
+    # Vectors alone sort contexts by part of speech; those of one sense also occur together.
+    mutual = table[:, np.searchsorted(columns, contexts)]
     np.fill_diagonal(mutual, mutual.max(axis=1))
     features = unit(np.hstack([vectors, unit(mutual)]))
     return features, table[:, np.searchsorted(columns, candidates)]

@@ -86,7 +86,7 @@ def too_rare(word: str) -> str:
 
 
 def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sense]:
-    is_variant, company = variant_test(lexicon, lexicon.entries[word]), induced.company
+    is_variant, profile = variant_test(lexicon, lexicon.entries[word]), induced.profile
     described = []
     for index, fits in enumerate(induced.fits):
         order = top(fits, int(np.count_nonzero(fits)))
@@ -96,15 +96,15 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
         neighbors = named_neighbors(lexicon, induced.candidates[best], scores)
         marks = np.flatnonzero(induced.senses == index)[:k]
         contexts = [
-            SeenWith(word=lexicon.entries[company.ids[mark]], count=company.counts[mark])
+            SeenWith(word=lexicon.entries[profile.ids[mark]], count=profile.counts[mark])
             for mark in marks
-            if company.counts is not None
+            if profile.counts is not None
         ]
         label = ", ".join(neighbor.word for neighbor in neighbors[:_LABEL_WORDS])
         described.append(
             Sense(
                 index=index,
-                label=label or lexicon.entries[company.ids[marks[0]]],
+                label=label or lexicon.entries[profile.ids[marks[0]]],
                 share=round(float(induced.shares[index]), rounding.COSINE_DECIMALS),
                 neighbors=neighbors[:k],
                 contexts=contexts,

@@ -22,7 +22,7 @@ _SAME_SIDE = 0.7  # the share of a near word's vote that heeds its side
 _UNSEEN = 20  # occurrences added to every word, so that a rare one cannot win by one accident
 _TOO_COMMON = 2e-3  # share of the corpus; from afar, such a word says nothing
 _REPEAT = 0.7  # the power of a voter's summed nearness
-_LEAST_SAY = 0.6  # function words still tell the part of speech
+_LEAST_VOTE = 0.6  # function words still tell the part of speech
 _SHORTLIST = 2000
 _LEFT, _FAR, _RIGHT = -1, 0, 1
 
@@ -43,7 +43,7 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
     for (word, side), weight in voters.items():
         ids, counts = _seen_with(window, word, side)
         share = np.float32(window.row_sums[word] / max(window.total, 1))
-        scores[ids] += np.float32(_say(lexicon, word, weight)) * np.log1p(
+        scores[ids] += np.float32(_vote_weight(lexicon, word, weight)) * np.log1p(
             counts / (totals[ids] * share)
         )
     if adjacent is not None:
@@ -51,9 +51,9 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
     return scores
 
 
-def _say(lexicon: Lexicon, voters: Any, weights: Any) -> Any:
+def _vote_weight(lexicon: Lexicon, voters: Any, weights: Any) -> Any:
     """A repeated word adds less each time, and "her" says less than "tuned"."""
-    return weights**_REPEAT * (_LEAST_SAY + (1 - _LEAST_SAY) * informativeness(lexicon, voters))
+    return weights**_REPEAT * (_LEAST_VOTE + (1 - _LEAST_VOTE) * informativeness(lexicon, voters))
 
 
 def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array]:
@@ -79,7 +79,9 @@ def _add_adjacent(
     )
     for word, times in zip(*before, strict=True):
         ids, counts = adjacent.row(word)
-        scores[ids] += _say(lexicon, word, times) * np.log1p(counts / (totals[ids] * shares[word]))
+        scores[ids] += _vote_weight(lexicon, word, times) * np.log1p(
+            counts / (totals[ids] * shares[word])
+        )
 
     # The table has rows only, so what precedes a word is looked up for the best so far alone.
     # Counts stop at 255 here, which the logarithm hardly notices.
@@ -88,6 +90,6 @@ def _add_adjacent(
         (adjacent.small, adjacent.indices, adjacent.indptr), shape=(len(scores), len(scores))
     )
     counts = table[best][:, words].toarray()
-    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _say(
+    scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _vote_weight(
         lexicon, words, repeats
     )

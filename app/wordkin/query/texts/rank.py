@@ -63,15 +63,15 @@ def rank(
     check_length([passage.text for passage in sent], MAX_CHARACTERS, "The passages together")
     reader = Reader(lexicon)
     terms, asking, weights = read_query(reader, query)
-    field = _lay_out(reader, [passage.text for passage in sent])
+    laid_out = _lay_out(reader, [passage.text for passage in sent])
 
-    table = match_table(lexicon, asking, field.words, digits=digits)
+    table = match_table(lexicon, asking, laid_out.words, digits=digits)
     asked = table.max(axis=0, initial=0) >= VARIANT
     # Or "tall" would find a match in every passage that mentions the query's "tower".
     table[(table < VARIANT) & asked] = 0
-    found = _search(field, table, weights)
+    found = _search(laid_out, table, weights)
     fit = (found.coverage + found.proximity + found.lead) / 3
-    support = _support(field, asked, fit) if consensus else np.zeros(len(sent))
+    support = _support(laid_out, asked, fit) if consensus else np.zeros(len(sent))
     bonus = 1 + _SUPPORT_BONUS * support
     scores = (fit * bonus / bonus.max(initial=1)).round(6)
 
@@ -79,7 +79,7 @@ def rank(
     names = ("score", "coverage", "proximity", "lead", "support")
     places = [Occurrence(word=term.word, start=term.start, end=term.end) for term in terms]
     results = [
-        {"index": index, "id": sent[index].id, "aligned": _links(places, field, found, index)}
+        {"index": index, "id": sent[index].id, "aligned": _links(places, laid_out, found, index)}
         | dict(zip(names, figures[index].round(6).tolist(), strict=True))
         for index in top(scores, k or len(sent)).tolist()
     ]
@@ -87,7 +87,7 @@ def rank(
 
 
 @dataclass(frozen=True)
-class _Field:
+class _Passages:
     """All passages in one row of slots, each followed by a window's length of blank slots."""
 
     words: Traits  # of the different words
@@ -104,7 +104,7 @@ class _Field:
         return np.maximum.reduceat(values, self.starts)
 
 
-def _lay_out(reader: Reader, texts: list[str]) -> _Field:
+def _lay_out(reader: Reader, texts: list[str]) -> _Passages:
     read = [reader.lexicon.tokens(text) for text in texts]
     tokens = [token for passage in read for token in passage]
     lengths = np.array([len(passage) for passage in read], np.int64)
@@ -117,7 +117,7 @@ def _lay_out(reader: Reader, texts: list[str]) -> _Field:
     capitals = [text[t.start].isupper() for text, own in zip(texts, read, strict=True) for t in own]
     capitalised = np.array(capitals, bool) & (slot > starts[passage])
     size = len(tokens) + _WINDOW * len(texts)
-    return _Field(words, tokens, capitalised, passage, column, slot, starts, size)
+    return _Passages(words, tokens, capitalised, passage, column, slot, starts, size)
 
 
 @dataclass(frozen=True)
@@ -129,23 +129,25 @@ class _Found:
     lead: Array
 
 
-def _search(field: _Field, table: Array, weights: Array) -> _Found:
+def _search(passages: _Passages, table: Array, weights: Array) -> _Found:
     """One term at a time, so that memory does not grow with the query's length."""
-    shape = (len(field.starts), len(weights))
+    shape = (len(passages.starts), len(weights))
     matches, tokens, leads = np.zeros(shape), np.zeros(shape, np.int64), np.zeros(shape)
-    along, fading, windows = np.zeros((3, field.size))
-    fading[field.slot] = 1 / (1 + (field.slot - field.starts[field.passage]) / _HALF_LEAD)
+    along, fading, windows = np.zeros((3, passages.size))
+    fading[passages.slot] = 1 / (
+        1 + (passages.slot - passages.starts[passages.passage]) / _HALF_LEAD
+    )
     for term, weight in enumerate(weights):
-        along[field.slot] = own = table[term, field.column]
-        matches[:, term], leads[:, term] = field.best(along), field.best(along * fading)
-        hits = np.flatnonzero((own > 0) & (own == matches[field.passage, term]))
-        passages, firsts = np.unique(field.passage[hits], return_index=True)
-        tokens[passages, term] = hits[firsts]
+        along[passages.slot] = own = table[term, passages.column]
+        matches[:, term], leads[:, term] = passages.best(along), passages.best(along * fading)
+        hits = np.flatnonzero((own > 0) & (own == matches[passages.passage, term]))
+        holders, firsts = np.unique(passages.passage[hits], return_index=True)
+        tokens[holders, term] = hits[firsts]
         windows += weight * _window_maxima(along)
     # A window that starts in the blanks after a passage belongs to the next one.
-    inside = np.zeros(field.size)
-    inside[field.slot] = windows[field.slot]
-    return _Found(matches, tokens, matches @ weights, field.best(inside), leads @ weights)
+    inside = np.zeros(passages.size)
+    inside[passages.slot] = windows[passages.slot]
+    return _Found(matches, tokens, matches @ weights, passages.best(inside), leads @ weights)
 
 
 def _window_maxima(values: Array) -> Array:
@@ -157,15 +159,17 @@ def _window_maxima(values: Array) -> Array:
     return maxima
 
 
-def _support(field: _Field, asked: Array, fit: Array) -> Array:
+def _support(passages: _Passages, asked: Array, fit: Array) -> Array:
     """The right answer tends to recur in passages that fit the question, and wrong ones vary."""
     goodness = (fit / (fit.max(initial=0) or 1)) ** 2
     quorum = min(goodness.sum() / _QUORUM - 1, 1)
     if quorum <= 0:
         return np.zeros(len(fit))
-    _, once = np.unique(field.passage * len(asked) + field.column, return_index=True)
-    passage, word = field.passage[once], field.column[once]
-    added = (field.words.weights() * ~asked)[word] * np.where(field.capitalised[once], _NAME, 1)
+    _, once = np.unique(passages.passage * len(asked) + passages.column, return_index=True)
+    passage, word = passages.passage[once], passages.column[once]
+    added = (passages.words.weights() * ~asked)[word] * np.where(
+        passages.capitalised[once], _NAME, 1
+    )
     added /= np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
     # The mean cosine with the other passages, weighed by their votes, in time linear in words.
     votes = goodness**2
@@ -176,12 +180,12 @@ def _support(field: _Field, asked: Array, fit: Array) -> Array:
     return support
 
 
-def _links(terms: list[Occurrence], field: _Field, found: _Found, passage: int) -> list[Any]:
+def _links(terms: list[Occurrence], passages: _Passages, found: _Found, passage: int) -> list[Any]:
     links = []
     matches, tokens = found.matches[passage].tolist(), found.tokens[passage].tolist()
     for term, match, token in zip(terms, matches, tokens, strict=True):
         if match:
-            word, start, end = field.tokens[token]
+            word, start, end = passages.tokens[token]
             place = {"word": word, "start": start, "end": end}
             link = {"kind": kind_of(match), "match": round(match, 6)}
             links.append(link | {"query": term, "passage": place})
