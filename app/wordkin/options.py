@@ -26,6 +26,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     **{name: (section, name) for section, fields in _SECTIONS.items() for name in fields},
     **{name: ("views", name) for name in View.model_fields},
     **{name: (None, name) for name in ("metric", "minkowski_r", "pmi_window", "sentence_counts")},
+    "keep_documents": (None, "keep_documents"),
     "tokenizer": ("tokenizer", "kind"),
     "keep_case": ("tokenizer", "keep_case"),
     "reduction": ("reduction", "method"),

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from wordkin.text.words.language import Language, language_of
 from wordkin.text.words.tokenizer import Tokenizer
 
 Context = Literal["window", "sentence", "document", "dependency", "table"]
@@ -156,9 +157,14 @@ class Recipe(Frozen):
     minkowski_r: float = Field(2, ge=1, le=100)
     pmi_window: WindowSize = 5
     sentence_counts: bool = False
+    keep_documents: bool = False
 
     def uses(self, context: Context) -> bool:
         return any(view.context == context for view in self.views)
+
+    @property
+    def language(self) -> Language:
+        return language_of(self.tokenizer, self.reading.language)
 
     @property
     def has_document_vectors(self) -> bool:

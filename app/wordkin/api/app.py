@@ -25,6 +25,7 @@ from wordkin.api.routes import (
     embeddings,
     models,
     reuse,
+    senses,
     status,
     texts,
     words,

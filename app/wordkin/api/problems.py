@@ -125,13 +125,9 @@ def install(app: FastAPI, routes: Sequence[APIRoute]) -> None:
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
         status, headers = HTTPStatus(error.status_code), dict(error.headers or {})
-        same_path = [route for route in routes if route.matches(request.scope)[0] is not Match.NONE]
-        if (
-            "Allow" in headers and same_path
-        ):  # FastAPI names only the methods of a path's first route
-            headers["Allow"] = ", ".join(
-                sorted(m for route in same_path for m in route.methods or ())
-            )
+        at_path = [route for route in routes if route.matches(request.scope)[0] is not Match.NONE]
+        if "Allow" in headers and at_path:  # FastAPI names only its first route's methods
+            headers["Allow"] = ", ".join(sorted(m for one in at_path for m in one.methods or ()))
         failure = problem(status, status.name.lower(), f"{error.detail}. /docs lists the routes.")
         return respond(failure, request.scope["path"], headers)
 

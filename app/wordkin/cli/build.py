@@ -60,6 +60,9 @@ def build(
     document: Document = None,
     text_field: TextField = None,
     id_field: IdField = None,
+    keep_documents: Annotated[
+        bool | None, _reading("Store their text, for search and reuse.", "--keep-documents")
+    ] = None,
     tokenizer: Annotated[
         Literal["words", "whitespace"] | None, _reading("whitespace suits segmented text.")
     ] = None,

@@ -8,6 +8,7 @@ from pathlib import Path
 from wordkin.errors import InputError
 from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
+from wordkin.pipeline.corpus.keeping import DocumentKeeper
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import raw_counts, tables, weighing
@@ -15,10 +16,11 @@ from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
-from wordkin.pipeline.runtime.runner import Runner
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.pipeline.updating import Predecessor
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
+from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model
 from wordkin.store.writer import ModelWriter
@@ -60,6 +62,7 @@ class _Build:
         self.name, self.recipe, self.resources = name, recipe, resources
         self.updatable, self.predecessor = updatable, predecessor
         self.progress, self.tally = resources.progress, CorpusTally()
+        self.kept: KeptDocuments | None = None
 
     def run(self, corpus: Locations) -> Path:
         sources = self._find(corpus)
@@ -101,7 +104,12 @@ class _Build:
         with self.progress.stage("read"):
             if self.predecessor:
                 self.tally = self.predecessor.share_shards(folder)
-            shards = read_corpus(runner, sources, recipe, folder, self.tally)
+            keeper = None
+            if recipe.keep_documents:
+                earlier = self.predecessor.model.kept_documents if self.predecessor else None
+                keeper = DocumentKeeper(fresh_path(runner.folder), earlier)
+            shards = read_corpus(runner, sources, recipe, folder, self.tally, keeper)
+            self.kept = keeper.store(writer) if keeper else None
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary = corpus.vocabulary
         self._admit(vocabulary)

@@ -45,11 +45,11 @@ def prepare(
 ) -> Corpus:
     if recipe.selection.phrases:
         with runner.progress.stage("phrases"):
-            shards = phrases.merge(runner, shards, recipe.selection, name)
+            shards = phrases.merge(runner, shards, recipe, name)
     with runner.progress.stage("vocabulary"):
         vocabulary = vocabularies.gather(runner, shards, recipe.selection, name)
         encoded = vocabularies.encode(runner, shards, vocabulary)
-    return Corpus(encoded, vocabulary, tally.documents, tally.document_ids)
+    return Corpus(encoded, vocabulary, recipe.language, tally.documents, tally.document_ids)
 
 
 def count(

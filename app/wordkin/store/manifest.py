@@ -6,9 +6,10 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from wordkin.recipe import Convention, Criterion, Recipe
+from wordkin.text.words.language import Language, language_of
 from wordkin.text.words.tokenizer import Tokenizer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 PartName = Literal[
     "vocabulary",
@@ -23,6 +24,7 @@ PartName = Literal[
     "dependency_counts",
     "table_counts",
     "documents",
+    "kept_documents",
 ]
 
 
@@ -77,6 +79,10 @@ class Summary(Record):
     updated_from: Lineage | None = None
     timings: dict[str, float] = {}
     warnings: list[str] = []
+
+    @property
+    def language(self) -> Language:
+        return self.recipe.language if self.recipe else language_of(self.tokenizer, "en")
 
 
 class Manifest(Summary):

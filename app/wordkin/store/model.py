@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
+from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 
 MANIFEST = "manifest.json"
@@ -92,6 +93,7 @@ class Model:
         self.dependency_counts = self._map("dependency_counts", parts.Counts)
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
+        self.kept_documents = self._map("kept_documents", KeptDocuments)
         self.index = self._map_index()
 
     def _map(self, part: PartName, kind: type[Part]) -> Part | None:

@@ -14,23 +14,20 @@ from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.recipe import Selection
+from wordkin.recipe import Recipe
 from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.words.phrases import LONGEST_PHRASE
-from wordkin.text.words.stop_words import ENGLISH
 
 _FEWEST_SIGHTINGS = 5  # below this, a high PMI is mostly luck
 
 
-def merge(
-    runner: Runner, shards: Sequence[Shard], selection: Selection, corpus: str
-) -> Sequence[Shard]:
+def merge(runner: Runner, shards: Sequence[Shard], recipe: Recipe, corpus: str) -> Sequence[Shard]:
     for _ in range(LONGEST_PHRASE - 1):
-        vocabulary = vocabularies.gather(runner, shards, selection, corpus)
+        vocabulary = vocabularies.gather(runner, shards, recipe.selection, corpus)
         encoded = vocabularies.encode(runner, shards, vocabulary)
         pieces = runner.run(partial(_pair_piece, runner.folder, len(vocabulary.words)), encoded)
         pairs = add_up(runner, pieces)
-        sticky = _sticky_pairs(pairs, vocabulary, selection)
+        sticky = _sticky_pairs(pairs, vocabulary, recipe)
         pairs.delete()
         if not len(sticky[0]):
             break
@@ -46,13 +43,14 @@ def _pair_piece(folder: Path, words: int, shard: EncodedShard) -> Matrix:
     return from_cells(folder, tokens[at], tokens[at + 1], np.ones(len(at), np.int32), (words,) * 2)
 
 
-def _sticky_pairs(
-    pairs: Matrix, vocabulary: Vocabulary, selection: Selection
-) -> tuple[Array, Array]:
+def _sticky_pairs(pairs: Matrix, vocabulary: Vocabulary, recipe: Recipe) -> tuple[Array, Array]:
     """Ascending keys, `first << 32 | second`, and the NPMI of each pair."""
     words, counts, total = vocabulary.words, vocabulary.counts, vocabulary.tokens
     sizes = np.array([word.count(" ") + 1 for word in words])
-    content = np.array([w.lower() not in ENGLISH and any(map(str.isalpha, w)) for w in words])
+    selection, is_function_word = recipe.selection, recipe.language.is_function_word
+    content = np.array(
+        [not is_function_word(w.lower()) and any(map(str.isalpha, w)) for w in words]
+    )
     keys, scores = [], []
     for block in pairs.blocks:
         rows = block.load()

@@ -13,10 +13,12 @@ import numpy as np
 from pydantic import BaseModel
 
 from wordkin.errors import InputError
+from wordkin.pipeline.corpus.keeping import DocumentKeeper
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Recipe
+from wordkin.store.kept_documents import KeptDocument
 from wordkin.text.files.diagnosis import diagnose
 from wordkin.text.files.sources import Source, display
 from wordkin.text.files.units import Unit, format_of, read_units
@@ -40,14 +42,19 @@ class CorpusTally(BaseModel):
 
 
 def read_corpus(
-    runner: Runner, sources: Sequence[Source], recipe: Recipe, folder: Path, tally: CorpusTally
+    runner: Runner,
+    sources: Sequence[Source],
+    recipe: Recipe,
+    folder: Path,
+    tally: CorpusTally,
+    keeper: DocumentKeeper | None = None,
 ) -> list[Shard]:
     """Add the sources to the shards in `folder` and to their tally, and return all shards."""
     parsing = recipe.uses("dependency") or recipe.reading.lemmas
     if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
         load_parser(recipe.reading.parser)  # a missing parser is reported before any work
     with _repeat_filter(folder, recipe.reading.dedupe) as is_new:
-        reader = _Reader(runner, recipe, tally, is_new)
+        reader = _Reader(runner, recipe, tally, is_new, keeper)
         batches, awaited = tee(reader.batches(sources, parsing))
         for shard in runner.stream(partial(tokenize, folder, recipe), batches):
             tally.shards.append(shard.folder.name)
@@ -82,8 +89,14 @@ def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], boo
 
 class _Reader:
     def __init__(
-        self, runner: Runner, recipe: Recipe, tally: CorpusTally, is_new: Callable[[bytes], bool]
+        self,
+        runner: Runner,
+        recipe: Recipe,
+        tally: CorpusTally,
+        is_new: Callable[[bytes], bool],
+        keeper: DocumentKeeper | None,
     ) -> None:
+        self._keeper = keeper
         self._runner, self._recipe, self._tally, self._is_new = runner, recipe, tally, is_new
         self._digest = hashlib.sha256(tally.digest.encode())
         self._warned = set[str]()
@@ -120,7 +133,7 @@ class _Reader:
         if not parsed and tally.files < _DIAGNOSED_FILES:
             self._diagnose(source, head)
         tally.files += 1
-        own_ids, current = [], None
+        own_ids, texts, current = [], list[list[str]](), None
         for unit in chain(head, units):
             line = f"{unit.text}\n".encode(errors="replace")  # JSON may hold a lone surrogate
             if not self._is_new(line):
@@ -128,13 +141,19 @@ class _Reader:
             if unit.document != current:
                 current = unit.document
                 tally.documents += 1
-                if self._recipe.has_document_vectors:
+                if self._recipe.has_document_vectors or self._keeper:
                     own_ids.append(unit.document_id)
+                    texts.append([])
+            if self._keeper:
+                texts[-1].append(unit.text)
             yield line, tally.documents - 1
         tally.document_ids += [
             own or (source.name if len(own_ids) == 1 else f"{source.name}#{number}")
             for number, own in enumerate(own_ids, 1)
         ]
+        if self._keeper and texts:
+            for name, lines in zip(tally.document_ids[-len(texts) :], texts, strict=True):
+                self._keeper.add(KeptDocument(name, None, "\n".join(lines)))
 
     def _diagnose(self, source: Source, head: list[Unit]) -> None:
         for warning in diagnose([unit.text[:2000] for unit in head], self._recipe.reading):

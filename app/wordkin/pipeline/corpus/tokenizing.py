@@ -15,7 +15,7 @@ from wordkin.pipeline.runtime.jit import bare_kernel, kernel
 from wordkin.recipe import Recipe
 from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.files.conllu import ParsedWord
-from wordkin.text.words.sentences import parse, split_sentences
+from wordkin.text.words.sentences import parse
 from wordkin.text.words.tokenizer import Tokenizer
 
 _SPACE, _NEWLINE = 32, 10
@@ -39,7 +39,7 @@ def tokenize(folder: Path, recipe: Recipe, batch: Batch) -> Shard:
         parses = parse(_lines(batch), reading.parser, reading.language, reading.lemmas)
         return _parsed_shard(folder, recipe.tokenizer, parses, batch.unit_documents)
     if recipe.splits_sentences:
-        marked = ("\0".join(split_sentences(line, reading.language)) for line in _lines(batch))
+        marked = ("\0".join(recipe.language.sentences(line)) for line in _lines(batch))
         text = "".join(f"{line}\n" for line in marked).encode()
     else:
         text = batch.path.read_bytes()

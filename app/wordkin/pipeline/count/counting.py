@@ -18,7 +18,7 @@ from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Context, View
 from wordkin.store.parts import unpack_names
-from wordkin.text.words.stop_words import ENGLISH
+from wordkin.text.words.language import Language
 
 # Pairs grow as the square of a sentence, so one without punctuation is cut after so many tokens.
 LONGEST_SENTENCE = 500
@@ -28,6 +28,7 @@ LONGEST_SENTENCE = 500
 class Corpus:
     shards: Sequence[EncodedShard]
     vocabulary: Vocabulary
+    language: Language
     documents: int
     document_ids: Sequence[str]  # empty unless the model keeps its documents
 
@@ -49,10 +50,14 @@ def count(runner: Runner, corpus: Corpus, view: View) -> Counted:
     return _COUNTERS[view.context](runner, corpus, view)
 
 
-def _context_words(vocabulary: Vocabulary, view: View) -> tuple[list[str], Array]:
+def _context_words(corpus: Corpus, view: View) -> tuple[list[str], Array]:
     """The words that serve as contexts, and every word's number among them."""
-    words = vocabulary.words
-    kept = [i for i, word in enumerate(words) if not (view.open_class and _is_closed_class(word))]
+    words = corpus.vocabulary.words
+    kept = [
+        i
+        for i, word in enumerate(words)
+        if not view.open_class or _is_open_class(word, corpus.language)
+    ]
     kept = kept[: view.max_contexts]
     if not kept:
         raise InputError("No open-class word is left as a context. Try --stop-words none.")
@@ -61,13 +66,13 @@ def _context_words(vocabulary: Vocabulary, view: View) -> tuple[list[str], Array
     return [words[i] for i in kept], numbers
 
 
-def _is_closed_class(word: str) -> bool:
-    return word.lower() in ENGLISH or not any(map(str.isalnum, word))
+def _is_open_class(word: str, language: Language) -> bool:
+    return not language.is_function_word(word.lower()) and any(map(str.isalnum, word))
 
 
 def _windows(runner: Runner, corpus: Corpus, view: View) -> Counted:
     vocabulary = corpus.vocabulary
-    stems, numbers = _context_words(vocabulary, view)
+    stems, numbers = _context_words(corpus, view)
     window = Window(view.window, view.shape, view.direction, numbers)
     if view.punctuation:
         window, stems = window._replace(punctuation_number=len(stems)), [*stems, "<punctuation>"]
@@ -111,7 +116,7 @@ def _repeats(tokens: Array, unit_documents: Array, words: int) -> Array:
 
 
 def _sentences(runner: Runner, corpus: Corpus, view: View) -> Counted:
-    stems, numbers = _context_words(corpus.vocabulary, view)
+    stems, numbers = _context_words(corpus, view)
     window = Window(LONGEST_SENTENCE, "flat", "symmetric", numbers)
     pieces = runner.run(partial(_sentence_piece, runner.folder, window), corpus.shards)
     return Counted(add_up(runner, pieces), stems)

@@ -28,6 +28,7 @@ class Lexicon:
         self.label = model.label
         self.manifest = model.manifest
         self.tokenizer = model.manifest.tokenizer
+        self.language = model.manifest.language
         self.entries = model.vocabulary.words
         self.ids = model.vocabulary.ids
 

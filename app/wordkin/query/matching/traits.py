@@ -1,5 +1,6 @@
 """What matching and weighing need to know about some words, looked up once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.query.matching.calibration import NEIGHBORHOOD, calibration, has_digit
 from wordkin.query.matching.text import Reader
-from wordkin.text.words.stop_words import ENGLISH
 
 # Rarity is a / (a + p(word)), after Arora, Liang and Ma (2017). a is this share of the corpus or,
 # as every word of a small vocabulary is common, so many times the mean word's share.
@@ -44,7 +44,10 @@ class Traits:
         return allowed
 
 
-def traits(reader: Reader, ids: Array) -> Traits:
+def traits(
+    reader: Reader, ids: Array, is_function_word: Callable[[str], bool] | None = None
+) -> Traits:
+    is_function_word = is_function_word or reader.lexicon.language.is_function_word
     spellings, known = list(map(reader.word, ids.tolist())), ids < reader.known
     has_vector, crowding = np.zeros(len(ids), bool), np.ones(len(ids), np.float32)
     model = reader.lexicon.model
@@ -53,7 +56,7 @@ def traits(reader: Reader, ids: Array) -> Traits:
     if model.neighbors is not None and (typical := calibration(reader.lexicon).near):
         scores = model.neighbors.scores[ids[has_vector], NEIGHBORHOOD - 1]
         crowding[has_vector] = (scores / typical).clip(0.5, 1.5)
-    function_word = np.array([word in ENGLISH for word in spellings], bool)
+    function_word = np.array(list(map(is_function_word, spellings)), bool)
     half = max(_HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / reader.known)
     rarity = half / (half + reader.shares(ids))
     rarity[function_word & ~known] = _UNKNOWN_FUNCTION_WORD

@@ -13,7 +13,7 @@ from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.text.words.disguises import skeleton, spellings, without_invisibles
-from wordkin.text.words.sentences import split_sentences
+from wordkin.text.words.language import Language
 
 MOST_WORDS = 6_000_000
 SHORTEST_UNIT, LONGEST_UNIT = 6, 48
@@ -93,7 +93,7 @@ def read_collection(lexicon: Lexicon, texts: Sequence[str]) -> Collection:
     text_bounds, unit_bounds = [0], list[int]()
     columns: list[tuple[Array, Array, Array, Array]] = []
     for text in texts or [""]:
-        words, starts, ends, sentences = _read(text)
+        words, starts, ends, sentences = _read(text, lexicon.language)
         unit_bounds += [text_bounds[-1] + first for first in _unit_starts(sentences, len(words))]
         text_bounds.append(text_bounds[-1] + len(words))
         _check_length(text_bounds[-1])
@@ -123,13 +123,13 @@ def _check_length(words: int) -> None:
         )
 
 
-def _read(text: str) -> tuple[list[str], Array, Array, list[int]]:
+def _read(text: str, language: Language) -> tuple[list[str], Array, Array, list[int]]:
     """A text's words, their offsets, and which of them open a sentence."""
     visible, places = without_invisibles(text)
     pieces = _WORD.split(visible)
     edges = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     starts, ends = edges[:-1:2], edges[1::2]
-    sentence_ends = np.cumsum([0, *map(len, split_sentences(_unwrapped(visible)))])
+    sentence_ends = np.cumsum([0, *map(len, language.sentences(_unwrapped(visible)))])
     sentences = np.unique(np.searchsorted(starts, sentence_ends))
     return (
         pieces[1::2],

@@ -12,7 +12,6 @@ from wordkin.arrays import Array
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.reuse.collection import Collection, digest
 from wordkin.store.parts import BIG_COUNT, Counts
-from wordkin.text.words.stop_words import ENGLISH
 
 _MOST = 9.0
 _STOP_WORD = 5.5
@@ -64,7 +63,11 @@ def _by_form(lexicon: Lexicon, collection: Collection) -> Array:
         shares = shares * corpus.tokens / max(corpus.tokens, _SMALLEST_CORPUS)
     nats = np.where(collection.model_ids < 0, guessed, _nats(shares))
     most = np.array(
-        [_STOP_WORD if word in ENGLISH else _MOST for word in collection.words], np.float32
+        [
+            _STOP_WORD if lexicon.language.is_function_word(word) else _MOST
+            for word in collection.words
+        ],
+        np.float32,
     )
     return np.asarray(np.minimum(nats, most))
 

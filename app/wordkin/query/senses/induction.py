@@ -2,7 +2,7 @@
 
 A word's contexts are first split into many small groups: for "violin", other instruments,
 kinds of piece, composers. Each group then names its substitutes, the words like the target that
-keep the same profile. Groups with like substitutes are one sense: "cello" suits all those of
+have the same contexts. Groups with like substitutes are one sense: "cello" suits all those of
 "violin", but no word suits both the drums and the perch of "bass".
 """
 

@@ -10,9 +10,9 @@ from wordkin.arrays import top
 from wordkin.errors import InputError
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
-from wordkin.query.core.forms import variant_test
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.senses.induction import FIRST_GROUPS, Induced, induce
+from wordkin.query.words.format1_variants import variant_test
 from wordkin.query.words.similar import Neighbor, named_neighbors
 
 DEFAULT_MAX_SENSES = 6

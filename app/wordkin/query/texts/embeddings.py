@@ -1,7 +1,7 @@
 """One vector for each text: the weighted mean of its words' vectors."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +49,10 @@ def embed(
 
 def _sum(reader: Reader, tokens: Array) -> Array:
     ids, repeats = np.unique(tokens, return_counts=True)
-    words, centre = traits(reader, ids), _centre(reader.lexicon)
+    words, centre = (
+        traits(reader, ids, _function_word_test(reader.lexicon)),
+        _centre(reader.lexicon),
+    )
     weights = np.sqrt(repeats) * words.weights(number=1)
     placed = words.has_vector & ~words.has_digit
     total: Array = weights[placed] @ unit(reader.vectors(ids[placed]) - centre)
@@ -58,6 +61,14 @@ def _sum(reader: Reader, tokens: Array) -> Array:
     signed = np.einsum("i,ij->j", weights[~placed], _signatures(others, len(centre)))
     total += signed / np.sqrt(len(centre))
     return total
+
+
+def _function_word_test(lexicon: Lexicon) -> Callable[[str], bool]:
+    """Callers have stored format 1's embeddings, in which "The" weighs as any other word."""
+    language = lexicon.language
+    if lexicon.manifest.format_version == 1:
+        return language.stop_words.__contains__
+    return language.is_function_word
 
 
 def _signatures(words: list[str], size: int) -> Array:

@@ -90,7 +90,7 @@ def _best(
     found: list[RelatedTerm] = []
     for place in top(weights, len(weights)):
         word = candidates[place]
-        if searchable(lexicon.entries[word], digits=digits):
+        if searchable(lexicon.entries[word], lexicon.language, digits=digits):
             found.append(
                 RelatedTerm(
                     word=lexicon.entries[word],

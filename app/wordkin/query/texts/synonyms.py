@@ -11,7 +11,7 @@ from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import calibration, has_digit
 from wordkin.store.parts import Neighbors
-from wordkin.text.words.stop_words import ENGLISH
+from wordkin.text.words.language import Language
 
 _CLOSE_IN_ANY_MODEL = 0.9
 _SYNTAX = re.compile(r"[\\,#]|=(?=>)")
@@ -36,7 +36,9 @@ def synonym_lines(
     if min_score is None:
         min_score = min(calibration(lexicon).close, _CLOSE_IN_ANY_MODEL)
     eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
-    eligible &= np.array([searchable(word, digits=digits) for word in lexicon.entries], bool)
+    eligible &= np.array(
+        [searchable(word, lexicon.language, digits=digits) for word in lexicon.entries], bool
+    )
     return _lines(lexicon, neighbors, eligible, min_score, k)
 
 
@@ -58,9 +60,9 @@ def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Arra
     return enough
 
 
-def searchable(word: str, *, digits: bool = False) -> bool:
+def searchable(word: str, language: Language, *, digits: bool = False) -> bool:
     """Solr refuses a whole file for one term that its analyser drops: a stop word, or `--`."""
-    if word.lower() in ENGLISH or not any(map(str.isalnum, word)):
+    if language.is_function_word(word.lower()) or not any(map(str.isalnum, word)):
         return False
     return word.isprintable() and (digits or not has_digit(word))
 

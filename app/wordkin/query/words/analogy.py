@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top, unit
 from wordkin.formulas.metrics import cos_mul
 from wordkin.query.core.arguments import check_choice, check_whole
-from wordkin.query.core.forms import variant_test
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.rounding import COSINE_DECIMALS
 from wordkin.query.core.scopes import recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.vectors.selection import SpaceAnswer, choose
+from wordkin.query.words.format1_variants import variant_test
 
 Method = Literal["add", "mul"]
 _ROOM_FOR_VARIANTS = 100

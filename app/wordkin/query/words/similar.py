@@ -11,12 +11,12 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.query.core.arguments import check_number, check_whole
-from wordkin.query.core.forms import variant_test
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.rounding import COSINE_DECIMALS
 from wordkin.query.core.scopes import word_counts
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.vectors.selection import MetricAnswer, choose, default_metric
+from wordkin.query.words.format1_variants import variant_test
 from wordkin.recipe import Metric
 
 Found = list[tuple[int, float]]  # ids and scores, closest first

@@ -14,7 +14,7 @@ _UNIVERSAL = {"dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "auxpa
 _LONGEST_PARSED = 10_000  # characters; spaCy's memory grows with a sentence's length
 
 
-def split_sentences(text: str, language: str = "en") -> list[str]:
+def split_sentences(text: str, language: str) -> list[str]:
     sentences: list[str] = sentencex.segment(language, text)
     return sentences
 

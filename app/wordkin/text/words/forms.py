@@ -1,0 +1,133 @@
+"""Which words are forms of one word: by lemma, stem or spelling, and then by their vectors.
+
+The lemma joins go and went, and the stem joins quick and quickly. Both also join words that only
+look related, such as organ and organize, and those the vectors tell apart.
+"""
+
+import re
+import threading
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+
+from wordkin.arrays import Array
+
+_LONGEST = 60  # characters; nothing longer is inflected
+_CHANCE_SAMPLE, _CHANCE_QUANTILE = 600, 0.95
+_MOST_CHANCE = 0.5  # in a model of few topics, many random pairs are truly related
+_MOST_RIVALS = 20  # different words with one key, such as organ and organize
+
+_SEPARATORS = re.compile(r"(?<=[^\W\d])[-_. ']+|[-_. ']+(?=[^\W\d])")
+_ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in [
+        (r"(?<=\w\w\w[iy])s(?=e|ing|a[bt])", "z"),
+        (r"(?<=\w\w)our", "or"),
+        (r"(?<=\w\w[bt])re(?=s?$)", "er"),
+        (r"(?<=\w\w\w)ence(?=s?$)", "ense"),
+        (r"(?<=\w\w\w)ogue", "og"),
+        (r"(?<=gram)me(?=s?$)", ""),
+        (r"[ao]e(?=\w\w\w)", "e"),
+        (r"(?<=\w\w\w\w)ll", "l"),
+        (r"^grey", "gray"),
+    ]
+]
+
+
+@lru_cache(2**16)
+def form_keys(word: str, language: str) -> frozenset[str]:
+    """The stems of the word and of its lemma. A language with neither still joins respellings."""
+    if len(word) > _LONGEST or not word.isprintable():
+        return frozenset([word])
+    word = word.lower().removesuffix("'s") or word
+    spellings = {word, lemma(word, language)}
+    if language == "en":
+        spellings |= set(map(_american, spellings))
+    stem = _stemmer(language)
+    return frozenset(_without_accents(stem(_joined(spelling))) for spelling in spellings)
+
+
+def lemma(word: str, language: str) -> str:
+    """The dictionary form of a lower-case word, or the word if the dictionary lacks it."""
+    return (_dictionary(language)(word) or word).lower()
+
+
+def group_forms(
+    keys: Sequence[frozenset[str]], used_alike: Callable[[int, int], bool] = lambda a, b: True
+) -> Array:
+    """For each word's keys, the place of its group's first word. Put common words first.
+
+    A word joins a group through that first word, and not through any member, so that a chain of
+    look-alikes cannot join two words.
+    """
+    heads = np.arange(len(keys), dtype=np.int32)
+    heads_by_key = defaultdict[str, list[int]](list)
+    for word, own in enumerate(keys):
+        rivals = sorted({head for key in own for head in heads_by_key[key][:_MOST_RIVALS]})
+        heads[word] = head = next((head for head in rivals if used_alike(head, word)), word)
+        for key in own:
+            if head not in heads_by_key[key][:_MOST_RIVALS]:
+                heads_by_key[key].append(head)
+    return heads
+
+
+def chance_cosine(unit: Array) -> float:
+    """The cosine that two forms must pass: few pairs of random words do."""
+    sample = unit[:: max(len(unit) // _CHANCE_SAMPLE, 1)]
+    if len(sample) < 2:
+        return 0
+    cosines = (sample @ sample.T)[np.triu_indices(len(sample), 1)]
+    return min(float(np.quantile(cosines, _CHANCE_QUANTILE)), _MOST_CHANCE)
+
+
+def respelled(word: str) -> str:
+    """One spelling for e-mail, email and Émail."""
+    return _without_accents(_joined(word.lower()))
+
+
+def _joined(word: str) -> str:
+    return word if word.isalpha() else _SEPARATORS.sub("", word) or word
+
+
+def _without_accents(word: str) -> str:
+    if word.isascii():
+        return word
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+
+
+def _american(word: str) -> str:
+    for pattern, replacement in _BRITISH:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+@cache
+def _dictionary(language: str) -> Callable[[str], str | None]:
+    from simplemma import strategies
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    if language not in SUPPORTED_LANGUAGES:
+        return lambda word: None
+    # The default dictionaries take up to 170 MB in every worker.
+    lookup = strategies.DictionaryLookupStrategy(strategies.LOW_MEMORY_DICTIONARY_FACTORY)
+    return lambda word: lookup.get_lemma(word, language)
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    import Stemmer
+
+    try:
+        stemmer, turn = Stemmer.Stemmer(language, 0), threading.Lock()
+    except (KeyError, UnicodeError):
+        return str
+
+    def stem(word: str) -> str:
+        with turn:  # a stemmer keeps its work in itself
+            return str(stemmer.stemWord(word))
+
+    return stem
