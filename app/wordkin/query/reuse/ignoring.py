@@ -11,7 +11,7 @@ _QUOTE = 6  # words in a row; a shorter entry must be there whole
 
 
 def set_aside(collection: Collection, texts: range, ignore: range) -> tuple[Collection, Array]:
-    """The collection with its units cut where quotations start and stop, and which words are quoted."""
+    """The collection with its units cut at the edges of quotations, and which words are quoted."""
     ignored = np.zeros(len(collection.forms), bool)
     own = collection.positions(texts)
     entries = [collection.forms[collection.positions(range(entry, entry + 1))] for entry in ignore]
