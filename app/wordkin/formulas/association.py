@@ -11,7 +11,10 @@ Numbers: TypeAlias = Array | float
 
 
 def smoothed_contexts(context_counts: Array, alpha: float) -> Array:
-    """p(c), flattened so that rare contexts no longer look the most informative."""
+    """p(c), flattened so that rare contexts no longer look the most informative.
+
+    Levy, Goldberg and Dagan (2015).
+    """
     powers = np.power(context_counts, alpha, dtype=np.float64)
     probabilities: Array = powers / (powers.sum() or 1)
     return probabilities
@@ -23,33 +26,38 @@ def ratio(count: Numbers, word_count: Numbers, context_probability: Numbers) -> 
 
 
 def pmi(count: Numbers, word_count: Numbers, context_count: Numbers, total: float) -> Array:
-    """In bits. `count` must be positive."""
+    """In bits (Church and Hanks 1990). `count` must be positive."""
     return np.asarray(np.log2(ratio(count, word_count, context_count / total)))
 
 
+def positive_log(ratios: Array) -> Array:
+    """PPMI in nats, from observed over expected (Bullinaria and Levy 2007)."""
+    return np.asarray(np.log(ratios.clip(1)))
+
+
 def correlation(count: Numbers, word_count: Numbers, context_count: Numbers, total: float) -> Array:
-    """Pearson's r between two events, as COALS uses it; 0 where either is certain."""
+    """Pearson's r between two events (Rohde, Gonnerman and Plaut 2006); 0 if either is certain."""
     spread = np.sqrt(word_count * (total - word_count) * context_count * (total - context_count))
     excess = total * count - word_count * context_count
     return np.asarray(excess / np.where(spread > 0, spread, np.inf))
 
 
 def npmi(count: Numbers, word_count: Numbers, context_count: Numbers, total: float) -> Array:
-    """PMI over its greatest possible value; 1 for a pair that is the whole table."""
+    """PMI over its greatest possible value (Bouma 2009); 1 for a pair that is the whole table."""
     surprise = -np.log2(np.divide(count, total))
     bits = pmi(count, word_count, context_count, total)
     return np.asarray(np.divide(bits, surprise, out=np.ones_like(bits), where=surprise != 0))
 
 
 def log_dice(count: Numbers, word_count: Numbers, context_count: Numbers, total: float) -> Array:
-    """14 for a pair that never parts, and one less for each halving. The total plays no part."""
+    """14 for a pair that never parts, and one less for each halving (Rychlý 2008)."""
     return np.asarray(14 + np.log2(2.0 * count / np.add(word_count, context_count)))
 
 
 def log_likelihood(
     count: Numbers, word_count: Numbers, context_count: Numbers, total: float
 ) -> Array:
-    """G², over the four cells of the pair's contingency table."""
+    """G², over the four cells of the pair's contingency table (Dunning 1993)."""
     row, column = np.asarray(word_count, np.float64), np.asarray(context_count, np.float64)
     cells = [
         (count, row * column),

@@ -15,11 +15,13 @@ def dot(p: Array, q: Array) -> Array:
 
 
 def cosine(p: Array, q: Array) -> Array:
+    """Salton, Wong and Yang (1975)."""
     lengths = np.sqrt(dot(p, p) * dot(q, q))
     return np.asarray(np.clip(dot(p, q) / np.where(lengths > 0, lengths, np.nan), -1, 1))
 
 
 def minkowski(p: Array, q: Array, r: float) -> Array:
+    """As Lund and Burgess (1996) compare words: 1 is Manhattan, and 2 is Euclidean."""
     gaps = np.abs(p - q)
     if r in (1, 2):
         return np.asarray(gaps.sum(axis=-1) if r == 1 else np.sqrt(dot(gaps, gaps)))
@@ -29,7 +31,7 @@ def minkowski(p: Array, q: Array, r: float) -> Array:
 
 
 def kl(p: Array, q: Array) -> Array:
-    """KL(P‖Q) in bits, from counts. Undefined where Q has a zero that P lacks."""
+    """KL(P‖Q) in bits (Kullback and Leibler 1951). Undefined where Q has a zero that P lacks."""
     p, q = _shares(p), _shares(q)
     ratios = np.where(p > 0, p / np.where(q > 0, q, np.nan), 1)
     bits = np.maximum(dot(p, np.log2(ratios)), 0)
@@ -37,7 +39,7 @@ def kl(p: Array, q: Array) -> Array:
 
 
 def js(p: Array, q: Array) -> Array:
-    """KL(P‖M) + KL(Q‖M), with M the average: from 0 to 2, twice the usual divergence."""
+    """KL(P‖M) + KL(Q‖M), with M the average: from 0 to 2, twice Lin's (1991) divergence."""
     middle = (_shares(p) + _shares(q)) / 2
     return np.asarray(kl(p, middle) + kl(q, middle))
 
@@ -47,8 +49,15 @@ def _shares(counts: Array) -> Array:
     return np.asarray(counts / np.where(totals > 0, totals, np.nan))
 
 
-def cos_mul(to_a: Array, to_b: Array, to_c: Array) -> Array:
-    """3CosMul, from cosines that are not negative."""
+def cos_add(to_a: Array, to_b: Array, to_c: Array) -> Array:
+    """3CosAdd (Mikolov, Yih and Zweig 2013), from a candidate's cosines with a, b and c."""
+    return np.asarray(to_b - to_a + to_c)
+
+
+def cos_mul(to_a: Array, to_b: Array, to_c: Array, *, signed: bool) -> Array:
+    """3CosMul (Levy and Goldberg 2014). Cosines that may be negative are first moved to [0, 1]."""
+    if signed:
+        to_a, to_b, to_c = ((cosines + 1) / 2 for cosines in (to_a, to_b, to_c))
     return np.asarray(to_b * to_c / (to_a + 0.001))
 
 

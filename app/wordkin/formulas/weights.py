@@ -9,6 +9,8 @@ from wordkin.arrays import Array, Rows
 from wordkin.formulas import association
 from wordkin.recipe import View, Weighting
 
+HALF_WEIGHT_SHARE = 3e-4  # of the corpus; within the range that Arora, Liang and Ma found best
+
 
 class Margins(NamedTuple):
     words: int
@@ -39,41 +41,47 @@ def _shifted_ratio(rows: Rows, margins: Margins, view: View) -> Array:
 
 
 def pmi(rows: Rows, margins: Margins, view: View) -> Array:
+    """Church and Hanks (1990), with the shift of Levy and Goldberg (2014)."""
     return np.asarray(np.log2(_shifted_ratio(rows, margins, view)))
 
 
 def ppmi(rows: Rows, margins: Margins, view: View) -> Array:
+    """Bullinaria and Levy (2007)."""
     values = pmi(rows, margins, view)
     # A pair exactly at chance may round to just above it.
     return np.where(values > 1e-12, values, 0)
 
 
 def log_ratio(rows: Rows, margins: Margins, view: View) -> Array:
-    """PPMI with a soft floor: weak evidence counts for little, where PPMI discards it."""
+    """ln(1 + e^PMI), this project's soft floor: the weak evidence that PPMI drops counts too."""
     return np.asarray(np.log1p(_shifted_ratio(rows, margins, view)))
 
 
 def idf(rows: Rows, margins: Margins) -> Array:
+    """Spärck Jones (1972), smoothed as in scikit-learn."""
     return np.asarray(np.log((1 + len(margins.column_sums)) / (1 + np.diff(rows.indptr))) + 1)
 
 
 def tfidf(rows: Rows, margins: Margins, view: View) -> Array:
-    """scikit-learn's default, once the pipeline has brought each column to length 1."""
+    """Salton and Buckley (1988). The pipeline then brings each column to length 1."""
     return np.asarray(rows.data * rows.per_cell(idf(rows, margins)))
 
 
 def entropy_weight(rows: Rows, margins: Margins) -> Array:
+    """1 for a word of one document, and 0 for one spread evenly over all (Dumais 1991)."""
     shares = rows.data / rows.per_cell(rows.sums(rows.data))
     most_entropy = np.log(max(len(margins.column_sums), 2))
     return np.asarray(1 + rows.sums(shares * np.log(shares)) / most_entropy)
 
 
 def log_entropy(rows: Rows, margins: Margins, view: View) -> Array:
+    """Dumais (1991)."""
     local = np.log1p(rows.data, dtype=np.float64)
     return np.asarray(local * rows.per_cell(entropy_weight(rows, margins)))
 
 
 def coals(rows: Rows, margins: Margins, view: View) -> Array:
+    """Rohde, Gonnerman and Plaut (2006)."""
     r = association.correlation(
         rows.data.astype(np.float64),
         rows.per_cell(rows.sums(rows.data).astype(np.float64)),
@@ -81,6 +89,11 @@ def coals(rows: Rows, margins: Margins, view: View) -> Array:
         float(margins.column_sums.sum()),
     )
     return np.asarray(np.sqrt(np.maximum(r, 0)))
+
+
+def smooth_inverse_frequency(shares: Array, half_at: float = HALF_WEIGHT_SHARE) -> Array:
+    """Near 0 for "the", and near 1 for all but the commonest words (Arora, Liang and Ma 2017)."""
+    return np.asarray(half_at / (half_at + shares))
 
 
 WEIGHTINGS: dict[Weighting, Callable[[Rows, Margins, View], Array]] = {

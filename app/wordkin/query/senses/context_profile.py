@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array, top
+from wordkin.formulas.association import positive_log
+from wordkin.formulas.weights import smooth_inverse_frequency
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.store.parts import WindowCounts
 
 CONTEXTS = 200
-_HALF_WEIGHT_SHARE = 3e-4
 _COMPARED = 100_000  # the most frequent words, so that a huge model costs no more
 
 
@@ -41,7 +42,7 @@ def context_profile(lexicon: Lexicon, word: int) -> ContextProfile:
 
 def informativeness(lexicon: Lexicon, ids: Array) -> Array:
     """Near 0 for "the", and near 1 for all but the most frequent words."""
-    return np.asarray(_HALF_WEIGHT_SHARE / (_HALF_WEIGHT_SHARE + lexicon.probabilities[ids]))
+    return smooth_inverse_frequency(lexicon.probabilities[ids])
 
 
 def likeness(lexicon: Lexicon, word: int) -> Array:
@@ -62,7 +63,7 @@ def ppmi_table(window: WindowCounts, rows: Array, columns: Array) -> Array:
         line[places.take(ids)] = values
     row_sums, column_sums = (window.row_sums[ids].clip(1) for ids in (rows, columns))
     expected = np.outer((row_sums / window.total).astype("f"), column_sums.astype("f"))
-    return np.asarray(np.log((counts[:, :-1] / expected).clip(1)))
+    return positive_log(counts[:, :-1] / expected)
 
 
 def _strongest(scores: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordkin.arrays import Array
+from wordkin.formulas.association import positive_log
 from wordkin.query.core.cache import recently_asked
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.senses.context_profile import ContextProfile, context_profile
@@ -57,7 +58,7 @@ def _associations(lexicon: Lexicon, window: WindowCounts, profile: ContextProfil
         ids, counts = window.row(context)
         ratios = counts / window.row_sums[ids] * (window.total / window.row_sums[context])
         telling = (ratios > 1) & (lexicon.probabilities[ids] < _TOO_COMMON)
-        values = np.log(ratios[telling]) * np.sqrt(profile.weights[place])
+        values = positive_log(ratios[telling]) * np.sqrt(profile.weights[place])
         cells.append((ids[telling], np.full(len(values), place), values))
     words, places, values = map(np.concatenate, zip(*cells, strict=True))
     values /= np.sqrt(np.bincount(words, values**2))[words]

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
-from wordkin.formulas.metrics import cos_mul
+from wordkin.formulas.metrics import cos_add, cos_mul
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.rounding import COSINE_DECIMALS
@@ -103,9 +103,7 @@ def _contenders(
 
 def _scores(geometry: Geometry, cosines: Array, method: Method) -> Array:
     if method == "add":
-        return np.asarray(cosines[1] - cosines[0] + cosines[2])
+        return cos_add(*cosines)
     # Of the sparse weightings, only plain PMI has negative cells, and so negative cosines.
     views = [] if geometry.name == "dense" else recipe_of(geometry.lexicon).views
-    if not views or (len(views) == 1 and views[0].weighting == "pmi"):
-        cosines = (cosines + 1) / 2
-    return cos_mul(*cosines)
+    return cos_mul(*cosines, signed=not views or (len(views) == 1 and views[0].weighting == "pmi"))
