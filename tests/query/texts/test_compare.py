@@ -62,15 +62,23 @@ def test_unknown_words_match_themselves_and_their_misspellings(space):
     }
 
 
-@pytest.mark.parametrize(("a", "b"), [("Iran", "Iraq"), ("the", "then"), ("car", "carnival")])
-def test_a_common_beginning_is_not_enough(space, a, b):
-    assert compare(space, a, b).score == 0
+@pytest.mark.parametrize(
+    "pair", ["Iran Iraq", "the then", "car carnival", "austria australia", "news new", "can cans"]
+)
+def test_a_common_beginning_is_not_enough(space, pair):
+    assert compare(space, *pair.split()).score == 0
+
+
+@pytest.mark.parametrize("pair", ["try tries", "man men", "go went", "cafe café", "e-mail email"])
+def test_forms_and_spellings_are_variants(space, pair):
+    a, b = pair.split()
+    assert substitutions(compare(space, a, b)) == {(a, b): "variant"}
 
 
 def test_use_decides_whether_known_words_are_variants(build_text):
-    space = build_text(themed_text().replace("dog", "cats").replace("tea", "catch"), dim=16)
+    space = build_text(themed_text().replace("dog", "cats").replace("tea", "catted"), dim=16)
     assert substitutions(compare(space, "cat", "cats")) == {("cat", "cats"): "variant"}
-    assert compare(space, "cat", "catch").score == 0
+    assert compare(space, "cat", "catted").score == 0
 
 
 def test_tokens_with_digits_match_others_only_on_request(build_text):

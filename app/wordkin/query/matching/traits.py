@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.formulas.weights import HALF_WEIGHT_SHARE, smooth_inverse_frequency
 from wordkin.query.matching.calibration import NEIGHBORHOOD, calibration, has_digit
 from wordkin.query.matching.text import Reader
 
-# Rarity is a / (a + p(word)), after Arora, Liang and Ma (2017). a is this share of the corpus or,
-# as every word of a small vocabulary is common, so many times the mean word's share.
-_HALF_WEIGHT_SHARE = 3e-4
-_HALF_WEIGHT_RATIO = 3
+# Set on the training files of STS-B and TrecQA. Stored embeddings depend on them.
+_HALF_WEIGHT_RATIO = 3  # times the mean word's share: every word of a small vocabulary is common
 _UNKNOWN_FUNCTION_WORD = 0.1  # its rarity
 _FUNCTION_WORD = 0.5  # "what" and "I" are rare in much written text, and still say little
 _NUMBER = 2.5  # texts that differ in a figure say different things
+_CROWDING = 0.5, 1.5  # the least and the most
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ def traits(
         has_vector[known] = model.vectors.lengths[ids[known]] > 0
     if model.neighbors is not None and (typical := calibration(reader.lexicon).near):
         scores = model.neighbors.scores[ids[has_vector], NEIGHBORHOOD - 1]
-        crowding[has_vector] = (scores / typical).clip(0.5, 1.5)
+        crowding[has_vector] = (scores / typical).clip(*_CROWDING)
     function_word = np.array(list(map(is_function_word, spellings)), bool)
-    half = max(_HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / reader.known)
-    rarity = half / (half + reader.shares(ids))
+    half = max(HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / reader.known)
+    rarity = smooth_inverse_frequency(reader.shares(ids), half)
     rarity[function_word & ~known] = _UNKNOWN_FUNCTION_WORD
     return Traits(
         ids,

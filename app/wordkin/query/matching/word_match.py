@@ -5,24 +5,24 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 from rapidfuzz import process
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
+from wordkin.query.core.forms import form_table
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
 from wordkin.query.matching.traits import Traits
+from wordkin.text.words.forms import in_dictionary, respelled
 
 Kind = Literal["same", "variant", "related"]
 
 MAX_PAIRS = 25_000_000  # of different words, one from each side
+
+# Set on the training files of STS-B and TrecQA.
 VARIANT = 0.875  # exact in float32, so that a match can be compared with it
 RELATED = 0.5  # at most: words used alike are often rivals, such as piano and flute
-
-_SHORTEST_STEM = 3
-_LONGEST_ENDING = 3  # of the shorter word: "slic|es" and "slic|ing"
-_TYPO = 0.82  # the share of letters in common: one changed in six, or one dropped in four
-_LONGEST_WORD = 40  # comparing spellings takes time by the product of their lengths
+_MISSPELT_LETTERS = range(5, 41)  # shorter words lie a slip apart by chance, and longer are slow
 
 
 class Match(BaseModel):
@@ -47,44 +47,58 @@ def match_table(lexicon: Lexicon, a: Traits, b: Traits, *, digits: bool) -> Arra
             f"{MAX_PAIRS:,} pairs. Send shorter texts; /reuse takes long ones."
         )
     table = np.zeros((len(a.ids), len(b.ids)), np.float32)
-    left, right = _variable_spellings(a), _variable_spellings(b)
-    any_stem, variants = _common_stems(left, right)
-    variants |= _misspelt(left, a.known, right) | _misspelt(right, b.known, left).T
     if lexicon.model.vectors is not None:
         rows, columns = a.substitutable(digits), b.substitutable(digits)
-        cells, scale, unit = np.ix_(rows, columns), calibration(lexicon), lexicon.dense.unit
-        cosines = unit[a.ids[rows]] @ unit[b.ids[columns]].T
-        # Their use tells "riding" as a form of "ride" from "ridge".
-        variants[cells] = any_stem[cells] & (cosines > scale.chance)
-        # Among colours or countries every cosine is high, so there it takes a higher one to match.
-        cosines -= scale.near * (np.add.outer(a.crowding[rows], b.crowding[columns]) / 2 - 1)
-        table[cells] = RELATED * (scale(cosines) / BEST_SUBSTITUTE) ** 2
-    table[variants] = VARIANT
+        table[np.ix_(rows, columns)] = _related(lexicon, a, rows, b, columns)
+    table[variant_table(lexicon, a.spellings, b.spellings)] = VARIANT
     table[np.equal.outer(a.ids, b.ids)] = 1
     return table
 
 
-def _variable_spellings(words: Traits) -> list[str]:
-    """Empty for a word without variants: E1041 is no form of E1042, nor "then" of "the"."""
-    fixed = zip(words.spellings, (words.function_word | words.has_digit).tolist(), strict=True)
-    return ["" if is_fixed or len(word) > _LONGEST_WORD else word for word, is_fixed in fixed]
+def variant_table(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
+    """Pairs that are forms or spellings of one word, or in which one is the other misspelt."""
+    is_function_word = lexicon.language.is_function_word
+    # "was" says nothing about "is", nor "can" about "cans".
+    inflected = [[not is_function_word(word) for word in side] for side in (rows, columns)]
+    table = form_table(lexicon, rows, columns) | _misspelt(lexicon, rows, columns)
+    table &= np.outer(*(np.array(side, bool) for side in inflected))
+    return np.asarray(table | _respellings(rows, columns))
 
 
-def _common_stems(left: list[str], right: list[str]) -> tuple[Array, Array]:
-    """Pairs that may share a stem, and those in which it makes up most of both words."""
-    lengths = [np.array(list(map(len, side)), np.int8) for side in (left, right)]
-    shorter, longer = np.minimum.outer(*lengths), np.maximum.outer(*lengths)
-    stem = process.cdist(left, right, scorer=Prefix.similarity, dtype=np.int8)
-    possible = (stem >= _SHORTEST_STEM) & (stem >= shorter - _LONGEST_ENDING)
-    possible &= (stem > _SHORTEST_STEM) | (longer > shorter)  # Iran and Iraq
-    return possible, possible & (3 * stem >= 2 * longer)
+def may_be_misspelt(lexicon: Lexicon, word: str) -> bool:
+    """Neither the model nor the language has it. E1041 is no slip for E1042."""
+    return (
+        len(word) in _MISSPELT_LETTERS
+        and word.isalpha()
+        and word not in lexicon.ids
+        and not in_dictionary(word, lexicon.language.code)
+    )
 
 
-def _misspelt(words: list[str], known: Array, others: list[str]) -> Array:
-    """Pairs in which a word that the model lacks is a slip or two from the other."""
-    unknown = [place for place in np.flatnonzero(~known).tolist() if words[place]]
-    typed = [words[place] for place in unknown]
-    pairs = np.zeros((len(words), len(others)), bool)
-    if typed:
-        pairs[unknown] = process.cdist(typed, others, scorer=Indel.normalized_similarity) > _TYPO
-    return pairs
+def _related(lexicon: Lexicon, a: Traits, rows: Array, b: Traits, columns: Array) -> Array:
+    scale, unit = calibration(lexicon), lexicon.dense.unit
+    cosines = unit[a.ids[rows]] @ unit[b.ids[columns]].T
+    # Among colours or countries every cosine is high, so there it takes a higher one to match.
+    cosines -= scale.near * (np.add.outer(a.crowding[rows], b.crowding[columns]) / 2 - 1)
+    return np.asarray(RELATED * (scale(cosines) / BEST_SUBSTITUTE) ** 2)
+
+
+def _respellings(rows: list[str], columns: list[str]) -> Array:
+    """Hyphens, accents and case make no other word, whatever the vectors say."""
+    numbers: dict[str, int] = {}
+    left, right = (
+        np.array([numbers.setdefault(respelled(word), len(numbers)) for word in side], np.int64)
+        for side in (rows, columns)
+    )
+    return np.asarray(np.equal.outer(left, right))
+
+
+def _misspelt(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
+    """Pairs one slip apart: a letter added, dropped or changed, or two swapped."""
+    table = np.zeros((len(rows), len(columns)), bool)
+    for cells, words, others in ((table, rows, columns), (table.T, columns, rows)):
+        if places := [place for place, word in enumerate(words) if may_be_misspelt(lexicon, word)]:
+            typed = [words[place] for place in places]
+            slips = process.cdist(typed, others, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
+            cells[places] |= slips == 1
+    return table
