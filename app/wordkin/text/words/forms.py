@@ -56,6 +56,10 @@ def lemma(word: str, language: str) -> str:
     return (_dictionary(language)(word) or word).lower()
 
 
+def in_dictionary(word: str, language: str) -> bool:
+    return word.isprintable() and _dictionary(language)(word) is not None
+
+
 def group_forms(
     keys: Sequence[frozenset[str]], used_alike: Callable[[int, int], bool] = lambda a, b: True
 ) -> Array:
