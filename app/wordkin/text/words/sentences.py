@@ -1,7 +1,9 @@
 """Sentence splitting, and parsing with the optional spaCy extra."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import sentencex
@@ -12,11 +14,19 @@ from wordkin.text.files.conllu import ParsedWord
 # spaCy's English labels that have a plain Universal Dependencies twin.
 _UNIVERSAL = {"dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "auxpass": "aux:pass"}
 _LONGEST_PARSED = 10_000  # characters; spaCy's memory grows with a sentence's length
+# sentencex takes the space before a full stop for one byte, and cannot be handed a surrogate.
+_UNFIT = re.compile(r"[^\S\x00-\x7f](?=\.)|[\ud800-\udfff]")
 
 
 def split_sentences(text: str, language: str) -> list[str]:
-    sentences: list[str] = sentencex.segment(language, text)
-    return sentences
+    """They add up to `text`, whatever it holds."""
+    try:
+        found = sentencex.segment(language, text if text.isascii() else _UNFIT.sub(" ", text))
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's panic has no class to import
+            raise
+        return [text]
+    return [text[start:end] for start, end in pairwise([0, *accumulate(map(len, found))])]
 
 
 @cache
