@@ -100,13 +100,13 @@ def test_files_of_one_name_are_told_apart(tmp_path):
         (tmp_path / folder).mkdir()
         packed(tmp_path / folder, "")
     found, _ = find_sources([tmp_path / "a", tmp_path / "b"], [".txt"])
-    assert [source.name for source in found] == ["text.txt", "text.txt (2)"]
+    assert [source.name for source in found] == ["a/text.txt", "b/text.txt"]
 
 
 def test_nothing_to_read(tmp_path):
     with pytest.raises(InputError, match=r"gone.txt does not exist"):
         find_sources([tmp_path / "gone.txt"], [".txt"])
-    with pytest.raises(InputError, match=r"holds no file ending in .txt"):
+    with pytest.raises(InputError, match=r"holds or matches no file"):
         find_sources([tmp_path], [".txt"])
     with pytest.raises(InputError, match="cannot be read"):
         read_text(tmp_path)

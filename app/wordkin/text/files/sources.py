@@ -1,26 +1,36 @@
-"""Finding input files, and turning their bytes into lines. Every reader goes through here."""
+"""Opening input files, and turning their bytes into lines. Every reader goes through here."""
 
 import codecs
 import io
 import lzma
 import sys
-import unicodedata
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, Literal, NamedTuple, cast
 
-import fsspec
 from xopen import xopen
 
 from wordkin.errors import InputError
+from wordkin.text.files import remote
 
 STDIN = "-"
 LONGEST_LINE = 2**28
 _COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
-_NAME_THE_ENCODING = "Name its encoding with --encoding, such as --encoding cp1252 or utf-16."
+_NAME_THE_ENCODING = (
+    "If the whole file is in another encoding, name that with --encoding, such as cp1252 or "
+    "utf-16. If only a few bytes are damaged, add --encoding-errors replace."
+)
+_IF_UTF16 = "If it is UTF-16, add --encoding utf-16."
+
+EncodingErrors = Literal["strict", "replace"]
+
+# The decoder puts this lone surrogate, which is in no valid text, for what it cannot decode.
+# Python's own handlers tell neither the line nor which U+FFFD were in the file already.
+_UNDECODED = "\udfff"
+codecs.register_error("wordkin.mark", lambda e: (_UNDECODED, cast(UnicodeDecodeError, e).end))
 
 
 class Source(NamedTuple):
@@ -31,83 +41,39 @@ class Source(NamedTuple):
     @property
     def suffix(self) -> str:
         """In lower case, and beneath any compression."""
-        path = PurePosixPath(self.location.lower())
+        path = PurePosixPath(remote.path_of(self.location).lower())
         return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
 
 
 def display(location: str | Path) -> str:
-    name = "standard input" if location == STDIN else str(location)
+    name = "standard input" if location == STDIN else remote.without_secrets(str(location))
     return name.encode(errors="replace").decode()  # a file name may be any bytes
 
 
 def find_sources(
     locations: Sequence[str | Path], suffixes: Collection[str]
 ) -> tuple[list[Source], int]:
-    """The files named, those in the folders named, and how many of the latter were passed over."""
-    sources, passed_over = [], 0
-    for location in map(str, locations):
-        inside = _folder_contents(location)
-        if inside is None:
-            sources.append(Source(location, PurePosixPath(location).name))
-            continue
-        known = [s for s in inside if s.suffix in suffixes and "/." not in f"/{s.name}"]
-        if not known:
-            raise InputError(
-                f"{location} holds no file ending in {', '.join(sorted(suffixes))}. "
-                "To read other files, name them outright."
-            )
-        sources += known
-        passed_over += len(inside) - len(known)
-    return _with_distinct_names(sources), passed_over
+    from wordkin.text.files.finding import find_files
 
-
-def _folder_contents(location: str) -> list[Source] | None:
-    if location == STDIN:
-        return None
-    with _naming_failures(location):
-        if "://" not in location:
-            folder = Path(location)
-            if not folder.is_dir():
-                folder.stat()  # a missing file is reported before any work is done
-                return None
-            paths = sorted(path for path in folder.rglob("*") if path.is_file())
-            return [Source(str(path), path.relative_to(folder).as_posix(), False) for path in paths]
-        system, root = fsspec.url_to_fs(location)
-        if not system.isdir(root):
-            return None
-        return [
-            Source(system.unstrip_protocol(path), path.removeprefix(root).lstrip("/"), False)
-            for path in sorted(system.find(root))
-        ]
-
-
-def _with_distinct_names(sources: list[Source]) -> list[Source]:
-    seen = Counter[str]()
-    distinct = []
-    for source in sources:
-        name = source.name.encode(errors="replace").decode()
-        name = unicodedata.normalize("NFC", name)  # macOS stores accents apart
-        seen[name] += 1
-        distinct.append(source._replace(name=name if seen[name] == 1 else f"{name} ({seen[name]})"))
-    return distinct
+    found = find_files(locations, suffixes)
+    return found.sources, len(found.passed_over)
 
 
 @contextmanager
-def _naming_failures(location: str | Path) -> Iterator[None]:
+def naming_failures(location: str | Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
         raise InputError(f"{display(location)} does not exist. Check the path.") from error
     except _READ_FAILURES as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{display(location)} cannot be read: {cause}.") from error
+        raise InputError(
+            f"{display(location)} cannot be read: {str(cause).rstrip('.')}."
+        ) from error
 
 
 def _read_failures() -> tuple[type[Exception], ...]:
-    """Each of xopen's back ends has an error of its own, and which are installed varies.
-
-    fsspec raises ValueError for an unknown protocol, and ImportError for one not installed.
-    """
+    """Each of xopen's back ends has an error of its own, and which are installed varies."""
     back_ends = {
         "isal.isal_zlib": "error",
         "zlib_ng.zlib_ng": "error",
@@ -115,7 +81,7 @@ def _read_failures() -> tuple[type[Exception], ...]:
         "compression.zstd": "ZstdError",
     }
     loaded = [getattr(sys.modules[m], name) for m, name in back_ends.items() if m in sys.modules]
-    return (OSError, ValueError, ImportError, EOFError, lzma.LZMAError, zlib.error, *loaded)
+    return (OSError, ValueError, EOFError, lzma.LZMAError, zlib.error, *loaded)
 
 
 _READ_FAILURES = _read_failures()
@@ -124,41 +90,85 @@ _READ_FAILURES = _read_failures()
 @contextmanager
 def open_binary(location: str | Path) -> Iterator[IO[bytes]]:
     """A file's bytes, decompressed if need be. A failure to read them names the file."""
-    with _naming_failures(location), ExitStack() as stack:
+    with naming_failures(location), ExitStack() as stack:
         if location == STDIN:
             raw = sys.stdin.buffer
-        elif "://" in str(location):
-            raw = stack.enter_context(fsspec.open(str(location), "rb", expand=False))
+        elif remote.is_url(str(location)):
+            raw = stack.enter_context(remote.open_url(str(location)))
         else:
             raw = stack.enter_context(Path(location).open("rb"))
         yield stack.enter_context(xopen(raw, "rb", threads=0))
 
 
 def read_lines(
-    location: str | Path, encoding: str = "utf-8", remedy: str = _NAME_THE_ENCODING
+    location: str | Path,
+    encoding: str = "utf-8",
+    remedy: str = _NAME_THE_ENCODING,
+    *,
+    errors: EncodingErrors = "strict",
+    replaced: Counter[str] | None = None,
 ) -> Iterator[str]:
-    """Lines, each ending in "\\n" whatever the file used, but perhaps for the last."""
+    """Lines, each ending in "\\n" whatever the file used, but perhaps for the last.
+
+    `replaced` counts, by file, the characters that `errors="replace"` has put in.
+    """
     with open_binary(location) as binary:
-        yield from decode_lines(binary, display(location), encoding, remedy)
+        name = display(location)
+        yield from decode_lines(binary, name, encoding, remedy, errors=errors, replaced=replaced)
 
 
 def decode_lines(
-    binary: IO[bytes], name: str, encoding: str, remedy: str = _NAME_THE_ENCODING
+    binary: IO[bytes],
+    name: str,
+    encoding: str,
+    remedy: str = _NAME_THE_ENCODING,
+    *,
+    errors: EncodingErrors = "strict",
+    replaced: Counter[str] | None = None,
 ) -> Iterator[str]:
-    """`read_lines`, for a caller that has opened the file to look at its first bytes."""
-    with io.TextIOWrapper(binary, check_encoding(encoding)) as text:
+    """`read_lines`, for a caller that has opened the file."""
+    if not check_encoding(encoding).startswith("utf-8"):
+        binary = _without_utf8_mark(binary, name, encoding)
+    with io.TextIOWrapper(binary, encoding, "wordkin.mark") as text:
+        number = 0
         try:
             while line := text.readline(LONGEST_LINE):
+                number += 1
                 if "\0" in line:
                     raise InputError(
-                        f"{name} holds a NUL, so it is binary, or not {encoding} text. {remedy}"
+                        f"{name}, line {number} holds a NUL, so the file is binary, or not "
+                        f"{encoding} text. {_IF_UTF16 if remedy == _NAME_THE_ENCODING else remedy}"
                     )
+                if _UNDECODED in line:
+                    if errors == "strict":
+                        raise InputError(f"{name}, line {number} is not {encoding} text. {remedy}")
+                    if replaced is not None:
+                        replaced[name] += line.count(_UNDECODED)
+                    line = line.replace(_UNDECODED, "\ufffd")
                 if len(line) == LONGEST_LINE:
                     raise InputError(f"{name} has a line of over {LONGEST_LINE:,} characters.")
                 # On every line, as files joined end to end keep their byte-order marks.
                 yield line.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise InputError(f"{name} is binary, or not {encoding} text. {remedy}") from error
+        except UnicodeError as error:  # such as UTF-16 without its mark
+            raise InputError(f"{name} is not {encoding} text ({error}). {remedy}") from error
+
+
+def _without_utf8_mark(binary: IO[bytes], name: str, encoding: str) -> IO[bytes]:
+    buffered = io.BufferedReader(cast(io.RawIOBase, binary))
+    if buffered.peek().startswith(codecs.BOM_UTF8):
+        raise InputError(
+            f"{name} begins with a UTF-8 byte-order mark, which contradicts --encoding {encoding}. "
+            "Leave the option out, or save all files in one encoding."
+        )
+    return buffered
+
+
+def describe_replaced(replaced: Counter[str]) -> str:
+    total = replaced.total()
+    files = [f"{name} ({count:,})" for name, count in replaced.most_common(10)]
+    more = f" and {len(replaced) - len(files):,} more" if len(replaced) > len(files) else ""
+    characters = "character" if total == 1 else "characters"
+    return f"Replaced {total:,} undecodable {characters}, in {', '.join(files)}{more}."
 
 
 def check_encoding(encoding: str) -> str:

@@ -1,0 +1,1 @@
+"""Formats whose files are read whole, as a title and plain text. Start at `converting`."""

@@ -1,0 +1,84 @@
+"""From a file's bytes to a page. A format's library is loaded when a file needs it."""
+
+import io
+from collections import Counter
+from typing import NamedTuple
+
+from wordkin.errors import InputError
+from wordkin.recipe import Reading
+from wordkin.text.files.pages.page import (
+    LARGEST_FILE,
+    LARGEST_MARKUP,
+    Page,
+    Unreadable,
+    too_deep,
+    too_large,
+)
+from wordkin.text.files.sources import Source, decode_lines, display, open_binary
+
+_BINARY = {"docx": "Word", "pdf": "PDF"}
+
+
+class Fetched(NamedTuple):
+    """A file's content, for a worker that may not see the file."""
+
+    name: str
+    format: str
+    content: bytes
+
+
+def fetch(source: Source, format: str) -> Fetched:
+    name, limit = display(source.location), LARGEST_FILE if format in _BINARY else LARGEST_MARKUP
+    content = bytearray()
+    with open_binary(source.location) as file:
+        while piece := file.read(2**20):
+            content += piece
+            if len(content) > limit:
+                raise InputError(f"{name} {too_large(limit)}")
+    return Fetched(name, format, bytes(content))
+
+
+def convert(file: Fetched, reading: Reading, replaced: Counter[str]) -> Page:
+    try:
+        if file.format in _BINARY:
+            return _binary_page(file, reading.language)
+        lines = decode_lines(
+            io.BytesIO(file.content),
+            file.name,
+            reading.encoding,
+            errors=reading.encoding_errors,
+            replaced=replaced,
+        )
+        return _marked_up_page("".join(lines), file.format)
+    except InputError:
+        raise
+    except Unreadable as error:
+        raise InputError(f"{file.name} {error}") from error
+    except RecursionError as error:
+        raise InputError(f"{file.name} {too_deep()}") from error
+    except Exception as error:  # a parser meets a damaged file with errors of any kind
+        kind = _BINARY.get(file.format, file.format)
+        raise InputError(
+            f"{file.name} is damaged, or is not a {kind} file ({str(error).rstrip('.')[:200]})."
+        ) from error
+
+
+def _binary_page(file: Fetched, language: str) -> Page:
+    if file.format == "pdf":
+        from wordkin.text.files.pages.pdf import read_pdf
+
+        return read_pdf(file.content, language)
+    from wordkin.text.files.pages.word import read_word
+
+    return read_word(file.content)
+
+
+def _marked_up_page(markup: str, format: str) -> Page:
+    if format == "rst":
+        from wordkin.text.files.pages.rst import read_rst
+
+        return read_rst(markup)
+    from wordkin.text.files.pages.html import read_html
+    from wordkin.text.files.pages.markdown import read_markdown
+
+    return read_html(markup) if format == "html" else read_markdown(markup)

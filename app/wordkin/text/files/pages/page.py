@@ -1,0 +1,29 @@
+"""What each format is turned into, and the limits that all of them share."""
+
+from typing import NamedTuple
+
+LARGEST_FILE = 2**28  # bytes of a PDF or Word file, which may be mostly pictures
+LARGEST_MARKUP = 2**25  # bytes of text and markup, once expanded
+DEEPEST_NESTING = 1000  # elements of HTML; the other formats' libraries stop sooner
+
+
+class Page(NamedTuple):
+    title: str | None
+    text: str  # an empty line between blocks
+    caveat: str | None = None  # what was left unread; it follows the file's name
+
+
+class Unreadable(Exception):
+    """Its message follows the file's name."""
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(f"expands to over {limit // 2**20} MiB, the most that is read. Split it.")
+
+
+def too_deep() -> Unreadable:
+    return Unreadable("is nested too deeply to be read.")
+
+
+def one_line(title: str | None) -> str | None:
+    return " ".join((title or "").split())[:300] or None
