@@ -12,6 +12,21 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from wordkin.text.words.language import Language, language_of
 from wordkin.text.words.tokenizer import Tokenizer
 
+Format = Literal[
+    "auto",
+    "text",
+    "markdown",
+    "rst",
+    "html",
+    "docx",
+    "pdf",
+    "jsonl",
+    "csv",
+    "tsv",
+    "parquet",
+    "wikiextractor",
+    "conllu",
+]
 Context = Literal["window", "sentence", "document", "dependency", "table"]
 Shape = Literal["flat", "ramp", "harmonic"]
 Direction = Literal["symmetric", "left", "right", "both", "positional"]
@@ -32,12 +47,15 @@ class Frozen(BaseModel):
 class Reading(Frozen):
     """How files become units and documents."""
 
-    format: Literal["auto", "text", "jsonl", "conllu"] = "auto"
+    version: Literal[1, 2] = 1  # 1 reads Markdown and reST as plain text, and mends no hyphens
+    format: Format = "auto"
     encoding: str = "utf-8"
-    unit: Literal["line", "paragraph"] = "line"
-    document: Literal["file", "block", "line"] = "block"
+    encoding_errors: Literal["strict", "replace"] = "strict"
+    unit: Literal["auto", "line", "paragraph"] = "line"
+    document: Literal["auto", "file", "block", "line"] = "block"
     text_fields: tuple[str, ...] = ()  # none means "text"
     id_field: str | None = None
+    title_field: str | None = None  # none means "title", if there is one
     dedupe: bool = False
     lemmas: bool = False
     parser: str = "en_core_web_sm"
@@ -198,6 +216,8 @@ class Recipe(Frozen):
                 "a table holds no text, so it allows no other view, "
                 "no phrases, no min_docs and no sentence_counts"
             )
+        if self.uses("table") and self.keep_documents:
+            raise ValueError("a table of counts holds no documents for --keep-documents to keep")
         if self.uses("dependency") and self.selection.phrases:
             raise ValueError("phrases would break the arcs of a dependency context")
         return self
