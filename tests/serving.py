@@ -11,6 +11,7 @@ A server takes about a second to start, and so does the first heavy request to e
 share one in a module-scoped fixture.
 """
 
+import json
 import os
 import socket
 import subprocess
@@ -23,6 +24,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 from fastapi.testclient import TestClient
 
 from wordkin.api.app import create_app
@@ -94,6 +96,22 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
     return outcome
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def connect(running):
+    return socket.create_connection(("127.0.0.1", running.http.base_url.port), _PATIENCE)
+
+
+def answer_on(caller):
+    with caller.makefile("rb") as answer:
+        return json.loads(answer.read().partition(b"\r\n\r\n")[2])
 
 
 def _answers(running: Server) -> bool:

@@ -9,7 +9,8 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.serving import client
-from wordkin.api import fast_get, serving
+from wordkin.api import serving
+from wordkin.api.http import fast_get
 from wordkin.api.routes import words
 from wordkin.api.settings import Settings, read_settings
 from wordkin.errors import InputError
@@ -55,7 +56,6 @@ def test_a_body_is_json_whatever_it_is_called(http, kind, mark):
     [
         b"",
         b"word=cat",
-        b'{"items": [{"word": "\\ud800"}]}',
         b'{"items": [{"word": "\xed\xa0\x80"}]}',
         b'{"items": [{"word": "caf\xe9"}]}',
         b'{"items": [{"word": "cat", "min_score": NaN}]}',

@@ -1,81 +1,100 @@
-import asyncio
-import os
-import time
-from contextlib import closing
+"""Heavy requests: where they run, and what happens when they fail, overrun or are abandoned."""
 
+import json
+import select
+import shutil
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 import pytest
 
-from tests.serving import client
-from wordkin.api.pool import Pool
-from wordkin.api.problems import Crash, Overloaded
-from wordkin.errors import LimitExceeded, UnknownWord
+from tests.serving import connect, has_ended, server, wait_until
+from tests.versions import copy_version
+
+HEAVY = {"items": [{"word": "cat"}] * 50}
 
 
-def identify(space):
-    print("a stray line")
-    return os.getpid(), space.label
+@pytest.fixture(scope="module")
+def running(models):
+    with server(models, pool_size=1, pool_queue=2) as running:
+        yield running
 
 
-def look_up(space, word):
-    return space.id_of(word)
+def pool_process(running):
+    assert running.http.post("/similar", json=HEAVY).status_code == 200
+    [process] = [
+        one for one in psutil.Process(running.process.pid).children() if not has_ended(one)
+    ]
+    return process
 
 
-def fail(space, word):
-    raise KeyError(word)
+def frozen_pool_process(running):
+    """Work sent to it never ends, as though it were very long."""
+    process = pool_process(running)
+    process.send_signal(signal.SIGSTOP)
+    return process
 
 
-def wait_for(space, path):
-    while not path.exists():
-        time.sleep(0.01)
+def start_request(running):
+    caller, body = connect(running), json.dumps(HEAVY)
+    caller.sendall(f"POST /similar HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+    return caller
 
 
-def die(space):
-    os._exit(7)
+def test_a_refusal_in_the_pool_is_the_same_as_outside_it(running):
+    process = pool_process(running)
+    heavy, light = (running.http.get(f"/similar?word=catt{more}") for more in ("&min_count=1", ""))
+    assert (heavy.status_code, heavy.json()) == (404, light.json())
+    for body in (HEAVY, {"items": [{"word": "cat"}] * 5000}):
+        answer = running.http.post("/similar", json=body | {"model": "other"})
+        assert answer.json()["code"] == "unknown_model"
+    assert pool_process(running) == process
 
 
-def test_work_runs_elsewhere_and_failures_cost_only_their_own_request(space, tmp_path):
-    async def scenario(pool):
-        pid, label = await pool.run(space, identify, (), {})
-        assert label == space.label
-        assert pid != os.getpid()
-        with pytest.raises(UnknownWord) as unknown:
-            await pool.run(space, look_up, ("catt",), {})
-        assert "cat" in unknown.value.suggestions
-        with pytest.raises(Crash, match=r"fail.*KeyError") as crash:
-            await pool.run(space, fail, (), {"word": "private"})
-        assert "private" not in str(crash.value)
+def test_a_full_pool_answers_503_and_callers_who_leave_give_up_their_places(running):
+    process = frozen_pool_process(running)
+    callers = [start_request(running) for _ in range(4)]
+    [refused], _, _ = select.select(callers, [], [], 90)
+    assert b"retry-after: 1" in refused.recv(1000)
+    assert running.http.post("/similar", json=HEAVY).json()["code"] == "overloaded"
+    assert running.http.get("/similar?word=cat").status_code == 200
+    assert running.http.post("/compare", json={"a": "cat", "b": "dog"}).status_code == 200
+    over_the_limit = running.http.post("/similar", json={"items": [{"word": "cat"}] * 10_001})
+    assert over_the_limit.json()["code"] == "limit_exceeded"
 
-        running = asyncio.create_task(pool.run(space, wait_for, (tmp_path / "go",), {}))
-        queued = asyncio.create_task(pool.run(space, identify, (), {}))
-        await asyncio.sleep(0)
-        with pytest.raises(Overloaded):
-            await pool.run(space, identify, (), {})
-        (tmp_path / "go").touch()
-        assert await asyncio.gather(running, queued) == [None, (pid, label)]
-
-        died, after = await asyncio.gather(
-            pool.run(space, die, (), {}),
-            pool.run(space, look_up, ("cat",), {}),
-            return_exceptions=True,
-        )
-        assert "status 7" in str(died)
-        assert after == space.id_of("cat")
-
-    with closing(Pool(1, 1, 60, set)) as pool:
-        asyncio.run(scenario(pool))
+    for caller in callers:
+        caller.close()
+    wait_until(lambda: has_ended(process))
+    assert 'route="/similar",status="499"} 3.0' in running.http.get("/metrics").text
+    assert running.http.get("/analogy?a=cat&b=dog&c=tea").status_code == 200
+    assert '"error"' not in running.log
 
 
-def test_a_request_is_stopped_at_the_time_limit(space, tmp_path):
-    with closing(Pool(1, 0, 0.1, set)) as pool, pytest.raises(LimitExceeded, match="MAX_SECONDS"):
-        asyncio.run(pool.run(space, wait_for, (tmp_path / "never",), {}))
+def test_a_process_that_dies_costs_only_its_own_request(running):
+    process = frozen_pool_process(running)
+    with ThreadPoolExecutor(4) as callers:
+        asked = [callers.submit(running.http.post, "/similar", json=HEAVY) for _ in range(4)]
+        wait_until(lambda: any(one.done() for one in asked))  # so the other three have places
+        process.kill()
+    assert sorted(one.result().status_code for one in asked) == [200, 200, 500, 503]
+    assert f"ended with status {-signal.SIGKILL}" in running.log
 
 
-def test_a_full_pool_answers_503_while_light_requests_go_on(models, space, tmp_path):
-    with client(models, pool_size=1, pool_queue=0) as http:
-        pool = http.app.state.service.pool
-        http.portal.start_task_soon(pool.run, space, wait_for, (tmp_path / "go",), {})
-        assert http.get("/similar?word=cat").status_code == 200
-        refused = http.post("/similar", json={"items": [{"word": "cat"}] * 50})
-        (tmp_path / "go").touch()
-    assert (refused.status_code, refused.json()["code"]) == (503, "overloaded")
-    assert refused.headers["retry-after"] == "1"
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can open a deleted file again")
+def test_a_pruned_version_is_answered_in_the_pool_and_so_within_the_time_limit(space, tmp_path):
+    old, _ = (copy_version(space.model.folder, tmp_path, "m", name) for name in ("old", "new"))
+    with server(tmp_path, max_seconds=2) as running:
+        before = running.http.get("/similar?word=cat&model=m@old").json()
+        shutil.rmtree(old)
+        batch = running.http.post("/similar?model=m@old", json=HEAVY)
+        assert batch.json()["results"] == [before] * 50
+        [process] = psutil.Process(running.process.pid).children()
+        assert any(str(old) in area.path for area in process.memory_maps())
+
+        process.send_signal(signal.SIGSTOP)
+        stopped = running.http.post("/similar?model=m@old", json=HEAVY)
+        assert "WORDKIN_MAX_SECONDS" in stopped.json()["detail"]
+        wait_until(lambda: has_ended(process))
+    assert running.process.returncode == 0

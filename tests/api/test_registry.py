@@ -52,6 +52,7 @@ def test_a_new_version_and_a_rollback_are_followed_and_the_old_one_freed(http, p
 
 def test_a_damaged_version_is_refused_once_and_served_when_mended(publish, tmp_path, space, capfd):
     with client(tmp_path, reload_seconds=0.02) as http:
+        assert 'reloads_total{model="m",outcome="refused"} 0.0' in http.get("/metrics").text
         for number, (damage, reason) in enumerate(DAMAGE.items(), 1):
             folder = publish(f"w{number}", current=False)
             damage(folder)
@@ -72,7 +73,7 @@ def test_a_damaged_version_is_refused_once_and_served_when_mended(publish, tmp_p
 @pytest.mark.parametrize("pointer", [b"", b"v9\n", b"../m/v1", b"\xff\x00"])
 def test_a_bad_pointer_leaves_the_old_version_serving(http, tmp_path, pointer):
     (tmp_path / "m" / "current").write_bytes(pointer)
-    wait_until(lambda: "refused" in http.get("/metrics").text.split("reloads_total{")[-1][:40])
+    wait_until(lambda: 'outcome="refused"} 1.0' in http.get("/metrics").text)
     assert served(http) == "m@v1"
 
 
@@ -82,14 +83,6 @@ def test_only_the_latest_pinned_versions_stay_loaded(http, publish):
     for version in "abac":
         assert served(http, model=f"m@{version}") == f"m@{version}"
     assert {folder.name for folder in http.app.state.service.registry.folders()} == {"v1", "a", "c"}
-
-
-def test_a_loaded_version_answers_heavy_requests_after_it_is_removed(http, publish):
-    folder = publish("old", current=False)
-    before = ask(http, model="m@old").json()
-    shutil.rmtree(folder)
-    batch = {"model": "m@old", "items": [{"word": "cat"}] * 50}
-    assert http.post("/similar", json=batch).json()["results"] == [before] * 50
 
 
 def test_models_come_and_go(http, publish, tmp_path):

@@ -3,7 +3,6 @@
 import json
 import re
 import signal
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,29 +10,22 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.serving import WORDKIN, environment, free_port, server, wait_until
+from tests.serving import (
+    WORDKIN,
+    answer_on,
+    connect,
+    environment,
+    free_port,
+    has_ended,
+    server,
+    wait_until,
+)
 from tests.versions import copy_version, cut_short
 from wordkin.api.server import listen
 from wordkin.api.settings import Settings
 from wordkin.errors import InputError
 
 HEAVY = {"items": [{"word": "cat"}] * 50}
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def connect(running):
-    return socket.create_connection(("127.0.0.1", running.http.base_url.port))
-
-
-def answer_on(caller):
-    with caller.makefile("rb") as answer:
-        return json.loads(answer.read().partition(b"\r\n\r\n")[2])
 
 
 def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp_path):

@@ -38,6 +38,11 @@ class Metrics:
         self._words(route).inc(asked)
         self._unknown(route).inc(unknown)
 
+    def expect_reloads(self, model: str) -> None:
+        """Show the series at zero, since Prometheus sees no rise in one that begins at 1."""
+        for outcome in ("loaded", "refused"):
+            self._reloads.labels(model, outcome)
+
     def count_reload(self, model: str, outcome: str) -> None:
         self._reloads.labels(model, outcome).inc()
 

@@ -15,6 +15,7 @@ _FAILURES = {
     "400": "The request is not valid HTTP, or its address is too long.",
     "401": "The server has API keys, and the request has none of them.",
     "404": "An unknown word, document or model.",
+    "408": "The request stalled before it was complete.",
     "413": "The body is too large.",
     "422": "A wrong argument, one past a limit, or a question that this model cannot answer.",
     "503": "The pool for heavy requests is full, or the model is not ready. See Retry-After.",
@@ -43,7 +44,7 @@ def complete(document: dict[str, Any], guarded_paths: set[str]) -> dict[str, Any
 
 def _failure(status: str, path: str) -> dict[str, Any]:
     kind, schema = problems.MEDIA_TYPE, "Problem"
-    if path.endswith(problems.OPENAI_ROUTE):
+    if problems.OPENAI_ROUTES.search(path):
         kind, schema = "application/json", "OpenAIFailure"
     content = {kind: {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
     return {"description": _FAILURES[status], "content": content}

@@ -1,9 +1,10 @@
 """Every error that the server answers with, as an RFC 9457 problem document.
 
 Handlers only raise `wordkin.errors` classes. `problem_for(error)` makes the document, for a
-whole request or for one item of a batch. The embeddings route keeps OpenAI's shape.
+whole request or for one item of a batch. OpenAI's routes keep OpenAI's shape.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -20,7 +21,7 @@ from wordkin import errors
 from wordkin.api.metrics import WORDS
 
 MEDIA_TYPE = "application/problem+json"
-OPENAI_ROUTE = "/v1/embeddings"
+OPENAI_ROUTES = re.compile(r"/v1/(embeddings|models(/[^/]+)?)$")
 _COMPLAINTS_SHOWN = 5
 
 
@@ -99,7 +100,7 @@ def problem_for(error: errors.WordkinError) -> Problem:
 
 def respond(failure: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
     headers = {**_HEADERS.get(failure.status, {}), **(headers or {})}
-    if not path.endswith(OPENAI_ROUTE):
+    if not OPENAI_ROUTES.search(path):
         return Response(failure.model_dump_json(), failure.status, headers, MEDIA_TYPE)
     kind = "server_error" if failure.status >= 500 else "invalid_request_error"
     body = OpenAIFailure(error=OpenAIError(message=failure.detail, type=kind, code=failure.code))

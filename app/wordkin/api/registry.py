@@ -1,14 +1,17 @@
 """The versions that a worker has loaded, kept in step with the models folder.
 
-Loading happens on other threads. They replace whole dictionaries, so requests take no lock.
+Loading happens on other threads. They replace whole dictionaries, so a request for a current
+version takes no lock.
 """
 
 import asyncio
 import gc
 import logging
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from wordkin.api import logs
 from wordkin.api.metrics import Metrics
@@ -17,6 +20,7 @@ from wordkin.api.settings import Settings
 from wordkin.errors import DamagedModel, InputError, UnknownModel
 from wordkin.query.space import Space
 from wordkin.store import catalog
+from wordkin.store.held_files import HeldFiles
 from wordkin.store.model import Model, label, verify
 
 _CHECKED_BEFORE_READY = 100_000_000  # bytes; a larger version's checksums are read just after
@@ -36,7 +40,9 @@ class Registry:
         self._refused: dict[Path, _Refusal] = {}
         self._faults: dict[str, str] = {}
         self._unchecked: list[Space] = []
-        self._refreshing, self._pinning = threading.Lock(), asyncio.Lock()
+        self._held = WeakKeyDictionary[Space, HeldFiles]()
+        self._refreshing, self._pinning = threading.Lock(), threading.Lock()
+        self._loading_pinned = ThreadPoolExecutor(1)
         self._starting = True
 
     @property
@@ -54,7 +60,7 @@ class Registry:
                 "Name it with --models, or make it with `wordkin build`."
             ) from error
         if "@" in (default := self._settings.default_model or ""):
-            self._pinned[default] = self._load(catalog.locate(self._models, default))
+            self._load_pinned(default)
         self._starting = False
         if not self._settings.allow_empty:
             self.check_ready()
@@ -100,6 +106,9 @@ class Registry:
     def folders(self) -> set[Path]:
         return {space.model.folder for space in [*self.current.values(), *self._pinned.values()]}
 
+    def held_files(self, space: Space) -> dict[str, Path]:
+        return self._held[space].paths
+
     async def _newcomer(self, name: str) -> Space:
         if name not in self._faults:
             catalog.current(self._models, name)  # raises UnknownModel
@@ -109,14 +118,19 @@ class Registry:
         raise DamagedModel(self._faults.get(name, f"{name} cannot be loaded."))
 
     async def _pin(self, reference: str) -> Space:
-        if reference not in self._pinned:
-            folder = catalog.locate(self._models, reference)
-            async with self._pinning:
-                if reference not in self._pinned:
-                    self._pinned[reference] = await asyncio.to_thread(self._load, folder)
-        space = self._pinned[reference] = self._pinned.pop(reference)
-        if len(self._pinned) > self._settings.max_pinned:
-            del self._pinned[next(iter(self._pinned))]
+        if space := self._pinned.get(reference):
+            return self._note_use(reference, space)
+        catalog.locate(self._models, reference)  # a wrong name need not wait for others' loads
+        return await asyncio.wrap_future(self._loading_pinned.submit(self._load_pinned, reference))
+
+    def _load_pinned(self, reference: str) -> Space:
+        space = self._pinned.get(reference) or self._load(catalog.locate(self._models, reference))
+        return self._note_use(reference, space)
+
+    def _note_use(self, reference: str, space: Space) -> Space:
+        with self._pinning:
+            others = [pair for pair in self._pinned.items() if pair[0] != reference]
+            self._pinned = dict([*others, (reference, space)][-self._settings.max_pinned :])
         return space
 
     def _refresh(self) -> None:
@@ -137,6 +151,7 @@ class Registry:
             space = self._pinned.get(label(folder)) or self._load(folder)
             self.current = dict(sorted({**self.current, name: space}.items()))
             logs.log("version loaded", model=space.label)
+            self._metrics.expect_reloads(name)
             if not self._starting:
                 self._metrics.count_reload(name, "loaded")
         self._faults = {other: fault for other, fault in self._faults.items() if other != name}
@@ -156,6 +171,7 @@ class Registry:
             later = self._starting and sum(size for _, size, _ in files) > _CHECKED_BEFORE_READY
             verify(folder, checksums=not later)
             space = Space(Model(folder))
+            self._held[space] = HeldFiles(space.model)
         except (DamagedModel, ValueError) as error:
             self._refused[folder] = _Refusal(files, str(error))
             raise DamagedModel(str(error)) from error

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import resource
 import signal
 import socket
 import sys
@@ -20,6 +21,7 @@ from wordkin.errors import InputError, WordkinError
 
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers', so that they are the ones to hang up
 _SILENT_WORKER_SECONDS = 10
+_OPEN_FILES = 65_536
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -45,7 +47,7 @@ def run(settings: Settings, listener: socket.socket) -> None:
         factory=True,
         workers=settings.workers,
         lifespan="on",
-        http="wordkin.api.protocol:Protocol",
+        http="wordkin.api.http.protocol:Protocol",
         ws="none",
         log_config=None,
         access_log=False,
@@ -56,10 +58,20 @@ def run(settings: Settings, listener: socket.socket) -> None:
         timeout_worker_healthcheck=_SILENT_WORKER_SECONDS,
     )
     logs.configure(settings.log_level)
+    _allow_more_open_files()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with listener, suppress(KeyboardInterrupt):
         if not (_run_one if settings.workers == 1 else _run_many)(config, listener):
             sys.exit(STARTUP_FAILURE)
+
+
+def _allow_more_open_files() -> None:
+    """A loaded version keeps about 70 open, and the usual soft limit is 256 or 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < _OPEN_FILES:
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _run_one(config: uvicorn.Config, listener: socket.socket) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import ByteSize, Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from wordkin.errors import InputError, describe
+from wordkin.errors import InputError, LimitExceeded, describe
 
 
 class Settings(BaseSettings):
@@ -20,15 +20,18 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     http_port: int = Field(8000, ge=0, le=65535)  # Kubernetes sets WORDKIN_PORT itself
+    root_path: str = Field("", pattern=r"^(/[\w.~-]+)*$")
     workers: PositiveInt = 1
     shutdown_seconds: PositiveInt = 60
+    stall_seconds: float = Field(30, gt=0, allow_inf_nan=False)
 
     max_body: ByteSize = Field(ByteSize(64_000_000), gt=0)
     max_batch: PositiveInt = 10_000
     max_text: PositiveInt = 5_000_000
     max_word: PositiveInt = 1_000
     max_k: PositiveInt = 10_000
-    max_results: PositiveInt = 1_000_000
+    max_results: PositiveInt = 10_000_000
+    max_answer: ByteSize = Field(ByteSize(160_000_000), gt=0)
     max_seconds: float = Field(600, gt=0, allow_inf_nan=False)
     pool_size: PositiveInt | None = None
     pool_queue: int = Field(64, ge=0)
@@ -48,6 +51,19 @@ class Settings(BaseSettings):
         if not entries:
             raise ValueError("give one or more values, with commas between them")
         return entries
+
+    @field_validator("root_path", mode="before")
+    @classmethod
+    def _with_one_leading_slash(cls, path: str) -> str:
+        return f"/{path.strip('/')}".rstrip("/")
+
+
+def check_limit(amount: int, limit: int, what: str, setting: str) -> None:
+    if amount > limit:
+        raise LimitExceeded(
+            f"{what} {amount:,}, and this server's limit is {limit:,}. "
+            f"Ask for less, or raise WORDKIN_{setting.upper()}."
+        )
 
 
 def read_settings(**given: Any) -> Settings:

@@ -24,6 +24,9 @@ def serve(
     access_log: Annotated[
         bool | None, typer.Option("--access-log", help="Log a line for every request.")
     ] = None,
+    root_path: Annotated[
+        str | None, typer.Option(help="The prefix under which a proxy shows it, such as /wordkin.")
+    ] = None,
 ) -> None:
     """Answer questions over HTTP. Limits, keys and CORS are set by WORDKIN_* variables."""
     from wordkin.api import server
@@ -33,6 +36,7 @@ def serve(
         models=models,
         host=host,
         http_port=port,
+        root_path=root_path,
         workers=workers,
         default_model=default_model,
         allow_empty=allow_empty,

@@ -24,8 +24,10 @@ class FastGet:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = None
-        if scope.get("method") == "GET" and (handler := self._handlers.get(scope["path"])):
-            answer = await handler.answer(scope, receive)
+        if scope.get("method") == "GET":
+            path = scope["path"].removeprefix(scope.get("root_path", ""))
+            if handler := self._handlers.get(path):
+                answer = await handler.answer(scope, receive)
         await (answer or self._app)(scope, receive, send)
 
 

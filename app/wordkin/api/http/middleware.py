@@ -1,6 +1,5 @@
 """What happens around every request. It is plain ASGI, since `/similar` pays for each line."""
 
-import codecs
 import hashlib
 import hmac
 import itertools
@@ -11,14 +10,14 @@ from collections.abc import Sequence
 from time import perf_counter
 
 from pydantic import SecretStr
-from pydantic_core import from_json
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect
+from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordkin.api import logs, problems
 from wordkin.api.metrics import WORDS, Metrics
-from wordkin.errors import InputError, WordkinError
+from wordkin.errors import WordkinError
 
 _REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
 _METHODS = {"GET", "HEAD", "OPTIONS", "POST"}
@@ -68,12 +67,12 @@ class Observe:
 
 
 class Admit:
-    """Checks the key, and then the body, and answers with a problem whatever goes wrong inside."""
+    """Checks the key, and answers with a problem whatever goes wrong inside."""
 
     def __init__(
-        self, app: ASGIApp, keys: Sequence[SecretStr], guarded: Sequence[BaseRoute], max_body: int
+        self, app: ASGIApp, keys: Sequence[SecretStr], guarded: Sequence[BaseRoute]
     ) -> None:
-        self._app, self._guarded, self._max_body = app, guarded, max_body
+        self._app, self._guarded = app, guarded
         self._keys = [_digest(key.get_secret_value().encode()) for key in keys]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -82,8 +81,6 @@ class Admit:
         try:
             if self._keys:
                 self._check_key(scope)
-            if scope["method"] == "POST" and self._find_route(scope) is Match.FULL:
-                receive = await self._read_json(scope, receive)
             return await self._app(scope, receive, send)
         except ClientDisconnect:
             return
@@ -101,54 +98,41 @@ class Admit:
         scheme, _, token = _header(scope, b"authorization").partition(b" ")
         offered = _digest(token.strip())
         matches = sum(hmac.compare_digest(offered, key) for key in self._keys)
-        if not (matches and scheme.lower() == b"bearer") and self._find_route(scope) != Match.NONE:
+        is_valid = matches and scheme.lower() == b"bearer"
+        if not is_valid and find_route(self._guarded, scope) is not Match.NONE:
             raise problems.Unauthorized(
                 "This server needs one of its API keys, in the header `Authorization: Bearer KEY`."
             )
 
-    def _find_route(self, scope: Scope) -> Match:
-        """How well a guarded route matches. It is noted, so that a refusal is counted under it."""
-        best = Match.NONE
-        for route in self._guarded:
-            match = route.matches(scope)[0]
-            if match is not Match.NONE:
-                scope["route"], best = route, match
-            if match is Match.FULL:
-                break
-        return best
 
-    async def _read_json(self, scope: Scope, receive: Receive) -> Receive:
-        declared = _header(scope, b"content-length")
-        self._check_size(int(declared) if declared.isdigit() else 0)
-        chunks, size = [], 0
-        async for chunk in Request(scope, receive).stream():
-            size += len(chunk)
-            self._check_size(size)
-            chunks.append(chunk)
-        body = b"".join(chunks).removeprefix(codecs.BOM_UTF8)
-        try:
-            # FastAPI's own parser lets NaN through, and lone surrogates, which no answer can hold.
-            from_json(body, allow_inf_nan=False, cache_strings=False)
-        except ValueError as error:
-            raise InputError(
-                f"The body must be JSON in UTF-8, with finite numbers, and is not: {error}."
-            ) from None
-        # `curl -d` calls its body a form.
-        others = [header for header in scope["headers"] if header[0] != b"content-type"]
-        scope["headers"] = [*others, (b"content-type", b"application/json")]
-        unread = [{"type": "http.request", "body": body}]
+class RootPath:
+    """Serves under a proxy's prefix, whether the proxy takes that off a path or leaves it on."""
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+    def __init__(self, app: ASGIApp, root: str, paths: Sequence[str]) -> None:
+        self._app, self._root = app, root
+        # Under a root such as /v1, a route's own path looks as though it had the prefix.
+        self._is_recognisable = not any(f"{path}/".startswith(f"{root}/") for path in paths)
 
-        return replay
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            path, scope["root_path"] = scope["path"], self._root
+            if self._is_recognisable and path == self._root:  # the explorer's links are relative
+                return await RedirectResponse(f"{path}/")(scope, receive, send)
+            if not (self._is_recognisable and path.startswith(f"{self._root}/")):
+                scope["path"] = self._root + path
+        await self._app(scope, receive, send)
 
-    def _check_size(self, size: int) -> None:
-        if size > self._max_body:
-            raise problems.BodyTooLarge(
-                f"The body is larger than this server's limit of {self._max_body:,} bytes. "
-                "Send less at a time, or raise WORDKIN_MAX_BODY."
-            )
+
+def find_route(routes: Sequence[BaseRoute], scope: Scope) -> Match:
+    """How well the best route matches. It is noted, so that a refusal is counted under it."""
+    best = Match.NONE
+    for route in routes:
+        match = route.matches(scope)[0]
+        if match is not Match.NONE:
+            scope["route"], best = route, match
+        if match is Match.FULL:
+            break
+    return best
 
 
 def _header(scope: Scope, wanted: bytes) -> bytes:

@@ -1,165 +1,171 @@
 """The bounded pool for heavy requests.
 
-It is made of processes, because a thread that runs Python would hold the interpreter's lock
-against the event loop. They map the same files as the server, so a model is in memory once.
-Unlike in a ProcessPoolExecutor, one can be stopped, or die, at no cost to the others' requests.
+It is made of processes, because parsing and serialising hold the interpreter's lock against the
+event loop, and because a process can be stopped. They map the same files as the server, so a model
+is in memory once. Unlike in a ProcessPoolExecutor, one can die at no cost to the others' requests.
 """
 
 import asyncio
 import os
 import pickle
-import signal
 import subprocess
 import sys
-from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
-from wordkin.api import logs
+from joblib import cpu_count
+from starlette.types import Scope
+
+from wordkin.api.pool.messages import Job, Version, WhichVersion, ask
 from wordkin.api.problems import Crash, Overloaded
-from wordkin.errors import DamagedModel, LimitExceeded, WordkinError
-from wordkin.query.space import Space
-from wordkin.store.model import Model
+from wordkin.api.registry import Registry
+from wordkin.api.replies import Reply
+from wordkin.api.settings import Settings
+from wordkin.errors import LimitExceeded, WordkinError
 
-Result = TypeVar("Result")
-_NICENESS = 3  # the event loop goes first, and other programs do not starve the pool
-
-
-class _Job(NamedTuple):
-    folder: Path
-    loaded: Collection[Path]  # the versions that are still worth keeping open
-    function: Callable[..., Any]
-    args: Sequence[Any]
-    kwargs: Mapping[str, Any]
+# Work whose caller has left may run this long, since stopping it costs the next caller a start.
+_GRACE_SECONDS = 0.5
+# systemd sends SIGTERM to all of a service's processes, and this one has a request to finish.
+_PROGRAM = """
+import gc, signal
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+gc.disable()
+from wordkin.api.pool.process import main
+main()
+"""
+_SCOPE_FIELDS = ("type", "method", "path", "root_path", "query_string", "headers")
 
 
 class Pool:
-    def __init__(
-        self, size: int, queue: int, seconds: float, loaded: Callable[[], Collection[Path]]
-    ) -> None:
-        self._places, self._seconds, self._loaded = size + queue, seconds, loaded
-        self._lanes = [_Lane() for _ in range(size)]
+    def __init__(self, settings: Settings, registry: Registry) -> None:
+        size = settings.pool_size or max(1, cpu_count() // settings.workers)
+        self._places, self._seconds = size + settings.pool_queue, settings.max_seconds
+        self._registry = registry
+        self._lanes = [_Lane(settings, registry) for _ in range(size)]
         # Last in, first out, so that a quiet server starts only one process.
         self._free = asyncio.LifoQueue[_Lane]()
         for lane in self._lanes:
             self._free.put_nowait(lane)
 
-    async def run(
-        self,
-        space: Space,
-        function: Callable[..., Result],
-        args: Sequence[Any],
-        kwargs: Mapping[str, Any],
-    ) -> Result:
+    async def reply(self, scope: Scope, body: list[bytes]) -> Reply:
+        """Cancelling this gives up the request's place at once, and stops its work."""
         if not self._places:
             raise Overloaded("The server is busy with other heavy requests. Try again shortly.")
-        job = _Job(space.model.folder, self._loaded(), function, args, kwargs)
         self._places -= 1
         try:
-            result: Result = await self._in_turn(job, space)
+            lane = await self._started_lane()
+            plain_scope = {name: scope[name] for name in _SCOPE_FIELDS}
+            return await self._run(lane, Job(plain_scope, body, self._registry.folders()))
         finally:
             self._places += 1
-        return result
 
     def close(self) -> None:
         for lane in self._lanes:
             lane.close()
 
-    async def _in_turn(self, job: _Job, space: Space) -> Any:
+    async def _started_lane(self) -> "_Lane":
         lane = await self._free.get()
         try:
-            return await asyncio.wait_for(lane.run(job, space), self._seconds)
-        except TimeoutError:
+            await lane.start()
+        except BaseException:
+            self._free.put_nowait(lane)
+            raise
+        return lane
+
+    async def _run(self, lane: "_Lane", job: Job) -> Reply:
+        def release(work: asyncio.Task[Reply]) -> None:
+            self._free.put_nowait(lane)
+            if not work.cancelled():
+                work.exception()  # or asyncio would log an abandoned request's, with its words
+
+        work = asyncio.create_task(lane.run(job))
+        work.add_done_callback(release)
+        try:
+            await asyncio.wait([work], timeout=self._seconds)
+        except asyncio.CancelledError:
+            asyncio.get_running_loop().call_later(_GRACE_SECONDS, work.cancel)
+            raise
+        if work.cancel():
             raise LimitExceeded(
                 f"The request was stopped at this server's limit of {self._seconds:g} s. "
                 "Send less at a time, or raise WORDKIN_MAX_SECONDS."
-            ) from None
-        finally:
-            self._free.put_nowait(lane)
+            )
+        return work.result()
 
 
 class _Lane:
     """A process, started when first needed, and the thread that waits for it."""
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings, registry: Registry) -> None:
+        self._settings, self._registry = settings, registry
         self._thread = ThreadPoolExecutor(1)
         self._process: subprocess.Popen[bytes] | None = None
+        self._killed = False  # it may take a moment to die
 
-    async def run(self, job: _Job, space: Space) -> Any:
+    async def start(self) -> None:
+        """The start goes on if this is cancelled, or impatient callers would never see one end."""
+        await asyncio.wrap_future(self._thread.submit(self._start_unless_running))
+
+    async def run(self, job: Job) -> Reply:
+        in_use = []  # so that their files stay open, whatever the registry lets go of meanwhile
         try:
-            return await asyncio.wrap_future(self._thread.submit(self._exchange, job, space))
-        except asyncio.CancelledError:
+            said = await self._exchange(job)
+            while isinstance(said, WhichVersion):
+                try:
+                    in_use.append(space := await self._registry.space(said.reference))
+                    version: object = Version(space.model.folder, self._registry.held_files(space))
+                except WordkinError as error:
+                    version = error
+                said = await self._exchange(version)
+        except BaseException:
             self._kill()
             raise
+        if isinstance(said, Exception):
+            raise said
+        assert isinstance(said, Reply)
+        return said
 
     def close(self) -> None:
         self._kill()
         self._thread.shutdown()
-        self._forget()
+        self._reap()
 
-    def _exchange(self, job: _Job, space: Space) -> Any:
-        if self._process is None or self._process.poll() is not None:
-            self._forget()
-            self._process = _start()
-        assert self._process.stdin and self._process.stdout
+    async def _exchange(self, message: object) -> Any:
+        return await asyncio.wrap_future(self._thread.submit(self._ask, message))
+
+    def _start_unless_running(self) -> None:
+        if self._process is None or self._killed or self._process.poll() is not None:
+            self._reap()
+            self._process, self._killed = _start(), False
+            self._ask(self._settings)
+
+    def _ask(self, message: object) -> Any:
+        assert self._process and self._process.stdin and self._process.stdout
         try:
-            self._process.stdin.write(pickle.dumps(job))
-            self._process.stdin.flush()
-            outcome = pickle.load(self._process.stdout)
+            return ask(message, self._process.stdin, self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             self._kill()
             raise Crash([f"a pool process ended with status {self._process.wait()}"]) from None
-        if isinstance(outcome, DamagedModel):
-            # The version was pruned, and only this process still has it mapped.
-            return job.function(space, *job.args, **job.kwargs)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
 
     def _kill(self) -> None:
         if process := self._process:
+            self._killed = True
             process.kill()
 
-    def _forget(self) -> None:
+    def _reap(self) -> None:
         if self._process:
-            with suppress(OSError), self._process:  # closes its pipes and reaps it
+            with suppress(OSError), self._process:  # closes its pipes and waits for it
+                self._kill()
                 self._process = None
 
 
 def _start() -> subprocess.Popen[bytes]:
     single_threaded = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(
-        [sys.executable, "-P", "-c", f"from {__name__} import work; work()"],
+        [sys.executable, "-P", "-c", _PROGRAM],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, **single_threaded, "PYTHONPATH": os.pathsep.join(sys.path)},
         start_new_session=True,  # out of the reach of Ctrl-C
     )
-
-
-def work() -> None:
-    """A pool process. It ends with its input, so it cannot outlive a server that is killed."""
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd signals all of a service's processes
-    os.nice(_NICENESS)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # a stray print must not land among the answers
-    spaces: dict[Path, Space] = {}
-    with suppress(EOFError, BrokenPipeError), answers:
-        while True:
-            answers.write(_outcome(pickle.load(sys.stdin.buffer), spaces))
-            answers.flush()
-
-
-def _outcome(job: _Job, spaces: dict[Path, Space]) -> bytes:
-    for folder in spaces.keys() - {job.folder, *job.loaded}:
-        del spaces[folder]
-    try:
-        if job.folder not in spaces:
-            spaces[job.folder] = Space(Model(job.folder))
-        return pickle.dumps(job.function(spaces[job.folder], *job.args, **job.kwargs))
-    except WordkinError as error:
-        return pickle.dumps(error)
-    except Exception as error:
-        return pickle.dumps(Crash(logs.trace(error)))

@@ -1,0 +1,1 @@
+"""From the socket to a handler: `protocol`, `middleware`, `dispatch`, and then `fast_get`."""

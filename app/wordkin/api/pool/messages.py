@@ -1,0 +1,32 @@
+"""What the server and a pool process say to each other, as pickles over a pair of pipes.
+
+The server sends its `Settings` once, and the process says that it is ready. Then, for each `Job`,
+the process asks `WhichVersion` as often as its handler opens a model, and ends with a `Reply`.
+Either side may answer with an exception instead.
+"""
+
+import pickle
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+
+class Job(NamedTuple):
+    scope: dict[str, Any]
+    body: list[bytes]
+    loaded: Collection[Path]  # the versions that are still worth keeping open
+
+
+class WhichVersion(NamedTuple):
+    reference: str | None
+
+
+class Version(NamedTuple):
+    folder: Path
+    held: Mapping[str, Path]  # where each of its files can be opened even after a prune
+
+
+def ask(message: object, outward: IO[bytes], inward: IO[bytes]) -> Any:
+    pickle.dump(message, outward)
+    outward.flush()
+    return pickle.load(inward)

@@ -1,0 +1,75 @@
+"""A pool process. It ends with its input, so it cannot outlive a server that is killed."""
+
+import asyncio
+import gc
+import os
+import pickle
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from wordkin.api import logs
+from wordkin.api.app import create_handlers
+from wordkin.api.pool.messages import Job, WhichVersion, ask
+from wordkin.api.problems import Crash
+from wordkin.api.replies import Reply, reply_to
+from wordkin.api.settings import Settings
+from wordkin.errors import WordkinError
+from wordkin.query.space import Space
+from wordkin.store.held_files import open_model
+
+_NICENESS = 3  # the event loop goes first, and other programs do not starve the pool
+
+
+class _PoolProcess:
+    """A `serving.Host` that leaves the choice of a version to the server."""
+
+    takes_heavy_work = True
+
+    def __init__(self, settings: Settings, outward: IO[bytes], inward: IO[bytes]) -> None:
+        self.settings, self._outward, self._inward = settings, outward, inward
+        self._spaces: dict[Path, Space] = {}
+        self._app = create_handlers(self)
+
+    async def serve(self) -> None:
+        job = self._ask("ready")
+        while True:
+            outcome = await self._outcome(job)
+            del job  # an idle process should hold neither a large body nor a large answer
+            pickle.dump(outcome, self._outward)
+            self._outward.flush()
+            del outcome
+            job = pickle.load(self._inward)
+
+    async def space(self, reference: str | None) -> Space:
+        version = self._ask(WhichVersion(reference))
+        if isinstance(version, WordkinError):
+            raise version
+        if version.folder not in self._spaces:
+            self._spaces[version.folder] = Space(open_model(*version))
+        return self._spaces[version.folder]
+
+    async def _outcome(self, job: Job) -> Reply | Exception:
+        for folder in self._spaces.keys() - set(job.loaded):
+            del self._spaces[folder]
+        try:
+            return await reply_to(self._app, job.scope, job.body, self.settings.max_answer)
+        except WordkinError as error:
+            return error
+        except Exception as error:
+            return Crash(logs.trace(error))
+
+    def _ask(self, message: object) -> Any:
+        return ask(message, self._outward, self._inward)
+
+
+def main() -> None:
+    os.nice(_NICENESS)
+    outward, inward = os.fdopen(os.dup(1), "wb"), sys.stdin.buffer
+    os.dup2(2, 1)  # a stray print must not land among the answers
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), outward:
+        process = _PoolProcess(pickle.load(inward), outward, inward)
+        gc.freeze()  # importing made many objects and little garbage
+        gc.enable()
+        asyncio.run(process.serve())
