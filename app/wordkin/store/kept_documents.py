@@ -36,6 +36,11 @@ class KeptDocuments:
     def text(self, number: int) -> str:
         return self._string(3 * number + 2)
 
+    def excerpt(self, number: int, first_byte: int, last_byte: int) -> str:
+        """A piece of the text, by offsets into its UTF-8, without decoding the rest."""
+        start = self.bounds[3 * number + 2]
+        return self.content[start + first_byte : start + last_byte].tobytes().decode()
+
     def find(self, id: str) -> int | None:
         """The number of the document with this id."""
         place = bisect_left(self.by_id, id, key=lambda number: self.id(int(number)))

@@ -68,7 +68,7 @@ def test_marks_line_ends_and_named_encodings(tmp_path, saved, encoding):
 )
 def test_another_encoding_names_the_file_and_the_option(tmp_path, saved):
     (tmp_path / "essay.txt").write_bytes(saved)
-    with pytest.raises(InputError, match=r"essay.txt .*not utf-8 text.*--encoding"):
+    with pytest.raises(InputError, match=r"essay.txt, line 1 .*not utf-8 text.*--encoding"):
         read_text(tmp_path / "essay.txt")
 
 

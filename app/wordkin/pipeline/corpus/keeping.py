@@ -1,34 +1,107 @@
 """Keeping the documents as they are read, for `--keep-documents`."""
 
+import os
+import shutil
+import sqlite3
+import tempfile
 from array import array
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
-from wordkin.store.kept_documents import KeptDocument, KeptDocuments
+from wordkin.errors import InputError
+from wordkin.pipeline.runtime.runner import fresh_path
+from wordkin.store.kept_documents import KeptDocuments
+from wordkin.store.model import Model, file_name
 from wordkin.store.writer import ModelWriter
+from wordkin.text.files.plain import heading
+
+_CONTENT = file_name("kept_documents", "content")
+_PIECE = 2**22  # bytes held in memory at once
+
+
+def id_clash(id: str) -> InputError:
+    return InputError(
+        f"Two documents have the id {id!r}, and an update never replaces one. Give each its own: "
+        "by --id-field, by its file's name, or by a folder within the one that you name."
+    )
 
 
 class DocumentKeeper:
-    """The text goes to a file at `path`, so it needs no share of a memory budget."""
+    """Text and ids go to files, so that they need no share of a memory budget."""
 
-    def __init__(self, path: Path, earlier: KeptDocuments | None = None) -> None:
-        self._path, self._bounds, self._ids = path, array("q", [0]), list[str]()
-        path.touch()
-        for number in range(len(earlier or ())):
-            assert earlier
-            self.add(earlier[number])
+    def __init__(self, content: IO[bytes], text: IO[bytes], ids: sqlite3.Connection) -> None:
+        self._content, self._text, self._ids = content, text, ids
+        self._bounds = array("q", [0])
+        ids.execute("create table ids (id blob primary key, number) without rowid")
 
-    def add(self, document: KeptDocument) -> None:
-        self._ids.append(document.id)
-        with self._path.open("ab") as file:
-            for string in document:
-                size = file.write((string or "").encode(errors="replace"))
-                self._bounds.append(self._bounds[-1] + size)
+    def write(self, text: str, separator: str = "") -> None:
+        """Add to the current document."""
+        self._text.write((separator + text if self._text.tell() else text).encode(errors="replace"))
+
+    def finish(self, id: str, title: str | None, *, guess_title: bool = False) -> None:
+        """Close the current document. Its id may depend on whether its file has another."""
+        self._enter(id, len(self._bounds) // 3)
+        if guess_title and not title:
+            self._text.seek(0)
+            title = heading(self._text.read(1000).decode(errors="ignore"))
+        for string in (id, title or ""):
+            self._content.write(string.encode(errors="replace"))
+            self._bounds.append(self._content.tell())
+        self._text.seek(0)
+        shutil.copyfileobj(self._text, self._content)
+        self._bounds.append(self._content.tell())
+        self._text.seek(0)
+        self._text.truncate()
+
+    def carry_over(self, earlier: Model) -> None:
+        """Start with an earlier version's documents. They are read, as mapped pages would stay."""
+        kept = earlier.kept_documents
+        assert kept is not None
+        with (earlier.folder / _CONTENT).open("rb") as file:
+            file.seek(-len(kept.content), os.SEEK_END)
+            shutil.copyfileobj(file, self._content, _PIECE)
+        self._content.flush()
+        self._bounds = array("q", kept.bounds.tobytes())
+        for number in range(len(kept)):
+            start, end = self._bounds[3 * number : 3 * number + 2]
+            self._enter(os.pread(self._content.fileno(), end - start, start).decode(), number)
 
     def store(self, writer: ModelWriter) -> KeptDocuments:
-        by_id = sorted(range(len(self._ids)), key=self._ids.__getitem__)
-        content = np.asarray(np.memmap(self._path, mode="r"))
-        kept = KeptDocuments(content, np.array(self._bounds), np.array(by_id, np.int64))
-        writer.arrays("kept_documents", **vars(kept))
-        return kept
+        shape = (self._content.tell(),)
+        self._content.seek(0)
+        with writer._open("kept_documents", "content", np.uint8, shape) as file:
+            shutil.copyfileobj(self._content, file, _PIECE)
+        # The order of UTF-8 bytes is that of Python's strings.
+        ordered = self._ids.execute("select number from ids order by id")
+        by_id = np.fromiter((number for (number,) in ordered), np.int64)
+        bounds = np.frombuffer(self._bounds, np.int64)
+        writer.arrays("kept_documents", bounds=bounds, by_id=by_id)
+        content = np.load(writer.folder / _CONTENT, mmap_mode="r")
+        return KeptDocuments(np.asarray(content), bounds, by_id)
+
+    def _enter(self, id: str, number: int) -> None:
+        try:
+            self._ids.execute("insert into ids values (?, ?)", [id.encode(), number])
+        except sqlite3.IntegrityError:
+            raise id_clash(id) from None
+
+
+@contextmanager
+def document_keeper(folder: Path, earlier: Model | None) -> Iterator[DocumentKeeper]:
+    """A keeper that starts with the `earlier` model's documents, and has its files in `folder`."""
+    try:
+        with (
+            tempfile.TemporaryFile(dir=folder) as content,
+            tempfile.SpooledTemporaryFile(_PIECE, dir=str(folder)) as text,
+            closing(sqlite3.connect(fresh_path(folder))) as ids,
+        ):
+            keeper = DocumentKeeper(content, text, ids)
+            if earlier:
+                keeper.carry_over(earlier)
+            yield keeper
+    except sqlite3.OperationalError as error:
+        raise OSError(f"--keep-documents cannot keep its list of ids: {error}") from error

@@ -6,27 +6,25 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import chain, groupby, islice, tee
+from itertools import chain, groupby, starmap, tee
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 
-from wordkin.errors import InputError
-from wordkin.pipeline.corpus.keeping import DocumentKeeper
+from wordkin.pipeline.corpus.keeping import DocumentKeeper, id_clash
+from wordkin.pipeline.corpus.opening import open_files
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Recipe
-from wordkin.store.kept_documents import KeptDocument
-from wordkin.text.files.diagnosis import diagnose
-from wordkin.text.files.sources import Source, display
-from wordkin.text.files.units import Unit, format_of, read_units
+from wordkin.text.files.formats import format_of
+from wordkin.text.files.plain import Unit
+from wordkin.text.files.sources import Source
 from wordkin.text.words.sentences import load_parser
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
-_DIAGNOSED_FILES, _DIAGNOSED_UNITS = 100, 200
 SEEN_LINES = "seen-lines.sqlite"
 
 
@@ -53,26 +51,27 @@ def read_corpus(
     parsing = recipe.uses("dependency") or recipe.reading.lemmas
     if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
         load_parser(recipe.reading.parser)  # a missing parser is reported before any work
-    with _repeat_filter(folder, recipe.reading.dedupe) as is_new:
-        reader = _Reader(runner, recipe, tally, is_new, keeper)
-        batches, awaited = tee(reader.batches(sources, parsing))
-        for shard in runner.stream(partial(tokenize, folder, recipe), batches):
+    files = open_files(runner, sources, recipe.reading)
+    with closing(files), _repeat_filter(folder, recipe.reading.dedupe) as is_new:
+        batches, awaited = tee(
+            _Reader(runner, recipe, tally, is_new, keeper).batches(files, parsing)
+        )
+        # Progress is told in files, or for a single file in shards.
+        run = runner.shared_map if len(sources) > 1 else runner.stream
+        for shard in run(partial(tokenize, folder, recipe), batches):
             tally.shards.append(shard.folder.name)
             next(awaited).path.unlink()
     for document_id, times in Counter(tally.document_ids).most_common(1):
         if times > 1:
-            raise InputError(
-                f"{times} documents have the id {document_id!r}. "
-                "Give each its own, by --id-field or by its file's name."
-            )
+            raise id_clash(document_id)
     return [Shard(folder / name) for name in tally.shards]
 
 
 @contextmanager
-def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], bool]]:
+def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], bool] | None]:
     """The hashes of seen lines stay on disk, so that they need no share of a memory budget."""
     if not dedupe:
-        yield lambda line: True
+        yield None
         return
     try:
         with closing(sqlite3.connect(folder / SEEN_LINES)) as seen, seen:
@@ -93,19 +92,20 @@ class _Reader:
         runner: Runner,
         recipe: Recipe,
         tally: CorpusTally,
-        is_new: Callable[[bytes], bool],
+        is_new: Callable[[bytes], bool] | None,
         keeper: DocumentKeeper | None,
     ) -> None:
         self._keeper = keeper
         self._runner, self._recipe, self._tally, self._is_new = runner, recipe, tally, is_new
         self._digest = hashlib.sha256(tally.digest.encode())
-        self._warned = set[str]()
 
-    def batches(self, sources: Sequence[Source], parsing: bool) -> Iterator[Batch]:
+    def batches(
+        self, files: Iterator[tuple[Source, Iterator[Unit]]], parsing: bool
+    ) -> Iterator[Batch]:
         reading = self._recipe.reading
-        for parsed, group in groupby(sources, lambda s: format_of(s, reading) == "conllu"):
+        for parsed, group in groupby(files, lambda file: format_of(file[0], reading) == "conllu"):
             limit = _PARSED_SHARD_BYTES if parsed or parsing else SHARD_BYTES
-            lines = chain.from_iterable(self._lines(source, parsed) for source in group)
+            lines = chain.from_iterable(starmap(self._lines, group))
             for first in lines:
                 yield self._batch(chain([first], lines), limit, parsed)
         self._tally.digest = self._digest.hexdigest()
@@ -125,38 +125,34 @@ class _Reader:
         self._tally.units += len(documents)
         return batch
 
-    def _lines(self, source: Source, parsed: bool) -> Iterator[tuple[bytes, int]]:
-        tally, units = self._tally, read_units(source, self._recipe.reading)
-        head = list(islice(units, _DIAGNOSED_UNITS))
-        if not head and source.named_outright:
-            raise InputError(f"{display(source.location)} is empty. Give a file that holds text.")
-        if not parsed and tally.files < _DIAGNOSED_FILES:
-            self._diagnose(source, head)
+    def _lines(self, source: Source, units: Iterator[Unit]) -> Iterator[tuple[bytes, int]]:
+        """Each line to count, with the number of its document."""
+        tally, keeper, is_new = self._tally, self._keeper, self._is_new
         tally.files += 1
-        own_ids, texts, current = [], list[list[str]](), None
-        for unit in chain(head, units):
+        format = format_of(source, self._recipe.reading)
+        first, number = None, 0  # the current document's first unit, and its place in the file
+        for unit in units:
             line = f"{unit.text}\n".encode(errors="replace")  # JSON may hold a lone surrogate
-            if not self._is_new(line):
+            counted = is_new is None or is_new(line)
+            if not (counted or keeper):  # a kept document stays whole
                 continue
-            if unit.document != current:
-                current = unit.document
+            if first is None or unit.document != first.document:
+                if first:
+                    self._close(first, f"{source.name}#{number}", format)
+                first, number = unit, number + 1
                 tally.documents += 1
-                if self._recipe.has_document_vectors or self._keeper:
-                    own_ids.append(unit.document_id)
-                    texts.append([])
-            if self._keeper:
-                texts[-1].append(unit.text)
-            yield line, tally.documents - 1
-        tally.document_ids += [
-            own or (source.name if len(own_ids) == 1 else f"{source.name}#{number}")
-            for number, own in enumerate(own_ids, 1)
-        ]
-        if self._keeper and texts:
-            for name, lines in zip(tally.document_ids[-len(texts) :], texts, strict=True):
-                self._keeper.add(KeptDocument(name, None, "\n".join(lines)))
+            if keeper and unit.shown is None:
+                keeper.write(unit.text, "\n")
+            elif keeper and unit.shown:
+                keeper.write(unit.shown, " " if format == "conllu" else "\n\n")
+            if counted:
+                yield line, tally.documents - 1
+        if first:
+            self._close(first, source.name if number == 1 else f"{source.name}#{number}", format)
 
-    def _diagnose(self, source: Source, head: list[Unit]) -> None:
-        for warning in diagnose([unit.text[:2000] for unit in head], self._recipe.reading):
-            if warning not in self._warned:
-                self._warned.add(warning)
-                self._runner.progress.warn(f"{display(source.name)} {warning}")
+    def _close(self, first: Unit, default_id: str, format: str) -> None:
+        id = first.document_id or default_id
+        if self._recipe.has_document_vectors:
+            self._tally.document_ids.append(id)
+        if self._keeper:
+            self._keeper.finish(id, first.title, guess_title=format == "text")

@@ -1,6 +1,8 @@
-"""Which format a file is in, and which of a folder's files are read."""
+"""Which format a file is in, which of a folder's files are read, and by which defaults."""
 
-from wordkin.recipe import Format, Reading
+from collections.abc import Sequence
+
+from wordkin.recipe import Format, Reading, Recipe
 from wordkin.text.files.sources import Source
 
 FORMAT_OF_SUFFIX: dict[str, Format] = {
@@ -47,9 +49,25 @@ def folder_suffixes(reading: Reading) -> set[str]:
     return {"", ".txt", *own, *(_CORPUS_SUFFIXES if reading.format in _CORPORA else ())}
 
 
-def may_be_stray(source: Source, reading: Reading) -> bool:
+def may_be_stray(source: Source) -> bool:
     """Whether a build goes on without this file if it cannot be read.
 
     Folders hold all sorts of things, but a fault in a text or corpus file is worth stopping for.
     """
     return not source.named_outright and source.suffix not in _CORPUS_SUFFIXES
+
+
+def settled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
+    """`auto` suits a collection of documents. A corpus file is read by line and by block."""
+    reading, lone = recipe.reading, len(sources) == 1
+    from_folder = not all(source.named_outright for source in sources)
+    if recipe.keep_documents:
+        files_are_documents = from_folder or not lone or format_of(sources[0], reading) != "text"
+    else:  # a model with document vectors publishes its blocks' ids
+        files_are_documents = from_folder and not lone and not recipe.has_document_vectors
+    choices = {}
+    if reading.document == "auto" and not files_are_documents:
+        choices["document"] = "block"
+    if reading.unit == "auto" and not (from_folder or recipe.keep_documents):
+        choices["unit"] = "line"
+    return recipe.model_copy(update={"reading": reading.model_copy(update=choices)})

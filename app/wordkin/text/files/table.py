@@ -2,11 +2,12 @@
 
 import re
 import reprlib
+from collections import Counter
 from collections.abc import Iterator
 
 from wordkin.errors import InputError
 from wordkin.text.files.rows import parse_number
-from wordkin.text.files.sources import display, read_lines
+from wordkin.text.files.sources import EncodingErrors, display, read_lines
 from wordkin.text.files.triples import Columns, read_triples
 
 SUFFIXES = (".csv", ".tsv")
@@ -19,9 +20,17 @@ _LARGEST_COUNT = 2**53
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_counts(location: str, encoding: str) -> Iterator[tuple[str, str, int]]:
-    name = display(location)
-    for line, word, context, count in read_triples(read_lines(location, encoding), name, _COLUMNS):
+def read_counts(
+    location: str,
+    encoding: str,
+    errors: EncodingErrors = "strict",
+    replaced: Counter[str] | None = None,
+) -> Iterator[tuple[str, str, int]]:
+    name, lines = (
+        display(location),
+        read_lines(location, encoding, errors=errors, replaced=replaced),
+    )
+    for line, word, context, count in read_triples(lines, name, _COLUMNS):
         is_plain = count.isdecimal() and len(count) < 16
         yield word, context, int(count) if is_plain else _count(count, f"{name}, line {line}")
 

@@ -29,7 +29,7 @@ def looks_wrapped(lines: Sequence[str]) -> bool:
         len(line) + len(word) >= margin - 8 and line[-1] not in ".!?\"'”।" for line, word in inner
     )
     has_sentences = sum(bool(_SENTENCE_END.search(line)) for line in lines) > len(lines) / 10
-    return 40 <= margin <= 130 and has_sentences and broken > 0.4 * len(inner)
+    return 35 <= margin <= 130 and has_sentences and broken > 0.4 * len(inner)
 
 
 class LineJoiner:

@@ -10,6 +10,7 @@ from wordkin.text.files.pages.page import (
     LARGEST_FILE,
     LARGEST_MARKUP,
     Page,
+    TooMuch,
     Unreadable,
     too_deep,
     too_large,
@@ -17,6 +18,10 @@ from wordkin.text.files.pages.page import (
 from wordkin.text.files.sources import Source, decode_lines, display, open_binary
 
 _BINARY = {"docx": "Word", "pdf": "PDF"}
+
+
+class PastLimit(InputError):
+    """A file is too large, or nested too deeply."""
 
 
 class Fetched(NamedTuple):
@@ -27,6 +32,21 @@ class Fetched(NamedTuple):
     content: bytes
 
 
+class Conversion(NamedTuple):
+    page: Page | InputError
+    replaced: Counter[str]
+
+
+def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
+    """`convert` as a task, whose failure does not end the tasks after it."""
+    replaced = Counter[str]()
+    try:
+        page = file if isinstance(file, InputError) else convert(file, reading, replaced)
+    except InputError as error:
+        return Conversion(error, Counter())
+    return Conversion(page, replaced)
+
+
 def fetch(source: Source, format: str) -> Fetched:
     name, limit = display(source.location), LARGEST_FILE if format in _BINARY else LARGEST_MARKUP
     content = bytearray()
@@ -34,11 +54,11 @@ def fetch(source: Source, format: str) -> Fetched:
         while piece := file.read(2**20):
             content += piece
             if len(content) > limit:
-                raise InputError(f"{name} {too_large(limit)}")
+                raise PastLimit(f"{name} {too_large(limit)}")
     return Fetched(name, format, bytes(content))
 
 
-def convert(file: Fetched, reading: Reading, replaced: Counter[str]) -> Page:
+def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = None) -> Page:
     try:
         if file.format in _BINARY:
             return _binary_page(file, reading.language)
@@ -53,9 +73,10 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str]) -> Page:
     except InputError:
         raise
     except Unreadable as error:
-        raise InputError(f"{file.name} {error}") from error
+        failure = PastLimit if isinstance(error, TooMuch) else InputError
+        raise failure(f"{file.name} {error}") from error
     except RecursionError as error:
-        raise InputError(f"{file.name} {too_deep()}") from error
+        raise PastLimit(f"{file.name} {too_deep()}") from error
     except Exception as error:  # a parser meets a damaged file with errors of any kind
         kind = _BINARY.get(file.format, file.format)
         raise InputError(

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?\W*", re.I)
 _SENTENCE_END = re.compile(r"[.!?:。][\"'”’)\]]*\d{0,2}$")
+_NOTE_NUMBER = re.compile(r"^\d{1,3} ?(?=[A-ZÀ-Þ“\"]|https?:)")
 _BULLET = re.compile(r"[•◦▪‣\uf0b7]")
 _OTHER_SIZE = 0.15  # a heading or a note differs from the text by more than this share
 _WIDER_GAP = 1.2  # times the usual distance between lines, which sets two lines apart
@@ -28,38 +29,39 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
     edges = [_edge_lines(page, spacing, size) for page in pages]
     wordings = Counter(key for lines in edges for key in set(map(_wording, lines)))
     # A book's heads change with its sections, but keep their place and count its pages.
-    numbered = Counter(k for at, lines in enumerate(edges) for k in _numberings(lines, at))
+    numbered = Counter(key for at, lines in enumerate(edges) for key in _numberings(lines, at))
+    some_pages, most_pages = 2 if len(pages) < 10 else 3, max(2, 0.8 * len(pages))
 
     def is_margin(line: Line, page: int) -> bool:
+        if line not in edges[page]:
+            return False
+        enough = some_pages if edges[page][line] else most_pages
         return bool(
-            wordings[_wording(line)] >= (2 if len(pages) < 10 else 3)
+            wordings[_wording(line)] >= enough
             or _PAGE_NUMBER.fullmatch(line.text)
-            or any(numbered[key] >= 3 for key in _numberings([line], page))
+            or any(numbered[key] >= max(enough, 3) for key in _numberings([line], page))
         )
 
-    return [
-        [line for line in page if not (line in edges[at] and is_margin(line, at))]
-        for at, page in enumerate(pages)
-    ]
+    return [[line for line in page if not is_margin(line, at)] for at, page in enumerate(pages)]
 
 
-def _edge_lines(page: list[Line], spacing: float, size: float) -> list[Line]:
-    """Up to two rows at the top and the bottom, if a gap parts them from the rest."""
-    found = []
+def _edge_lines(page: list[Line], spacing: float, size: float) -> dict[Line, bool]:
+    """Up to two rows at the top and at the bottom, and whether a gap parts each from the rest."""
+    found = {}
     for direction in (1, -1):
         lines = sorted(page, key=lambda line: direction * line.bottom)
         gaps = [abs(a.bottom - b.bottom) for a, b in pairwise(lines[:7])]
         steps = [at for at, gap in enumerate(gaps) if gap > size / 2][:2]
         apart = [at for at in steps if gaps[at] > _WIDER_GAP * min(spacing, 1.5 * size)]
-        found += lines[: apart[-1] + 1] if apart else lines[:1]
-    return [line for line in found if line.size < (1 + 2 * _OTHER_SIZE) * size]
+        found |= dict.fromkeys(lines[: apart[-1] + 1] if apart else lines[:1], bool(apart))
+    return {line: gap for line, gap in found.items() if line.size < (1 + 2 * _OTHER_SIZE) * size}
 
 
 def _wording(line: Line) -> tuple[str, int]:
     return re.sub(r"\d+", "0", line.text), round(line.bottom / 3)
 
 
-def _numberings(lines: list[Line], page: int) -> set[tuple[int, int]]:
+def _numberings(lines: Iterable[Line], page: int) -> set[tuple[int, int]]:
     """For a number at either end of a line: its lead on the page's position, and its height."""
     return {
         (int(number) - page, round(line.bottom / 3))
@@ -84,7 +86,7 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[list[str]]:
                 current, held_notes = [], []
             current.append(line.text)
             before, margin = line, margins[_column(line)]
-        held_notes += [line.text for line in reversed(notes)]
+        held_notes += [_NOTE_NUMBER.sub("", line.text) for line in reversed(notes)]
     yield from filter(None, (current, held_notes))
 
 

@@ -17,12 +17,16 @@ class Unreadable(Exception):
     """Its message follows the file's name."""
 
 
-def too_large(limit: int) -> Unreadable:
-    return Unreadable(f"expands to over {limit // 2**20} MiB, the most that is read. Split it.")
+class TooMuch(Unreadable):
+    """A sound file, perhaps, but past a limit."""
 
 
-def too_deep() -> Unreadable:
-    return Unreadable("is nested too deeply to be read.")
+def too_large(limit: int) -> TooMuch:
+    return TooMuch(f"expands to over {limit // 2**20} MiB, the most that is read. Split it.")
+
+
+def too_deep() -> TooMuch:
+    return TooMuch("is nested too deeply to be read.")
 
 
 def one_line(title: str | None) -> str | None:

@@ -18,13 +18,17 @@ MOST_PAGES = 10_000
 _PDFIUM = threading.Lock()  # it is not safe in two threads, even on different files
 _LOCKED = (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY)
 _SCAN_STAMP = 80  # a scanned page may still have this many characters: a number, a watermark
-# PDFium writes a hyphen at a line's end as U+FFFE, with no line break after it.
-_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
-# TeX's bitmap fonts give their ligatures by position, and its oldest fonts set accents apart.
-_TEX_GLYPHS = str.maketrans(
-    {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\ufffe": "-"}
-    | {"\x15": "–", "\x16": "—", "\x10": "“", "\x11": "”"}
-)
+# PDFium gives a hyphen at a line's end as U+0002, with no line break after it.
+_LINE = re.compile(r"[^ \0\r\n\x02][^\r\n\x02]*\x02?")
+_NOTE_MARK = re.compile(r"([^\W\d]|[.,;:!?)”’\"])(?:\r\n| )?(\d{1,3})\b")
+_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
+_GLYPHS = {
+    **dict.fromkeys(range(32), " "),
+    **{0: "", 2: "-", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"},
+    **dict(enumerate(_LIGATURES, 0x1B)),  # TeX's bitmap fonts give their glyphs by position
+    **dict(enumerate(_LIGATURES, 0xFB00)),
+}
+# TeX's oldest fonts set an accent before its letter.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a", strict=True))
 _LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ¸˚]|(?<=\w)`(?=[aeiou]))(?![st]\b)([A-Za-zı])")
 
@@ -88,30 +92,30 @@ def _is_one_picture(page: pdfium.PdfPage) -> bool:
 
 
 def _lines(text: pdfium.PdfTextPage) -> Iterator[Line]:
-    # One stand-in for each UTF-16 unit, in which PDFium counts.
-    written = text.get_text_range()
-    units = re.sub("[\U00010000-\U0010ffff]", "..", written)
-    for line, place in zip(_LINE.finditer(written), _LINE.finditer(units), strict=True):
-        first, middle, last = (
-            pdfium_c.FPDFText_GetCharIndexFromTextIndex(text, index)
-            for index in _ends_and_middle(place)
-        )
-        if min(first, middle, last) >= 0:
-            _, bottom, _, top = text.get_charbox(middle, loose=True)
-            left, right = text.get_charbox(first)[0], text.get_charbox(last)[2]
-            yield Line(_spelled(line[0]), left, right, bottom, top - bottom)
+    # One by one, since the call for a whole range leaves out TeX's ligatures.
+    codes = (pdfium_c.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
+    written = "".join(chr(code) if code < 0x110000 else " " for code in codes)
+    written = _NOTE_MARK.sub(lambda mark: _unless_raised(mark, text), written)
+    for line in _LINE.finditer(written):
+        own = line[0].rstrip(" \0")
+        middle = len(own[: len(own) // 2 + 1].rstrip(" \0")) - 1
+        _, bottom, _, top = text.get_charbox(line.start() + middle, loose=True)
+        left, right = (text.get_charbox(line.start() + at) for at in (0, len(own) - 1))
+        if spelled := _spelled(own):
+            yield Line(spelled, left[0], right[2], bottom, top - bottom)
 
 
-def _ends_and_middle(line: re.Match[str]) -> tuple[int, int, int]:
-    """A character in the middle has the line's own size, where a note's mark at an end has not."""
-    text = line[0].rstrip(" ")
-    middle = len(text[: len(text) // 2 + 1].rstrip(" ")) - 1
-    return line.start(), line.start() + middle, line.start() + len(text) - 1
+def _unless_raised(mark: re.Match[str], text: pdfium.PdfTextPage) -> str:
+    """Blanks for a note's number, which would stick to the word before it."""
+    before, own = (text.get_charbox(mark.start(group), loose=True) for group in (1, 2))
+    size = before[3] - before[1]
+    is_raised = before[1] + 0.2 * size < own[1] < before[3] and own[3] - own[1] < 0.9 * size
+    return mark[1] + "\0" * (len(mark[0]) - 1) if is_raised else mark[0]
 
 
 def _spelled(line: str) -> str:
+    line = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs come apart
     line = _LOOSE_ACCENT.sub(
-        lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], line.translate(_TEX_GLYPHS)
+        lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], line.translate(_GLYPHS)
     )
-    line = re.sub("[\ufb00-\ufb06]", lambda found: unicodedata.normalize("NFKC", found[0]), line)
-    return unicodedata.normalize("NFC", " ".join(re.sub(r"[\x00-\x1f]", " ", line).split()))
+    return unicodedata.normalize("NFC", " ".join(line.split()))
