@@ -16,7 +16,7 @@ from wordkin.text.files.sources import read_text
 from wordkin.text.words.stop_words import ENGLISH, read_stop_words
 
 _SECTIONS = {
-    "reading": Reading.model_fields,
+    "reading": Reading.model_fields.keys() - {"version"},
     "selection": Selection.model_fields,
     "reduction": Reduction.model_fields,
     "refinements": Refinements.model_fields,
@@ -34,7 +34,10 @@ _PLACES: dict[str, tuple[str | None, str]] = {
 _SINGULARS = {"text_field": "text_fields", "drop_pattern": "drop_patterns"}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
 _SPECTRUM_OPTIONS = {"criterion", "convention", "threshold", "max_dim"}
-_FILE_OPTIONS = {"format", "encoding", "unit", "document", "text_fields", "id_field"}
+_FILE_OPTIONS = {
+    *("format", "encoding", "encoding_errors", "unit", "document"),
+    *("text_fields", "id_field", "title_field"),
+}
 _STOP_LISTS = {"english": ENGLISH, "none": frozenset[str]()}
 OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
 

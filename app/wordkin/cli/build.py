@@ -23,20 +23,22 @@ _reading, _words, _contexts, _vectors, _resources = map(
 )
 
 Corpus = Annotated[list[str], typer.Argument(help="Files, folders, URLs, or - for standard input.")]
-Format = Annotated[
-    Literal["auto", "text", "jsonl", "conllu"] | None, _reading("By default, the suffix says.")
-]
+Format = Annotated[kinds.Format | None, _reading("By default, the suffix says.")]
 Encoding = Annotated[str | None, _reading("The files' encoding (utf-8).")]
+EncodingErrors = Annotated[
+    Literal["strict", "replace"] | None, _reading("Stop at a bad byte (strict), or replace it.")
+]
 Unit = Annotated[
     Literal["line", "paragraph"] | None,
-    _reading("What no window crosses (line). Use paragraph for hard-wrapped text."),
+    _reading("What no window crosses (line; in a folder's hard-wrapped files, paragraph)."),
 ]
 Document = Annotated[
     Literal["file", "block", "line"] | None,
-    _reading("What a document is (block: up to an empty line, or one JSON record)."),
+    _reading("What a document is (a record, a folder's file, or a block up to an empty line)."),
 ]
-TextField = Annotated[list[str] | None, _reading("A JSON field to read (text). Repeatable.")]
-IdField = Annotated[str | None, _reading("The JSON field with each document's id.")]
+TextField = Annotated[list[str] | None, _reading("A field or column to read (text). Repeatable.")]
+IdField = Annotated[str | None, _reading("The field or column with each document's id.")]
+TitleField = Annotated[str | None, _reading("The one with a kept document's title (title).")]
 Workers = Annotated[int | None, _resources("Threads (one for each usable core).")]
 Memory = Annotated[str | None, _resources("A budget for the whole build, such as 1.5GB.")]
 Scheduler = Annotated[str | None, _resources("A Dask scheduler, as tcp://HOST:PORT.")]
@@ -56,10 +58,12 @@ def build(
     ] = None,
     format: Format = None,
     encoding: Encoding = None,
+    encoding_errors: EncodingErrors = None,
     unit: Unit = None,
     document: Document = None,
     text_field: TextField = None,
     id_field: IdField = None,
+    title_field: TitleField = None,
     keep_documents: Annotated[
         bool | None, _reading("Store their text, for search and reuse.", "--keep-documents")
     ] = None,
@@ -130,10 +134,12 @@ def update(
     models: ModelsFolder = DEFAULT_MODELS,
     format: Format = None,
     encoding: Encoding = None,
+    encoding_errors: EncodingErrors = None,
     unit: Unit = None,
     document: Document = None,
     text_field: TextField = None,
     id_field: IdField = None,
+    title_field: TitleField = None,
     shards: Shards = None,
     workers: Workers = None,
     memory: Memory = None,

@@ -8,7 +8,7 @@ from pathlib import Path
 from wordkin.errors import InputError
 from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
-from wordkin.pipeline.corpus.keeping import DocumentKeeper
+from wordkin.pipeline.corpus.keeping import document_keeper
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import raw_counts, tables, weighing
@@ -16,7 +16,7 @@ from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
-from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
@@ -24,9 +24,9 @@ from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model
 from wordkin.store.writer import ModelWriter
-from wordkin.text.files import table
-from wordkin.text.files import units as corpora
-from wordkin.text.files.sources import Source, display, find_sources
+from wordkin.text.files import formats, table
+from wordkin.text.files.finding import describe_passed_over, find_files
+from wordkin.text.files.sources import Source, display
 
 Locations = Sequence[str | Path]
 
@@ -81,13 +81,13 @@ class _Build:
     def _find(self, corpus: Locations) -> list[Source]:
         if not corpus:
             raise InputError("Name at least one corpus file or folder.")
-        suffixes = table.SUFFIXES if self.recipe.uses("table") else corpora.FORMAT_OF_SUFFIX
-        sources, passed_over = find_sources(corpus, suffixes)
+        is_table = self.recipe.uses("table")
+        suffixes = table.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
+        sources, passed_over = find_files(corpus, suffixes)
         if passed_over:
-            self.progress.show_note(
-                f"Passed over {passed_over} of {passed_over + len(sources)} files, "
-                f"as hidden or not ending in {', '.join(suffixes)}."
-            )
+            self.progress.show_note(describe_passed_over(passed_over))
+        if not self.predecessor:
+            self.recipe = formats.settled(self.recipe, sources)
         return sources
 
     def _count(
@@ -104,12 +104,13 @@ class _Build:
         with self.progress.stage("read"):
             if self.predecessor:
                 self.tally = self.predecessor.share_shards(folder)
-            keeper = None
             if recipe.keep_documents:
-                earlier = self.predecessor.model.kept_documents if self.predecessor else None
-                keeper = DocumentKeeper(fresh_path(runner.folder), earlier)
-            shards = read_corpus(runner, sources, recipe, folder, self.tally, keeper)
-            self.kept = keeper.store(writer) if keeper else None
+                earlier = self.predecessor.model if self.predecessor else None
+                with document_keeper(runner.folder, earlier) as keeper:
+                    shards = read_corpus(runner, sources, recipe, folder, self.tally, keeper)
+                    self.kept = keeper.store(writer)
+            else:
+                shards = read_corpus(runner, sources, recipe, folder, self.tally)
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary = corpus.vocabulary
         self._admit(vocabulary)
