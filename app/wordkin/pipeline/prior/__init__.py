@@ -1,0 +1,1 @@
+"""General knowledge of words, joined to what a corpus shows. Start at `joining`."""
