@@ -1,0 +1,132 @@
+"""Adding a prior to a build: general words for the vocabulary, and one space for all words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, nonzero_rows
+from wordkin.errors import InputError
+from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary, select
+from wordkin.pipeline.prior import blending, padding
+from wordkin.pipeline.prior.sources import Source, open_source
+from wordkin.pipeline.runtime.runner import Runner
+from wordkin.recipe import Recipe
+from wordkin.store.manifest import PriorRecord
+from wordkin.store.writer import ModelWriter
+
+GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
+_LOCATION = "prior.txt"
+
+
+class Joined(NamedTuple):
+    vocabulary: Vocabulary  # the corpus's words, and then the general ones with count 0
+    vectors: Array
+    record: PriorRecord
+
+
+class Prior:
+    def __init__(self, recipe: Recipe, models: Path, kept: Path | None = None) -> None:
+        """Downloads what it needs. An update names the folder that its predecessor `kept`."""
+        assert recipe.prior
+        self._recipe, self._weight = recipe, recipe.prior.weight
+        location = (kept / _LOCATION).read_text(encoding="utf-8") if kept else recipe.prior.source
+        self.source: Source = open_source(location, recipe, models)
+
+    @property
+    def recipe(self) -> Recipe:
+        """For the manifest, which holds no path."""
+        prior = self._recipe.prior
+        if prior and Path(self.source.location).is_absolute():
+            prior = prior.model_copy(update={"source": self.source.name})
+        return self._recipe.model_copy(update={"prior": prior})
+
+    def keep_location(self, folder: Path) -> None:
+        (folder / _LOCATION).write_text(self.source.location, encoding="utf-8")
+
+    def general_words(self, known: list[str]) -> list[str]:
+        """Those that the corpus lacks, as far as the recipe's selection admits them."""
+        selection, have = self._recipe.selection, set(known)
+        common = dict.fromkeys(islice(self._tokens(), GENERAL_WORDS))
+        entries = (Entry(word, 1) for word in common if word not in have)
+        admitted = select(entries, selection.model_copy(update={"min_count": 1, "min_docs": 1}))
+        room = selection.max_vocab - len(known) if selection.max_vocab else None
+        return [entry.word for entry in admitted[:room]]
+
+    def join(
+        self, runner: Runner, writer: ModelWriter, corpus: Vocabulary, counted: Array | None
+    ) -> Joined:
+        """Rewrites the vocabulary. `counted`, the corpus's own vectors, is used up."""
+        general = self.general_words(corpus.words)
+        vocabulary = _extended(corpus, general)
+        self._check_words(runner, vocabulary, general)
+        frequencies = np.array(list(map(self.source.frequency, vocabulary.words)), np.float32)
+        vectors = self._vectors(runner, vocabulary.words, frequencies, counted)
+        shares = np.ones(len(vectors), np.float32)
+        if counted is not None:
+            own = slice(len(counted))
+            weights = blending.corpus_weights(corpus.counts, corpus.tokens, frequencies[own])
+            shares[own] = blending.mix(vectors, counted, *weights, self._weight)
+        writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
+        writer.arrays("prior", frequencies=frequencies, shares=shares)
+        padding.add_empty_rows(writer, len(general))
+        record = PriorRecord(
+            name=self.source.name,
+            revision=self.source.revision,
+            weight=self._weight,
+            general_words=len(general),
+        )
+        return Joined(vocabulary, vectors, record)
+
+    def _tokens(self) -> Iterator[str]:
+        """The source's words that a text could yield. Numbers say nothing in general."""
+        tokenizer = self._recipe.tokenizer
+        for word in map(tokenizer.entry, self.source.words()):
+            if word[:1].isalpha() and tokenizer.words(word) == [word]:
+                yield word
+
+    def _check_words(self, runner: Runner, vocabulary: Vocabulary, general: list[str]) -> None:
+        if general or next(self._tokens(), None):
+            return
+        lack = f"The prior has no list of general words for --language {self._recipe.language.code}"
+        if not vocabulary.words:
+            raise InputError(f"{lack}, so it needs a corpus.")
+        runner.progress.warn(f"{lack}, so the model knows only the corpus's words.")
+
+    def _vectors(
+        self, runner: Runner, words: list[str], frequencies: Array, counted: Array | None
+    ) -> Array:
+        if not words:
+            raise InputError("No general word passes --drop-pattern and --stop-words.")
+        given = self.source.vectors(runner, words)
+        if not nonzero_rows(given).any():
+            raise InputError(f"The prior {self.source.name} knows none of the corpus's words.")
+        vectors = blending.whiten(given, frequencies, self._dim(given, counted))
+        del given
+        blending.pool_inflections(vectors, words, self._recipe.language.code)
+        return vectors
+
+    def _dim(self, given: Array, counted: Array | None) -> int:
+        """As asked, unless neither side has so many. A tiny corpus has fewer."""
+        reduction = self._recipe.reduction
+        asked = reduction.max_dim if reduction.dim == "auto" else reduction.dim
+        return int(max(min(asked, given.shape[1]), 0 if counted is None else counted.shape[1]))
+
+
+def no_corpus() -> Vocabulary:
+    nothing = np.zeros(0, np.int64)
+    return Vocabulary([], nothing, nothing, nothing, 0, 0)
+
+
+def _extended(corpus: Vocabulary, general: list[str]) -> Vocabulary:
+    zeros = (0, len(general))
+    return replace(
+        corpus,
+        words=corpus.words + general,
+        counts=np.pad(corpus.counts, zeros),
+        document_counts=np.pad(corpus.document_counts, zeros),
+        capitals=np.pad(corpus.capitals, zeros),
+    )
