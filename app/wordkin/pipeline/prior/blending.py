@@ -14,7 +14,7 @@ from wordkin.pipeline.refine.refining import normalize
 from wordkin.text.words import forms
 
 # Set on WordSim-353, MEN and SimLex for 1, 5 and 40 million tokens of Wikipedia, and on the
-# PostgreSQL manual's lists. More weight on the corpus helps topic (MEN) and costs synonymy (SimLex).
+# PostgreSQL manual's lists. More weight on the corpus helps WordSim-353 and costs SimLex.
 _REFERENCE_WORDS = 10_000  # the most frequent; they set the prior's centre and axes
 _WHITENING = 0.4  # 1 would give every axis the same variance
 _LEAST_VARIANCE = 0.01  # of the mean, so that whitening cannot blow up an empty axis
@@ -82,7 +82,7 @@ def rotation(counted: Array, prior: Array, weights: Array) -> Array:
 def mix(vectors: Array, counted: Array, weights: Array, votes: Array, prior_weight: float) -> Array:
     """Mix the corpus's vectors into the first rows of the prior's, in place.
 
-    Returns the prior's share in each of those rows. Where one side has no vector, the other has all.
+    Returns the prior's share in each of those rows. If one side has no vector, the other has all.
     """
     normalize(counted)
     prior = vectors[: len(counted)]

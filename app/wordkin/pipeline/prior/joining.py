@@ -13,12 +13,14 @@ from wordkin.errors import InputError
 from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary, select
 from wordkin.pipeline.prior import blending, padding
 from wordkin.pipeline.prior.sources import Source, open_source
+from wordkin.pipeline.runtime import budget
+from wordkin.pipeline.runtime.resources import Resources
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import PriorRecord
 from wordkin.store.writer import ModelWriter
 
-GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
+_GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
 _LOCATION = "prior.txt"
 
 
@@ -47,10 +49,19 @@ class Prior:
     def keep_location(self, folder: Path) -> None:
         (folder / _LOCATION).write_text(self.source.location, encoding="utf-8")
 
-    def general_words(self, known: list[str]) -> list[str]:
+    def affordable_workers(
+        self, resources: Resources, known: list[str], updating: bool = False
+    ) -> int:
+        words, reduction = len(known) + len(self._general_words(known)), self._recipe.reduction
+        dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
+        return budget.affordable_workers(
+            resources.memory, resources.workers, words, dim, updating=updating
+        )
+
+    def _general_words(self, known: list[str]) -> list[str]:
         """Those that the corpus lacks, as far as the recipe's selection admits them."""
         selection, have = self._recipe.selection, set(known)
-        common = dict.fromkeys(islice(self._tokens(), GENERAL_WORDS))
+        common = dict.fromkeys(islice(self._tokens(), _GENERAL_WORDS))
         entries = (Entry(word, 1) for word in common if word not in have)
         admitted = select(entries, selection.model_copy(update={"min_count": 1, "min_docs": 1}))
         room = selection.max_vocab - len(known) if selection.max_vocab else None
@@ -60,7 +71,7 @@ class Prior:
         self, runner: Runner, writer: ModelWriter, corpus: Vocabulary, counted: Array | None
     ) -> Joined:
         """Rewrites the vocabulary. `counted`, the corpus's own vectors, is used up."""
-        general = self.general_words(corpus.words)
+        general = self._general_words(corpus.words)
         vocabulary = _extended(corpus, general)
         self._check_words(runner, vocabulary, general)
         frequencies = np.array(list(map(self.source.frequency, vocabulary.words)), np.float32)
@@ -112,13 +123,9 @@ class Prior:
     def _dim(self, given: Array, counted: Array | None) -> int:
         """As asked, unless neither side has so many. A tiny corpus has fewer."""
         reduction = self._recipe.reduction
-        asked = reduction.max_dim if reduction.dim == "auto" else reduction.dim
-        return int(max(min(asked, given.shape[1]), 0 if counted is None else counted.shape[1]))
-
-
-def no_corpus() -> Vocabulary:
-    nothing = np.zeros(0, np.int64)
-    return Vocabulary([], nothing, nothing, nothing, 0, 0)
+        own = 0 if counted is None else counted.shape[1]
+        asked = own or reduction.max_dim if reduction.dim == "auto" else reduction.dim
+        return int(max(min(asked, given.shape[1]), own))
 
 
 def _extended(corpus: Vocabulary, general: list[str]) -> Vocabulary:

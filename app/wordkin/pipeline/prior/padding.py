@@ -26,5 +26,7 @@ def add_empty_rows(writer: ModelWriter, rows: int) -> None:
             if (path := writer.folder / file_name(part, field)).exists():
                 array = np.load(path)
                 widths = [(0, rows)] + [(0, 0)] * (array.ndim - 1)
-                padded = np.pad(array, widths, "edge") if field == "indptr" else np.pad(array, widths)
+                padded = (
+                    np.pad(array, widths, "edge") if field == "indptr" else np.pad(array, widths)
+                )
                 writer.arrays(part, **{field: padded})

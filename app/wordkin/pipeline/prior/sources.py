@@ -54,9 +54,10 @@ def open_source(location: str, recipe: Recipe, models: Path) -> Source:
     elif (folder := Path(location).expanduser()).is_dir():
         return _open_folder(folder.resolve(), recipe, language)
     if not (match := _HUB_ID.fullmatch(location)):
+        names = ", ".join(catalog.names(models)) or "none yet"
         raise InputError(
             f"There is no prior {location!r}. Give general, a Hugging Face model as OWNER/NAME, a "
-            f"folder, or one of the models in {models} ({', '.join(catalog.names(models)) or 'none'})."
+            f"folder, or one of the models in {models} ({names})."
         )
     _require_encoding()
     folder = hub.download(*match.groups())
@@ -108,7 +109,9 @@ class EncoderSource:
     def vectors(self, runner: Runner, words: Sequence[str]) -> Array:
         with open_cache(self.revision) as cache:
             if missing := [word for word in words if cache.get(word) is None]:
-                runner.progress.show_note(f"Encoding {len(missing):,} words with {self.name}, once.")
+                runner.progress.show_note(
+                    f"Encoding {len(missing):,} words with {self.name}, once."
+                )
                 batches = [missing[span] for span in spans(len(missing), _WORDS_PER_TASK)]
                 encoded = runner.stream(Encoder(self._folder, self.name), batches, local=True)
                 for batch, vectors in zip(batches, encoded, strict=True):
