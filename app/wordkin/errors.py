@@ -19,6 +19,10 @@ class InputError(WordkinError):
     code = "invalid_input"
 
 
+class PriorUnavailable(InputError):
+    """The encoder that `--prior` names could not be downloaded."""
+
+
 class LimitExceeded(WordkinError):
     code = "limit_exceeded"
 

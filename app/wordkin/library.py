@@ -24,7 +24,7 @@ def load(model: Location, models: Location = "models") -> "Space":
 
 
 def build(
-    corpus: Location | Sequence[Location],
+    corpus: Location | Sequence[Location] | None,
     name: str,
     models: Location = "models",
     *,
@@ -39,7 +39,7 @@ def build(
 
     resources, options = split_resources(models, options)
     chosen = make_recipe(recipe, **options)
-    return load(pipeline.build(_listed(corpus), name, chosen, resources, updatable))
+    return load(pipeline.build(_listed(corpus or []), name, chosen, resources, updatable))
 
 
 def update(

@@ -30,6 +30,8 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     "tokenizer": ("tokenizer", "kind"),
     "keep_case": ("tokenizer", "keep_case"),
     "reduction": ("reduction", "method"),
+    "prior": ("prior", "source"),
+    "prior_weight": ("prior", "weight"),
 }
 _SINGULARS = {"text_field": "text_fields", "drop_pattern": "drop_patterns"}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
@@ -155,6 +157,10 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
     if "stop_words" in options:
         options["stop_words"] = _stop_words(options["stop_words"], options)
         options.setdefault("open_class", False)  # the user's list replaces the preset's
+    if "prior" in options:
+        fields["prior"], options["prior"] = {}, str(options["prior"])
+    elif "prior_weight" in options:
+        raise InputError("Impossible recipe: --prior-weight needs --prior.")
     if options.get("context") == "table":
         options.setdefault("min_count", 1)
     for name, value in options.items():

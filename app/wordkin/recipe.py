@@ -163,6 +163,13 @@ class Refinements(Frozen):
     contrast: float = Field(0, ge=0, lt=1)
 
 
+class Prior(Frozen):
+    """General knowledge to start from. At weight 0 the corpus decides alone, and at 1 the prior."""
+
+    source: str = Field(min_length=1)
+    weight: float = Field(0.5, ge=0, le=1)
+
+
 class Recipe(Frozen):
     name: str
     tokenizer: Tokenizer = Tokenizer()
@@ -176,6 +183,7 @@ class Recipe(Frozen):
     pmi_window: WindowSize = 5
     sentence_counts: bool = False
     keep_documents: bool = False
+    prior: Prior | None = None
 
     def uses(self, context: Context) -> bool:
         return any(view.context == context for view in self.views)
@@ -208,6 +216,8 @@ class Recipe(Frozen):
                 "context_vectors needs an svd, and a symmetric window over all words as the "
                 "first view; give --context-vectors 0"
             )
+        if self.prior and not dense:
+            raise ValueError("a prior needs dense vectors; give a number for --dim")
         if dense and self.metric in ("kl", "js"):
             raise ValueError(f"{self.metric} compares rows of counts, so it needs --dim none")
         needs_text = self.sentence_counts or self.selection.phrases or self.selection.min_docs > 1

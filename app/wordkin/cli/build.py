@@ -22,7 +22,8 @@ _reading, _words, _contexts, _vectors, _resources = map(
     _panel, ("Reading", "Vocabulary", "Contexts and weights", "Vectors", "Resources")
 )
 
-Corpus = Annotated[list[str], typer.Argument(help="Files, folders, URLs, or - for standard input.")]
+_corpus = typer.Argument(help="Files, folders, URLs, or - for standard input.", show_default=False)
+Corpus = Annotated[list[str], _corpus]
 Format = Annotated[kinds.Format | None, _reading("By default, the suffix says.")]
 Encoding = Annotated[str | None, _reading("The files' encoding (utf-8).")]
 EncodingErrors = Annotated[
@@ -50,11 +51,21 @@ Shards = Annotated[
 
 
 def build(
-    corpus: Corpus,
     name: Annotated[str, typer.Option(help="The model's name.")],
+    corpus: Annotated[list[str] | None, _corpus] = None,
     models: ModelsFolder = DEFAULT_MODELS,
     recipe: Annotated[
         str | None, typer.Option(help=f"{', '.join(PRESETS)}, or a TOML file.")
+    ] = None,
+    prior: Annotated[
+        str | None,
+        typer.Option(
+            help="Start from general knowledge: general, another model's name, a Hugging Face "
+            "encoder, or a folder. The corpus is then optional."
+        ),
+    ] = None,
+    prior_weight: Annotated[
+        float | None, typer.Option(help="From 0, the corpus alone, to 1, the prior alone (0.5).")
     ] = None,
     format: Format = None,
     encoding: Encoding = None,

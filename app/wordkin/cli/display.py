@@ -15,6 +15,7 @@ from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store.model import Model
 
 _SECONDS_BETWEEN_LINES = 30
+_SMALL_CORPUS = 10_000_000  # tokens
 
 
 class Display(Progress):
@@ -77,6 +78,8 @@ def print_summary(model: Model, models: Path) -> None:
             f"Recipe {manifest.recipe.name}, {manifest.corpus.tokens:,} tokens, "
             f"{sum(manifest.timings.values()):.1f} s, {filesize.decimal(manifest.size)} on disk."
         )
+    if prior := manifest.prior:
+        print(f"The prior {prior.name} added {prior.general_words:,} general words.")
     if lineage := manifest.updated_from:
         if lineage.mean_cosine is None:
             print(f"Its vectors cannot be compared with those of {lineage.version}.")
@@ -84,3 +87,6 @@ def print_summary(model: Model, models: Path) -> None:
             print(f"Mean cosine with the vectors of {lineage.version}: {lineage.mean_cosine:.3f}.")
     folder = "" if models == Path("models") else f" --models {shlex.quote(str(models))}"
     print(f"Serve it with: wordkin serve{folder} --default-model {model.name}")
+    small = manifest.corpus and manifest.corpus.tokens < _SMALL_CORPUS
+    if small and manifest.dim and not manifest.prior:
+        print("This corpus is small. For better neighbours and more words, add --prior general.")

@@ -60,6 +60,8 @@ def _facts(found: "Inspection") -> Iterator[tuple[str, str]]:
         yield "updated from", _settings(found.updated_from)
     yield "tokenizer", _settings(found.tokenizer)
     yield from _recipe(found.recipe) if found.recipe else [("recipe", "none: imported vectors")]
+    if found.prior:
+        yield "prior", _settings(found.prior)
     if found.corpus:
         figures = found.corpus.model_dump(exclude={"digest"}, exclude_none=True)
         yield "corpus", ", ".join(f"{name} {number:,}" for name, number in figures.items())

@@ -13,6 +13,8 @@ from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import raw_counts, tables, weighing
 from wordkin.pipeline.index.indexing import store_vectors
+from wordkin.pipeline.prior.alone import build_alone
+from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
@@ -37,6 +39,10 @@ def build(
     """Returns the published version's folder."""
     if updatable and recipe.uses("table"):
         raise InputError("--updatable keeps token shards, and a table has none.")
+    if recipe.prior and not corpus:
+        if updatable or recipe.keep_documents:
+            raise InputError("--updatable and --keep-documents need a corpus.")
+        return build_alone(name, recipe, resources)
     return _Build(name, recipe, resources, updatable).run(corpus)
 
 
@@ -63,9 +69,13 @@ class _Build:
         self.updatable, self.predecessor = updatable, predecessor
         self.progress, self.tally = resources.progress, CorpusTally()
         self.kept: KeptDocuments | None = None
+        self.prior: Prior | None = None
 
     def run(self, corpus: Locations) -> Path:
         sources = self._find(corpus)
+        if self.recipe.prior:
+            kept = self.predecessor.kept if self.predecessor else None
+            self.prior = Prior(self.recipe, self.resources.models, kept)
         with prepared_build(self.name, self.resources) as (runner, writer), ExitStack() as stack:
             shards = runner.folder
             if self.updatable:
@@ -80,7 +90,7 @@ class _Build:
 
     def _find(self, corpus: Locations) -> list[Source]:
         if not corpus:
-            raise InputError("Name at least one corpus file or folder.")
+            raise InputError("Name at least one corpus file or folder, or give --prior.")
         is_table = self.recipe.uses("table")
         suffixes = table.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
         sources, passed_over = find_files(corpus, suffixes)
@@ -123,9 +133,13 @@ class _Build:
         reduction, resources = self.recipe.reduction, self.resources
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         shape = (len(vocabulary.words), 0 if reduction.method == "none" else dim)
-        self.workers = budget.affordable_workers(
-            resources.memory, resources.workers, *shape, updating=self.predecessor is not None
-        )
+        updates = self.predecessor is not None
+        if self.prior:
+            self.workers = self.prior.affordable_workers(resources, vocabulary.words, updates)
+        else:
+            self.workers = budget.affordable_workers(
+                resources.memory, resources.workers, *shape, updating=updates
+            )
 
     def _derive(
         self,
@@ -141,7 +155,7 @@ class _Build:
             information = weighing.mutual_information(runner, counts.views[0].matrix)
             views = stages.weigh(runner, writer, counts, vocabulary, recipe)
             counts.delete()
-        dim = spectrum = mean_cosine = None
+        dim = spectrum = mean_cosine = prior = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
@@ -157,14 +171,21 @@ class _Build:
                 if self.updatable and neighborhoods:
                     updating.keep_neighborhoods(shards, neighborhoods)
                 del earlier, neighborhoods
-                if old and spectrum:
-                    mean_cosine = old.align(vocabulary.words, vectors)
+            if self.prior:
+                with self.progress.stage("prior"):
+                    vocabulary, vectors, prior = self.prior.join(
+                        runner, writer, vocabulary, vectors
+                    )
+                    self.prior.keep_location(shards)
+            if old and spectrum:
+                mean_cosine = old.align(vocabulary.words, vectors)
             with self.progress.stage("index"):
                 store_vectors(runner, writer, vectors)
             dim = vectors.shape[1]
         return Summary(
             tokenizer=recipe.tokenizer,
-            recipe=recipe,
+            recipe=self.prior.recipe if self.prior else recipe,
+            prior=prior,
             corpus=figures,
             words=len(vocabulary.words),
             dim=dim,

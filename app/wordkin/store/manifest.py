@@ -25,6 +25,7 @@ PartName = Literal[
     "table_counts",
     "documents",
     "kept_documents",
+    "prior",
 ]
 
 
@@ -66,6 +67,15 @@ class Lineage(Record):
     mean_cosine: float | None
 
 
+class PriorRecord(Record):
+    """The encoder or model that a build started from."""
+
+    name: str
+    revision: str  # a commit on the Hub, a digest of a folder's files, or a model's version
+    weight: float
+    general_words: int  # they end the vocabulary, with count 0
+
+
 class Summary(Record):
     """What a build reports about itself. Imported vectors have no recipe and no corpus."""
 
@@ -76,9 +86,15 @@ class Summary(Record):
     dim: int | None = None
     spectrum: Spectrum | None = None
     mutual_information: float | None = None  # of the first view's counts, in bits
+    prior: PriorRecord | None = None
     updated_from: Lineage | None = None
     timings: dict[str, float] = {}
     warnings: list[str] = []
+
+    @property
+    def corpus_words(self) -> int:
+        """How many words come before a prior's general ones."""
+        return self.words - (self.prior.general_words if self.prior else 0)
 
     @property
     def language(self) -> Language:

@@ -9,10 +9,12 @@ import faiss
 import numpy as np
 from pydantic import ValidationError
 
+from wordkin.arrays import Array
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
+from wordkin.store.prior import PriorWords, word_probabilities
 
 MANIFEST = "manifest.json"
 INDEX_FIELD = "faiss"
@@ -94,7 +96,14 @@ class Model:
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
         self.kept_documents = self._map("kept_documents", KeptDocuments)
+        self.prior = self._map("prior", PriorWords)
         self.index = self._map_index()
+
+    @property
+    def probabilities(self) -> Array:
+        corpus, general = self.manifest.corpus, self.prior.frequencies if self.prior else None
+        tokens = corpus.tokens if corpus else 0
+        return word_probabilities(self.manifest.words, self.vocabulary.counts, tokens, general)
 
     def _map(self, part: PartName, kind: type[Part]) -> Part | None:
         if part not in self.manifest.parts:

@@ -99,7 +99,9 @@ def pmi(
         name = lexicon.entries[column]
     count = 0 if column is None else _together(counts, scope, sums, row, column)
     raw = (count, sums.words.item(row), 0 if column is None else sums.contexts.item(column))
-    smoothed = _smoothed(*raw, sums, alpha, add_k) if alpha != 1 or add_k else None
+    smoothed = None
+    if alpha != 1 or add_k:
+        smoothed = _smoothed(*raw, _without_general_words(lexicon, sums, scope), alpha, add_k)
     used = (*raw, sums.total) if smoothed is None else tuple(smoothed.model_dump().values())
     bits, normalised = _scores(*used)
     window = recipe_of(lexicon).pmi_window if scope == "window" else None
@@ -182,6 +184,13 @@ def _together(counts: Counts, scope: Scope, sums: _Margins, row: int, column: in
     if sums.name == "sentences" and row == column:
         return int(sums.words[row])
     return counts.count(row, column)
+
+
+def _without_general_words(lexicon: Lexicon, sums: _Margins, scope: Scope) -> _Margins:
+    """A prior's words were never counted, so smoothing gives them nothing."""
+    counted = slice(lexicon.manifest.corpus_words)
+    contexts = sums.contexts if scope in ("dependency", "table") else sums.contexts[counted]
+    return sums._replace(words=sums.words[counted], contexts=contexts)
 
 
 def _smoothed(

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-import numpy as np
 from pydantic import BaseModel, Field
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -39,7 +38,7 @@ class Lexicon:
         if (found := self.ids.get(self.tokenizer.entry(word))) is not None:
             return found
         # The corpus's "U.S." became "u.s". A word that would lose more than punctuation is unknown.
-        if self.manifest.corpus and not word.rstrip().endswith(("+", "#")):
+        if self.manifest.recipe and not word.rstrip().endswith(("+", "#")):
             return self.ids.get(" ".join(self.tokenizer.words(word)))
         return None
 
@@ -85,9 +84,5 @@ class Lexicon:
 
     @cached_property
     def probabilities(self) -> Array:
-        """Each word's share of the corpus; by Zipf's law for imported vectors, which have none."""
-        counts, corpus = self.model.vocabulary.counts, self.manifest.corpus
-        if counts is not None and corpus is not None:
-            return np.asarray(counts / corpus.tokens)
-        shares = 1 / np.arange(1, len(self.entries) + 1)
-        return np.asarray(shares / shares.sum())
+        """Each word's share of running text: above 0 for a prior's general words too."""
+        return self.model.probabilities

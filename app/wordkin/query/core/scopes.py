@@ -21,7 +21,7 @@ _REMEDIES: dict[Scope, str] = {
 
 
 def recipe_of(lexicon: Lexicon) -> Recipe:
-    if lexicon.manifest.recipe is None:
+    if lexicon.manifest.recipe is None or lexicon.manifest.corpus is None:
         raise _imported(lexicon)
     return lexicon.manifest.recipe
 
@@ -64,7 +64,8 @@ def counts_in(lexicon: Lexicon, scope: Scope) -> Counts:
 
 
 def _imported(lexicon: Lexicon) -> Unanswerable:
+    origin = "was built with no corpus" if lexicon.manifest.prior else "holds imported vectors"
     return Unanswerable(
-        f"{lexicon.label} holds imported vectors, so it has no counts and no sparse space. "
+        f"{lexicon.label} {origin}, so it has no counts and no sparse space. "
         "Ask a model made from text by `wordkin build`."
     )
