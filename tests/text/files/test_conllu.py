@@ -24,14 +24,38 @@ def read(text, lemmas=False):
 
 
 def test_words_arcs_and_documents():
-    assert read(TREEBANK) == [
-        (
-            [("Cats", 2, "nsubj"), ("do", 0, "root"), ("n't", 2, "advmod"), ("", 2, "punct")],
-            1,
-            "menu",
-        ),
-        ([("New York", 0, "root"), ("#", 1, "nmod:poss")], 2, None),
+    first = [
+        ("Cats", 2, "nsubj", None),
+        ("do", 0, "root", "don't"),
+        ("n't", 2, "advmod", ""),
+        ("", 2, "punct", None),
     ]
+    second = [("New York", 0, "root", None), ("#", 1, "nmod:poss", None)]
+    assert read(TREEBANK) == [(first, 1, "menu", "Cats don't."), (second, 2, None, "New York #")]
+
+
+def test_a_sentence_without_its_text_is_spelled_from_its_tokens():
+    saved = TREEBANK.replace("# text = Cats don't.\n", "")
+    assert read(saved)[0].text == "Cats don't ."
+    assert read(saved.replace("_\n2\tdo", "SpaceAfter=No\n2\tdo"))[0].text == "Cats don't."
+
+
+def test_a_multiword_token_stands_in_the_text_and_its_words_keep_their_counts(build_text):
+    space = build_text(TREEBANK, ".conllu", weighting="count", dim="none")
+    counts = dict(zip(space.entries, space.model.vocabulary.counts.tolist(), strict=True))
+    assert counts == dict.fromkeys(["cats", "don't", "do", "n't", "new york", "#"], 1)
+    near = {word: space.model.window_counts.row(space.ids[word])[0] for word in ("don't", "do")}
+    assert near["don't"].tolist() == [space.ids["cats"]]
+    assert near["do"].tolist() == [space.ids["n't"]]
+    assert space.model.manifest.corpus.units == 2
+    assert "don't" not in build_text(TREEBANK, ".conllu", lemmas=True, dim="none").entries
+
+
+def test_a_multiword_token_has_its_words_arcs_to_other_words(build_text):
+    space = build_text(TREEBANK, ".conllu", context="dependency", weighting="count", dim="none")
+    contexts = {word: set(space.model.weighted.row(space.ids[word])[0]) for word in space.entries}
+    assert len(contexts["don't"]) == 1
+    assert contexts["don't"] < contexts["do"]
 
 
 def test_a_missing_lemma_leaves_the_form():

@@ -15,8 +15,9 @@ WRAPPED = [line for paragraph in PARAGRAPHS for line in textwrap.wrap(paragraph,
     ("lines", "remedy"),
     [
         (WRAPPED, "--unit paragraph"),
-        (["我们今天下午在图书馆里看书。", "他喜欢喝很热的绿茶。"], "--tokenizer whitespace"),
-        (["わたしは毎朝コーヒーを飲みます。"], "--tokenizer whitespace"),
+        (["我们今天下午在图书馆里看书。", "他喜欢喝很热的绿茶。"], "--language zh"),
+        (["わたしは毎朝コーヒーを飲みます。"], "--language ja"),
+        (["ภาษาไทยเป็นภาษาที่ง่าย"], "--language th"),
         (['{"text": "a b"}', '{"text": "c"}'], "--format jsonl"),
         (["# text = Go", "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_"], "--format conllu"),
         (["word,context,count", "tea,hot,3", "tea,cup,2"], "--context table"),
@@ -45,6 +46,7 @@ def test_ordinary_text_gets_none(lines):
 
 def test_the_remedy_silences_the_warning():
     assert list(diagnose(WRAPPED, Reading(unit="paragraph"))) == []
+    assert list(diagnose(["我们今天下午在图书馆里看书。"], Reading(language="zh"))) == []
 
 
 def test_a_build_records_the_warning(build_text):

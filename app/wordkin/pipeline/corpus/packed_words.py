@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.runtime.jit import bare_kernel, inlined, kernel
+from wordkin.pipeline.runtime.jit import bare_kernel, inlined
 
 
 class WordTable(NamedTuple):
@@ -27,7 +27,7 @@ def new_word_table(most: int, size: int) -> WordTable:
 
 def number_words(packed: Array) -> tuple[Array, Array]:
     """A number for each word, in the order of first sight, and the distinct words."""
-    stops = np.flatnonzero(packed == 0)
+    packed, stops = np.require(packed, requirements="W"), np.flatnonzero(packed == 0)
     numbers, table = np.empty(len(stops), np.int32), new_word_table(len(stops), len(packed))
     known = _enter_all(packed, stops, table, numbers)
     return numbers, table.words[: table.starts[known]]
@@ -43,19 +43,30 @@ def _enter_all(packed: Array, stops: Array, table: WordTable, numbers: Array) ->
     return known
 
 
-@kernel
 def grouped(packed: Array, buckets: int) -> tuple[Array, Array, Array]:
     """The words in the order of their hashes' buckets; that order; and each one's bucket."""
+    packed = np.require(packed, requirements="W")  # a read-only array would be compiled for anew
     starts = np.append(0, np.flatnonzero(packed == 0) + 1)
-    homes = np.empty(len(starts) - 1, np.int64)
+    homes = np.empty(len(starts) - 1, np.uint16)  # numpy sorts 16 bits by radix
+    _find_homes(packed, starts, buckets, homes)
+    order, moved = np.argsort(homes, kind="stable"), np.empty_like(packed)
+    _move(packed, starts, order, moved)
+    return moved, order, homes[order]
+
+
+@bare_kernel
+def _find_homes(packed: Array, starts: Array, buckets: int, homes: Array) -> None:
     for word in range(len(homes)):
         homes[word] = _hash(packed, starts[word], starts[word + 1] - 1) * buckets >> 32
-    order, moved, filled = np.argsort(homes, kind="mergesort"), np.empty_like(packed), 0
+
+
+@bare_kernel
+def _move(packed: Array, starts: Array, order: Array, moved: Array) -> None:
+    filled = 0
     for word in order:
         for place in range(starts[word], starts[word + 1]):
             moved[filled] = packed[place]
             filled += 1
-    return moved, order, homes[order]
 
 
 @inlined

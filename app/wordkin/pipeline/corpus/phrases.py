@@ -82,10 +82,16 @@ def _merge_shard(
     )
 
 
-@kernel
 def _matches(tokens: Array, keys: Array, scores: Array) -> tuple[Array, Array]:
-    """Where pairs start, and which they are. Of two that overlap, the stickier one is taken."""
-    starts, pairs = np.empty(len(tokens) // 2, np.int64), np.empty(len(tokens) // 2, np.int64)
+    """Where pairs start, and which they are."""
+    starts, pairs = np.empty((2, len(tokens) // 2), np.int64)
+    found = _find_matches(tokens, keys, scores, starts, pairs)
+    return starts[:found], pairs[:found]
+
+
+@kernel
+def _find_matches(tokens: Array, keys: Array, scores: Array, starts: Array, pairs: Array) -> int:
+    """Of two pairs that overlap, the stickier one is taken."""
     found = 0
     for position in range(len(tokens) - 1):
         if tokens[position] < 0 or tokens[position + 1] < 0:
@@ -100,4 +106,4 @@ def _matches(tokens: Array, keys: Array, scores: Array) -> tuple[Array, Array]:
             found -= 1
         starts[found], pairs[found] = position, pair
         found += 1
-    return starts[:found], pairs[:found]
+    return found

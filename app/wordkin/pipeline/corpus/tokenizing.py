@@ -1,7 +1,7 @@
 """The task that turns a batch of units into a shard."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.pipeline.corpus.capitals import capital_shares
 from wordkin.pipeline.corpus.packed_words import WordTable, enter, new_word_table, number_words
+from wordkin.pipeline.corpus.parsed_shards import parsed_shard
 from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
-from wordkin.pipeline.runtime.jit import bare_kernel, kernel
+from wordkin.pipeline.runtime.jit import bare_kernel
 from wordkin.recipe import Recipe
-from wordkin.store.parts import pack_names, unpack_names
+from wordkin.store.parts import unpack_names
 from wordkin.text.files.conllu import ParsedWord
-from wordkin.text.words.sentences import parse
+from wordkin.text.files.parsing import parse
 from wordkin.text.words.tokenizer import Tokenizer
 
 _SPACE, _NEWLINE = 32, 10
@@ -33,17 +35,23 @@ class Batch(NamedTuple):
 def tokenize(folder: Path, recipe: Recipe, batch: Batch) -> Shard:
     reading = recipe.reading
     if batch.parsed:
-        sentences = enumerate(map(json.loads, _lines(batch)))
-        return _parsed_shard(folder, recipe.tokenizer, sentences, batch.unit_documents)
+        sentences = ([ParsedWord(*word) for word in json.loads(line)] for line in _lines(batch))
+        return parsed_shard(folder, recipe, enumerate(sentences), batch.unit_documents)
     if recipe.uses("dependency") or reading.lemmas:
-        parses = parse(_lines(batch), reading.parser, reading.language, reading.lemmas)
-        return _parsed_shard(folder, recipe.tokenizer, parses, batch.unit_documents)
-    if recipe.splits_sentences:
-        marked = ("\0".join(recipe.language.sentences(line)) for line in _lines(batch))
-        text = "".join(f"{line}\n" for line in marked).encode()
-    else:
-        text = batch.path.read_bytes()
+        parses = parse(_lines(batch), reading.parser, recipe.language, reading.lemmas)
+        return parsed_shard(folder, recipe, parses, batch.unit_documents)
+    text = _marked_text(batch, recipe)
     return save_shard(folder, *_number_tokens(text, recipe.tokenizer), batch.unit_documents)
+
+
+def _marked_text(batch: Batch, recipe: Recipe) -> bytes:
+    """With spaces between words, and a NUL between sentences where those are needed."""
+    if not (recipe.splits_sentences or recipe.tokenizer.segments):
+        return batch.path.read_bytes()
+    lines: Iterable[str] = _lines(batch)
+    if recipe.splits_sentences:
+        lines = map("\0".join, map(recipe.language.sentences, lines))
+    return b"".join(f"{recipe.tokenizer.spaced(line)}\n".encode() for line in lines)
 
 
 def _lines(batch: Batch) -> list[str]:
@@ -61,8 +69,10 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Arr
     normalised = tokenizer.normalize("\0".join(["\n", "", *written, ""]))
     numbers, names = number_words(np.frombuffer(normalised.encode(), np.uint8))
     spelled = np.where(numbers < 2, PUNCTUATION, numbers - 2)[2:]
-    tokens, uses = _spell_out(runs[:filled], bounds, spelled)
-    return names[3:], _capital_shares(written, spelled, uses), tokens
+    runs, uses = runs[:filled], np.zeros(len(spelled), np.int32)
+    tokens = np.empty(_spelled_length(runs, bounds), np.int32)
+    _spell_out(runs, bounds, spelled, tokens, uses)
+    return names[3:], capital_shares(written, spelled, uses), tokens
 
 
 def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], Array]:
@@ -70,7 +80,7 @@ def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], Array
 
     Most runs are letters and digits alone, and so one word. They skip the tokenizer's pattern.
     """
-    is_word = np.fromiter(map(str.isalnum, runs), bool, len(runs))
+    is_word = np.fromiter(map(tokenizer.is_one_word, runs), bool, len(runs))
     words, others = (list(compress(runs, mask.tolist())) for mask in (is_word, ~is_word))
     pieces = tokenizer.pieces("\n".join([*others, ""]))
     stops = np.flatnonzero(np.fromiter(map("\n".__eq__, pieces), bool, len(pieces))) + len(words)
@@ -78,14 +88,6 @@ def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], Array
     bounds[is_word] = np.arange(len(words))[:, None] + [0, 1]
     bounds[~is_word] = np.column_stack([np.append(len(words), stops + 1)[:-1], stops])
     return words + pieces, bounds
-
-
-def _capital_shares(written: Sequence[str], numbers: Array, uses: Array) -> Array:
-    """For each word, the share of its uses that begin with a capital letter."""
-    capital = np.char.isupper(np.array(written, "U1"))
-    is_word = numbers >= 0
-    capitals = np.bincount(numbers[is_word], (uses * capital)[is_word])
-    return np.asarray(capitals / np.bincount(numbers[is_word], uses[is_word]))
 
 
 @bare_kernel
@@ -116,13 +118,18 @@ def _number_runs(text: Array, is_closer: Array, table: WordTable, runs: Array) -
     return filled, known
 
 
-@kernel
-def _spell_out(runs: Array, bounds: Array, spelled: Array) -> tuple[Array, Array]:
-    """The token stream, and how often each piece of the distinct runs is used in it."""
-    size, uses = 0, np.zeros(len(spelled), np.int32)
+@bare_kernel
+def _spelled_length(runs: Array, bounds: Array) -> int:
+    size = 0
     for run in runs:
         size += 1 if run < 0 else bounds[run, 1] - bounds[run, 0]
-    tokens, filled = np.empty(size, np.int32), 0
+    return size
+
+
+@bare_kernel
+def _spell_out(runs: Array, bounds: Array, spelled: Array, tokens: Array, uses: Array) -> None:
+    """Fill the token stream, and count how often each piece of the distinct runs is used in it."""
+    filled = 0
     for run in runs:
         if run < 0:
             tokens[filled] = run
@@ -132,35 +139,3 @@ def _spell_out(runs: Array, bounds: Array, spelled: Array) -> tuple[Array, Array
                 tokens[filled] = spelled[piece]
                 uses[piece] += 1
                 filled += 1
-    return tokens, uses
-
-
-def _parsed_shard(
-    folder: Path,
-    tokenizer: Tokenizer,
-    sentences: Iterable[tuple[int, list[ParsedWord]]],
-    unit_documents: Array,
-) -> Shard:
-    """The parser's tokens stand as they are, and each sentence is a unit."""
-    ids, relations = dict[str, int](), dict[str, int]()
-    written, tokens, arcs, units = [], [], [], []
-    for unit, words in sentences:
-        entries = [tokenizer.entry(text) for text, _, _ in words]
-        numbers = [ids.setdefault(entry, len(ids)) if entry else PUNCTUATION for entry in entries]
-        for number, (_, head, relation) in zip(numbers, words, strict=True):
-            if head and number >= 0 and numbers[head - 1] >= 0:
-                kind = relations.setdefault(relation, len(relations))
-                arcs.append((numbers[head - 1], number, kind))
-        tokens += [*numbers, UNIT_END]
-        written += [*(text for text, _, _ in words), ""]
-        units.append(unit)
-    stream = np.array(tokens, np.int32)
-    return save_shard(
-        folder,
-        pack_names(ids),
-        _capital_shares(written, stream, np.ones(len(stream))),
-        stream,
-        unit_documents[units],
-        np.array(arcs, np.int32).reshape(-1, 3),
-        list(relations),
-    )

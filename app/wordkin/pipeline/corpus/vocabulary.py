@@ -18,6 +18,7 @@ from wordkin.pipeline.corpus.shards import BUCKETS, RARE, UNIT_END, Shard, renum
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
+from wordkin.text.words.patterns import is_address
 
 LONGEST_WORD = 100
 _PATTERNS_FROM = 2000
@@ -81,6 +82,7 @@ def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
         and entry.documents >= selection.min_docs
         and len(entry.word) <= LONGEST_WORD
         and entry.word not in stop_words
+        and (selection.keep_addresses or not is_address(entry.word))
         and not any(pattern.search(entry.word) for pattern in patterns)
     ]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import regex
 
 from wordkin.recipe import Reading
+from wordkin.text.words import segmenting
 
-_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_UNSPACED_RUN = regex.compile(rf"[{_UNSPACED_SCRIPTS}ー]{{7,}}")
+_LONGEST_WORD = 6  # letters, in a script without spaces
 _CONLLU_ROW = regex.compile(r"#.*|\d[\d.-]*(?:\t[^\t]+){9}")
 _COUNT_ROW = regex.compile(r"[^\s,;]+([\t,;])[^\s,;]+\1\d+")
 
@@ -15,10 +15,11 @@ _COUNT_ROW = regex.compile(r"[^\s,;]+([\t,;])[^\s,;]+\1\d+")
 def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
     """Warnings, each to follow a file's name."""
     sample = "".join(lines)
-    if sum(map(len, _UNSPACED_RUN.findall(sample))) > 0.3 * len(sample):
+    if unspaced := _unspaced_language(sample, reading):
         yield (
             "has no spaces between its words, as in Chinese or Japanese, so whole clauses count "
-            "as words. Segment it first (jieba, MeCab), then build with --tokenizer whitespace."
+            f"as words. Try --language {unspaced}, or segment it first and use --tokenizer "
+            "whitespace."
         )
     if reading.unit == "line" and _looks_wrapped(lines):
         yield "looks hard-wrapped, and no window crosses a line's end. Try --unit paragraph."
@@ -28,6 +29,21 @@ def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
         yield "looks like CoNLL-U, but is read as plain text. Try --format conllu."
     if sum(bool(_COUNT_ROW.fullmatch(line)) for line in lines) > len(lines) / 2:
         yield "looks like a table of counts, but is read as plain text. Try --context table."
+
+
+def _unspaced_language(sample: str, reading: Reading) -> str | None:
+    """The language whose script fills the sample, unless the build segments it already."""
+    if reading.language in segmenting.LANGUAGES:
+        return None
+    clauses = "".join(s for s in segmenting.UNSPACED.findall(sample) if len(s) > _LONGEST_WORD)
+    if len(clauses) <= 0.3 * len(sample):
+        return None
+    letters = {
+        language: len(regex.findall(f"[{script}]", clauses))
+        for language, script in segmenting.SCRIPTS.items()
+    }
+    # Japanese has Chinese characters among its own.
+    return "ja" if letters["ja"] > letters["zh"] / 5 > 0 else max(letters, key=letters.__getitem__)
 
 
 def _looks_wrapped(lines: Sequence[str]) -> bool:

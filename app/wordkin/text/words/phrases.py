@@ -7,14 +7,16 @@ from wordkin.text.words.tokenizer import Token
 LONGEST_PHRASE = 3
 
 
-def merge_phrases(text: str, tokens: list[Token], entries: Container[str]) -> list[Token]:
+def merge_phrases(
+    text: str, tokens: list[Token], entries: Container[str], longest: int = LONGEST_PHRASE
+) -> list[Token]:
     """Join neighbours that spell an entry, longest first. Punctuation keeps them apart."""
     merged, position = [], 0
     while position < len(tokens):
         best = run = tokens[position]
         taken = 1
-        for length, token in enumerate(tokens[position + 1 : position + LONGEST_PHRASE], 2):
-            if not text[run.end : token.start].isspace():
+        for length, token in enumerate(tokens[position + 1 : position + longest], 2):
+            if text[run.end : token.start].strip():
                 break
             run = Token(f"{run.word} {token.word}", run.start, token.end)
             if run.word in entries:

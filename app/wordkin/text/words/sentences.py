@@ -1,7 +1,6 @@
-"""Sentence splitting, and parsing with the optional spaCy extra."""
+"""Splitting text into sentences."""
 
 import re
-from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
@@ -9,11 +8,8 @@ from typing import Any
 import sentencex
 
 from wordkin.errors import InputError, import_extra
-from wordkin.text.files.conllu import ParsedWord
+from wordkin.text.words.tokenizer import Tokenizer
 
-# spaCy's English labels that have a plain Universal Dependencies twin.
-_UNIVERSAL = {"dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "auxpass": "aux:pass"}
-_LONGEST_PARSED = 10_000  # characters; spaCy's memory grows with a sentence's length
 # sentencex takes the space before a full stop for one byte, and cannot be handed a surrogate.
 _UNFIT = re.compile(r"[^\S\x00-\x7f](?=\.)|[\ud800-\udfff]")
 
@@ -41,21 +37,13 @@ def load_parser(name: str) -> Any:
         ) from error
 
 
-def parse(
-    units: Iterable[str], parser: str, language: str, lemmas: bool
-) -> Iterator[tuple[int, list[ParsedWord]]]:
-    """Each sentence's words, with the number of the unit that it came from."""
-    pieces = (
-        (sentence[start : start + _LONGEST_PARSED], number)
-        for number, unit in enumerate(units)
-        for sentence in split_sentences(unit, language)
-        for start in range(0, len(sentence), _LONGEST_PARSED)
-    )
-    for parsed, number in load_parser(parser).pipe(pieces, as_tuples=True, batch_size=128):
-        yield number, [_word(token, lemmas) for token in parsed]
-
-
-def _word(token: Any, lemmas: bool) -> ParsedWord:
-    text = "" if token.is_punct else (lemmas and token.lemma_) or token.text
-    head = 0 if token.head.i == token.i else token.head.i + 1
-    return ParsedWord(text, head, _UNIVERSAL.get(token.dep_, token.dep_))
+def without_cut_tokens(sentences: list[str], tokenizer: Tokenizer) -> list[str]:
+    """Undo the cuts that fall inside a token, such as ASP.NET or a URL."""
+    if not any("!" <= sentence[-1] <= "~" for sentence in sentences[:-1]):
+        return sentences
+    text, cuts = "".join(sentences), dict.fromkeys([0, *accumulate(map(len, sentences))])
+    for token in tokenizer.tokens(text):
+        if not token.word.isalnum():
+            for inside in range(token.start + 1, token.end):
+                cuts.pop(inside, None)
+    return [text[start:end] for start, end in pairwise(cuts)]

@@ -1,12 +1,15 @@
-"""Stop lists: the English closed-class words, or a user's file."""
+"""Each language's function words.
 
-import ast
-import re
-from contextlib import suppress
-from pathlib import Path
+English has a list of its own, as the library's holds over a thousand words, most of them no
+function words. Models' text vectors depend on these lists, so the library's version is pinned.
+"""
 
-from wordkin.errors import InputError
-from wordkin.text.files.sources import read_text
+from functools import cache
+
+import stop_words as library
+
+from wordkin.text.words.patterns import ELIDED
+from wordkin.text.words.tokenizer import NEWEST_VERSION, Tokenizer
 
 _BY_CLASS = {
     "determiners": "a an the this that these those each every either neither some any no all both"
@@ -33,50 +36,23 @@ _BY_CLASS = {
 
 ENGLISH = frozenset(word for words in _BY_CLASS.values() for word in words.split())
 
-_COMMENT = re.compile(r"(?m)(^[ \t]*[#|]|\s[#|]\s).*")  # Snowball's lists comment with a bar
-_WORD = re.compile(r'[^\s,;|"“”\[\]]+')
-_IN_SINGLE_QUOTES = re.compile(r"^['‘](.+)['’]$")
-_IN_BRACKETS = re.compile(r"(?s)^[({](\w.*)[)}]$")
-# Brackets before a quoted word, as in `frozenset({'a`, or an assignment.
-_OPENS_AS_CODE = re.compile(r"""\s*(?:(?:\w*[(\[{]\s*)+u?['"‘“]\S|\w[\w:\[\] ]*= *\S)""")
+_TURKISH_MISREAD = str.maketrans("þýð", "şığ")  # the library's list was decoded as Latin-1
 
 
-def read_stop_words(path: Path, encoding: str | None = None) -> list[str]:
-    """Words between spaces, commas, semicolons or line ends, or a list as Python or JSON has it."""
-    text = read_text(path, encoding or "utf-8")
-    uncommented = _COMMENT.sub("", text)
-    if _OPENS_AS_CODE.match(uncommented):
-        words = _from_code(text, path)
-    else:
-        listed = _IN_BRACKETS.sub(r"\1", uncommented.strip())
-        words = [_IN_SINGLE_QUOTES.sub(r"\1", word) for word in _WORD.findall(listed)]
-    if not words:
-        raise InputError(f"{path} holds no stop words. To drop none, use --stop-words none.")
-    return words
+def has_list(language: str) -> bool:
+    return language in library.LANGUAGE_MAPPING
 
 
-def _from_code(text: str, path: Path) -> list[str]:
-    """A word processor may have curled the quotes, and JSON spells an emoji as two escapes."""
-    for source in (text, re.sub("[“”]", '"', re.sub(r"‘|’(?!\w)", "'", text))):
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            words = _strings(ast.parse(source.strip()))
-            return [word.encode("utf-16", "surrogatepass").decode("utf-16") for word in words]
-    raise InputError(
-        f"{path} looks like Python or JSON, but is not one list, set or tuple of quoted words. "
-        "Save it with one word on each line."
-    )
+def codes_by_name() -> dict[str, str]:
+    return {name: code for code, name in library.LANGUAGE_MAPPING.items()}
 
 
-def _strings(node: ast.AST) -> list[str]:
-    match node:
-        case (
-            ast.Module(body=[ast.Expr(inner) | ast.Assign(value=inner)])
-            | ast.Module(body=[ast.AnnAssign(value=ast.expr() as inner)])
-            | ast.Call(ast.Name("set" | "frozenset" | "list" | "tuple"), [inner])
-        ):
-            return _strings(inner)
-        case ast.List(items) | ast.Set(items) | ast.Tuple(items):
-            return [word for item in items for word in _strings(item)]
-        case ast.Constant(str(words)):
-            return words.split()
-    raise ValueError("not a collection of strings")
+@cache
+def of_language(language: str) -> frozenset[str]:
+    """Spelled as the language's tokens are. One without a list gets English's."""
+    if language == "en" or not has_list(language):
+        return ENGLISH
+    words = [*library.get_stop_words(language), *(f"{w}'" for w in ELIDED.get(language, ()))]
+    if language == "tr":
+        words = [word.translate(_TURKISH_MISREAD) for word in words]
+    return frozenset(map(Tokenizer(version=NEWEST_VERSION, language=language).entry, words))

@@ -1,35 +1,19 @@
 """The one tokenizer, for building and for queries.
 
 No token crosses white space. The build relies on that to tokenise each distinct run of
-non-space characters once, however often it occurs. It also takes a run of letters and digits
-alone for one word.
+non-space characters once, however often it occurs.
 """
 
-import unicodedata
-from typing import Literal, NamedTuple
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any, Literal, NamedTuple
 
 import regex
 from pydantic import BaseModel, ConfigDict
 
-_HYPHENS = "\u2010\u2011\u2012\ufe63\uff0d"
-_APOSTROPHES = "\u2019\u2018\u02bc\uff07"
-_INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+from wordkin.text.words import normalizing, patterns, segmenting
 
-_RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{_INVISIBLE}]*+"
-_JOINER = rf"[-.'&{_HYPHENS}{_APOSTROPHES}][{_INVISIBLE}]*+|_++|,(?<=\d,)(?=\d{{3}}(?!\d))"
-_LEADING_DOT = r"""\.(?<=(?:^|[\s/])[\p{Ps}\p{Pi}"'*`]{0,3}\.)(?=\p{L})"""  # .NET
-_SUFFIX = r"\+\+\d*+(?!\p{L})|\#(?![\p{L}\p{N}])"  # C++, C++17, C#
-
-_PATTERNS = {
-    "words": rf"(?:{_LEADING_DOT})?{_RUN}(?:(?:{_JOINER}){_RUN})*+(?:{_SUFFIX})?",
-    "whitespace": rf"[^\s{_INVISIBLE}]\S*+",
-}
-_TOKENS = {kind: regex.compile(pattern) for kind, pattern in _PATTERNS.items()}
-_PIECES = {kind: regex.compile(rf"(\n|{pattern})|\S") for kind, pattern in _PATTERNS.items()}
-_RESPELLINGS = (
-    dict.fromkeys(_HYPHENS, "-") | dict.fromkeys(_APOSTROPHES, "'") | dict.fromkeys(_INVISIBLE, "")
-)
-_RESPELLED = regex.compile(f"[{''.join(_RESPELLINGS)}]")
+NEWEST_VERSION: Literal[2] = 2
 
 
 class Token(NamedTuple):
@@ -40,43 +24,92 @@ class Token(NamedTuple):
     end: int
 
 
+# Token's own constructor is Python code, and slower.
+_new_token: Callable[[tuple[str, int, int]], Token] = partial(tuple.__new__, Token)
+
+
 class Tokenizer(BaseModel):
     """Tokenizer settings. A model records them, so that queries meet the corpus's spelling."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    # A change to any pattern above needs a new version here, with the old patterns kept.
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 1
     kind: Literal["words", "whitespace"] = "words"
     keep_case: bool = False
+    language: str = "en"  # a bare code, such as "de"; version 1 has one set of rules for all
 
     @property
     def closers(self) -> bytes:
         """Marks that no token ends in, so that they can be cut from the end of a run."""
-        return b',.;:)"' if self.kind == "words" else b""
+        return patterns.CLOSERS if self.kind == "words" else b""
+
+    @property
+    def segments(self) -> bool:
+        """Whether words are found by a dictionary, as the language puts no spaces between them."""
+        return self.language in segmenting.LANGUAGES and self.kind == "words"
+
+    @property
+    def is_one_word(self) -> Callable[[str], bool]:
+        """A quick test that most runs pass, and no run that `pieces` would split."""
+        if self.language in patterns.ELIDED:  # one of the apostrophes counts as a letter
+            return lambda run: run.isalnum() and "\u02bc" not in run
+        return str.isalnum
 
     def normalize(self, text: str) -> str:
         if not text.isascii():
-            text = _RESPELLED.sub(lambda match: _RESPELLINGS[match[0]], text)
-            text = unicodedata.normalize("NFKC", text)
-        return text if self.keep_case else text.lower()
+            text = normalizing.respell_1(text) if self.version == 1 else normalizing.respell_2(text)
+        elif "I" not in text:
+            return text if self.keep_case else text.lower()
+        if self.keep_case:
+            return text
+        return text.lower() if self.version == 1 else normalizing.lower_case(text, self.language)
 
     def entry(self, text: str) -> str:
         """A word or phrase as a vocabulary spells it."""
         return " ".join(self.normalize(text).split())
 
     def words(self, text: str) -> list[str]:
-        return [self.normalize(word) for word in _TOKENS[self.kind].findall(text)]
+        return [token.word for token in self.tokens(text)]
 
     def tokens(self, text: str) -> list[Token]:
-        if text.isascii():  # then normalising moves no offset, and one call does for all tokens
-            matches = _TOKENS[self.kind].finditer(self.normalize(text), concurrent=False)
-            return [Token(match[0], match.start(), match.end()) for match in matches]
-        matches = _TOKENS[self.kind].finditer(text, concurrent=False)
-        return [Token(self.normalize(match[0]), *match.span()) for match in matches]
+        find = _compiled(self.version, self.kind, self.language).tokens.finditer
+        if text.isascii() and self.language not in normalizing.DOTLESS_I_LANGUAGES:
+            # Normalising moves no offset, so one call does for all tokens.
+            matches = find(self.normalize(text), concurrent=False)
+            return [_new_token((match[0], match.start(), match.end())) for match in matches]
+        tokens, offset = [], 0
+        for segment in segmenting.segments(text) if self.segments else [text]:
+            found = list(find(segment, concurrent=False))
+            for word, match in zip(self._normalized([m[0] for m in found]), found, strict=True):
+                if word:
+                    tokens.append(Token(word, offset + match.start(), offset + match.end()))
+            offset += len(segment)
+        return tokens
+
+    def spaced(self, text: str) -> str:
+        """With spaces between its words, as `pieces` needs it."""
+        return " ".join(segmenting.segments(text)) if self.segments else text
 
     def pieces(self, text: str) -> list[str]:
         """Words as they are written, "\\n" for each newline, and "" for punctuation."""
+        pattern = _compiled(self.version, self.kind, self.language).pieces
         # Releasing the interpreter's lock at every match would mean waiting for it as often.
-        found: list[str] = _PIECES[self.kind].findall(text, concurrent=False)
+        found: list[str] = pattern.findall(text, concurrent=False)
         return found
+
+    def _normalized(self, words: list[str]) -> list[str]:
+        return self.normalize("\n".join(words)).split("\n") if words else []
+
+
+class _Patterns(NamedTuple):
+    tokens: Any
+    pieces: Any
+
+
+@cache
+def _compiled(version: int, kind: str, language: str) -> _Patterns:
+    if kind == "whitespace":
+        token = patterns.BETWEEN_SPACES
+    else:
+        token = patterns.WORDS_1 if version == 1 else patterns.words_2(language)
+    return _Patterns(regex.compile(token), regex.compile(rf"(\n|{token})|\S"))

@@ -1,7 +1,7 @@
 import pytest
 
 from wordkin.errors import InputError
-from wordkin.text.words.stop_words import read_stop_words
+from wordkin.text.files.stop_lists import read_stop_words
 
 
 @pytest.mark.parametrize(
