@@ -26,7 +26,8 @@ def from_file(tmp_path):
 
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_is_found_in_any_case(name):
-    assert make_recipe(name) == make_recipe(name.upper(), window=None) == PRESETS[name]
+    assert make_recipe(name) == make_recipe(name.upper(), window=None)
+    assert (make_recipe(name).name, make_recipe(name).views) == (name, PRESETS[name].views)
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,10 @@ from pydantic import ValidationError
 from wordkin.errors import InputError, describe
 from wordkin.presets import PRESETS
 from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
+from wordkin.text.files import stop_lists
 from wordkin.text.files.sources import read_text
-from wordkin.text.words.stop_words import ENGLISH, read_stop_words
+from wordkin.text.words.language import language_code
+from wordkin.text.words.tokenizer import NEWEST_VERSION
 
 _SECTIONS = {
     "reading": Reading.model_fields.keys() - {"version"},
@@ -40,7 +42,6 @@ _FILE_OPTIONS = {
     *("format", "encoding", "encoding_errors", "unit", "document"),
     *("text_fields", "id_field", "title_field"),
 }
-_STOP_LISTS = {"english": ENGLISH, "none": frozenset[str]()}
 OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
 
 
@@ -56,7 +57,8 @@ def make_recipe(recipe: str | Path | None = None, **options: Any) -> Recipe:
     try:
         preset, views = written.pop("preset", None), written.pop("views", None)
         written = _tidy(written)
-        if isinstance(stop := written.get("stop_words"), str) and stop.lower() not in _STOP_LISTS:
+        stop = written.get("stop_words")
+        if isinstance(stop, str) and not stop_lists.names_a_list(stop, path.parent):
             written["stop_words"] = path.parent / stop
         return _assemble(preset, views, written | options).model_copy(update={"name": path.stem})
     except InputError as error:
@@ -134,7 +136,7 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
     except ValidationError as error:
         raise InputError(f"Impossible recipe: {describe(error)}.") from None
     _refuse_idle_options(recipe, options)
-    return _with_normalised_stop_words(recipe)
+    return _with_normalised_stop_words(_with_newest_tokenizer(recipe, options))
 
 
 def _view(written: Mapping[str, Any]) -> dict[str, Any]:
@@ -171,12 +173,22 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
 
 
 def _stop_words(choice: Any, options: Mapping[str, Any]) -> Any:
-    if isinstance(choice, str) and choice.lower() in _STOP_LISTS:
-        # Where case is kept, a sentence's first word must go too.
-        return [form for word in _STOP_LISTS[choice.lower()] for form in (word, word.capitalize())]
     if isinstance(choice, str | Path):
-        return read_stop_words(Path(choice), str(options.get("encoding", "utf-8")))
+        return stop_lists.chosen_stop_words(choice, str(options.get("encoding", "utf-8")))
     return choice
+
+
+def _with_newest_tokenizer(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
+    """A recipe's own defaults are those of the first models, which must keep their tokens."""
+    language = language_code(recipe.reading.language)
+    given_as_words = recipe.uses("table") or recipe.tokenizer.kind == "whitespace"
+    changes = {
+        "tokenizer": {"version": NEWEST_VERSION, "language": language},
+        "reading": {"language": language},
+        "selection": {} if "keep_addresses" in options else {"keep_addresses": given_as_words},
+    }
+    parts = {name: getattr(recipe, name).model_copy(update=new) for name, new in changes.items()}
+    return recipe.model_copy(update=parts)
 
 
 def _refuse_idle_options(recipe: Recipe, options: Mapping[str, Any]) -> None:
@@ -198,8 +210,7 @@ def _refuse_idle_options(recipe: Recipe, options: Mapping[str, Any]) -> None:
 
 def _with_normalised_stop_words(recipe: Recipe) -> Recipe:
     words = set(map(recipe.tokenizer.entry, recipe.selection.stop_words))
-    if not recipe.uses("table"):  # in a text, the list's "e.g." is the token "e.g"
-        abbreviations = (word for word in words if word.endswith("."))
-        words |= {" ".join(recipe.tokenizer.words(word)) for word in abbreviations}
+    if not recipe.uses("table"):
+        words |= stop_lists.token_spellings(words, recipe.tokenizer)
     selection = recipe.selection.model_copy(update={"stop_words": tuple(sorted(words - {""}))})
     return recipe.model_copy(update={"selection": selection})

@@ -79,6 +79,7 @@ class Selection(Frozen):
     max_vocab: int | None = Field(None, ge=1)
     drop_patterns: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
+    keep_addresses: bool = True  # URLs and e-mail addresses
     phrases: bool = False
     phrase_threshold: float = Field(0.5, gt=0, le=1)
 

@@ -85,14 +85,19 @@ def build(
     dedupe: Annotated[bool | None, _reading("Read a repeated line once.", "--dedupe")] = None,
     lemmas: Annotated[bool | None, _reading("Count lemmas, from a parse.", "--lemmas")] = None,
     parser: Annotated[str | None, _reading("The spaCy model (en_core_web_sm).")] = None,
-    language: Annotated[str | None, _reading("For splitting sentences (en).")] = None,
+    language: Annotated[str | None, _reading("The text's, such as de or pt-BR (en).")] = None,
     min_count: Annotated[int | None, _words("Fewest occurrences of a word (5).")] = None,
     min_docs: Annotated[int | None, _words("Fewest documents that hold a word (1).")] = None,
     max_vocab: Annotated[int | None, _words("Keep only the most frequent words.")] = None,
     drop_pattern: Annotated[
         list[str] | None, _words("Drop words in which this regular expression matches. Repeatable.")
     ] = None,
-    stop_words: Annotated[str | None, _words("english, none, or a file of words to drop.")] = None,
+    stop_words: Annotated[
+        str | None, _words("A language, none, or a file of words to drop.")
+    ] = None,
+    keep_addresses: Annotated[
+        bool | None, _words("Count URLs and e-mail addresses as words.", "--keep-addresses")
+    ] = None,
     phrases: Annotated[bool | None, _words("Merge sticky pairs and triples.", "--phrases")] = None,
     phrase_threshold: Annotated[float | None, _words("A phrase's least NPMI (0.5).")] = None,
     context: Annotated[kinds.Context | None, _contexts("What a word occurs with.")] = None,

@@ -29,6 +29,7 @@ from wordkin.store.writer import ModelWriter
 from wordkin.text.files import formats, table
 from wordkin.text.files.finding import describe_passed_over, find_files
 from wordkin.text.files.sources import Source, display
+from wordkin.text.words.language import language_warnings
 
 Locations = Sequence[str | Path]
 
@@ -73,6 +74,8 @@ class _Build:
 
     def run(self, corpus: Locations) -> Path:
         sources = self._find(corpus)
+        for warning in language_warnings(self.recipe.tokenizer.language):
+            self.progress.warn(warning)
         if self.recipe.prior:
             kept = self.predecessor.kept if self.predecessor else None
             self.prior = Prior(self.recipe, self.resources.models, kept)

@@ -60,6 +60,13 @@ def in_dictionary(word: str, language: str) -> bool:
     return word.isprintable() and _dictionary(language)(word) is not None
 
 
+def knows(language: str) -> bool:
+    """Whether the language has a dictionary or a stemmer."""
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return language in SUPPORTED_LANGUAGES or _stemmer(language) is not str
+
+
 def group_forms(
     keys: Sequence[frozenset[str]], used_alike: Callable[[int, int], bool] = lambda a, b: True
 ) -> Array:
@@ -126,7 +133,7 @@ def _stemmer(language: str) -> Callable[[str], str]:
     import Stemmer
 
     try:
-        stemmer, turn = Stemmer.Stemmer(language, 0), threading.Lock()
+        stemmer, turn = Stemmer.Stemmer({"nb": "no"}.get(language, language), 0), threading.Lock()
     except (KeyError, UnicodeError):
         return str
 
