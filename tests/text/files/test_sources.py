@@ -1,12 +1,13 @@
 import io
 import sys
+from collections import Counter
 
 import pytest
 from xopen import xopen
 
 from wordkin.errors import InputError
 from wordkin.text.files import sources
-from wordkin.text.files.sources import find_sources, read_lines, read_text
+from wordkin.text.files.sources import describe_replaced, read_lines, read_text
 
 TEXT = "The café is open.\nIt closes at nine.\n"
 COMPRESSIONS = ["", ".gz", ".bz2", ".xz", ".zst"]
@@ -84,29 +85,27 @@ def test_an_endless_line_is_refused(tmp_path, monkeypatch):
         read_text(packed(tmp_path, ""))
 
 
-def test_a_folder_gives_its_known_files_and_counts_the_rest(tmp_path):
-    wanted = ["B.TXT", "a.txt.gz", "deep (copy 2)/cafe\u0301.txt"]
-    for name in [*wanted, ".DS_Store", "photo.png", "__MACOSX/._a.txt", ".git/notes.txt"]:
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_bytes(b"\0")
-    found, passed_over = find_sources([tmp_path], [".txt"])
-    assert [source.name for source in found] == ["B.TXT", "a.txt.gz", "deep (copy 2)/café.txt"]
-    assert [source.location for source in found] == [str(tmp_path / name) for name in wanted]
-    assert passed_over == 4
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("suffix", ["", ".gz"])
+def test_a_bad_byte_deep_in_a_file_is_named_by_its_line(tmp_path, line_end, suffix):
+    sound = f"café crème{line_end}".encode() * 9000
+    with xopen(path := tmp_path / f"big.txt{suffix}", "wb", threads=0) as file:
+        file.write(sound + b"a \xff b" + sound)
+    with pytest.raises(InputError, match=r"big.txt.*, line 9001 is not utf-8.*-errors replace"):
+        read_text(path)
 
 
-def test_files_of_one_name_are_told_apart(tmp_path):
-    for folder in "ab":
-        (tmp_path / folder).mkdir()
-        packed(tmp_path / folder, "")
-    found, _ = find_sources([tmp_path / "a", tmp_path / "b"], [".txt"])
-    assert [source.name for source in found] == ["a/text.txt", "b/text.txt"]
+def test_replacing_counts_only_its_own_marks(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("é \ufffd\n".encode() + b"\xff and \xfe\n")
+    replaced = Counter()
+    lines = list(read_lines(path, errors="replace", replaced=replaced))
+    assert "".join(lines) == path.read_bytes().decode(errors="replace")
+    assert describe_replaced(replaced) == f"Replaced 2 undecodable characters, in {path} (2)."
 
 
-def test_nothing_to_read(tmp_path):
-    with pytest.raises(InputError, match=r"gone.txt does not exist"):
-        find_sources([tmp_path / "gone.txt"], [".txt"])
-    with pytest.raises(InputError, match=r"holds or matches no file"):
-        find_sources([tmp_path], [".txt"])
-    with pytest.raises(InputError, match="cannot be read"):
-        read_text(tmp_path)
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "utf-16"])
+@pytest.mark.parametrize("errors", ["strict", "replace"])
+def test_a_utf8_mark_contradicts_another_encoding(tmp_path, encoding, errors):
+    (tmp_path / "a.txt").write_text(TEXT, "utf-8-sig")
+    with pytest.raises(InputError, match=f"UTF-8 byte-order mark.*--encoding {encoding}"):
+        list(read_lines(tmp_path / "a.txt", encoding, errors=errors))

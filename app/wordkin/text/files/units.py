@@ -108,6 +108,4 @@ def _one_document(units: Iterator[Unit], number: int, record: Record) -> Iterato
 def _conllu_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Unit]:
     for sentence in conllu.read_sentences(lines, name, reading.lemmas):
         words = json.dumps(sentence.words)
-        yield Unit(
-            words, sentence.document, sentence.document_id, shown=getattr(sentence, "text", "")
-        )
+        yield Unit(words, sentence.document, sentence.document_id, shown=sentence.text)

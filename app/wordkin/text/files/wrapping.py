@@ -63,8 +63,12 @@ class LineJoiner:
         if rest[0].isupper() and not start.isupper():
             return start in ("Mc", "Mac")
         if self._is_known(closed):
-            return True
-        return len(start) > 1 and not (self._is_known(start) and self._is_known(rest))
+            # A dictionary lists both wellknown and well-known, but also really and re-ally.
+            return len(start) in (2, 3) or not self._is_known(hyphenated)
+        if self._is_known(hyphenated):
+            return False
+        is_name = start.istitle() and not rest.endswith(("ed", "ing"))  # Ash-ton, Paris-based
+        return len(start) > 1 and (is_name or not (self._is_known(start) and self._is_known(rest)))
 
     @cached_property
     def _spellings(self) -> Counter[str]:
