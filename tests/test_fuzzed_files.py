@@ -16,9 +16,9 @@ from wordkin.options import OPTION_NAMES, make_recipe
 from wordkin.recipe import Reading, Recipe
 from wordkin.store.vector_files import read_vectors
 from wordkin.text.files.sources import Source
+from wordkin.text.files.stop_lists import read_stop_words
 from wordkin.text.files.table import read_counts
 from wordkin.text.files.units import read_units
-from wordkin.text.words.stop_words import read_stop_words
 
 PIECES = [
     *"\t\n\r ,;|\"'#:_-.=[]{}\\019eé²٣\0\x1b\x85\u00a0\u2028\ufeff",
