@@ -18,6 +18,7 @@ from uvicorn.supervisors import Multiprocess
 from wordkin.api import logs
 from wordkin.api.settings import Settings
 from wordkin.errors import InputError, WordkinError
+from wordkin.text.printable import printable
 
 _KEEP_ALIVE_SECONDS = 75  # longer than load balancers', so that they are the ones to hang up
 _SILENT_WORKER_SECONDS = 10
@@ -100,7 +101,7 @@ def _worker_app(settings: Settings, url: str) -> ASGIApp:
     try:
         app.state.service.registry.open()  # in the lifespan, a failure would print a traceback
     except WordkinError as error:
-        print(f"error: {error}", file=sys.stderr, flush=True)
+        print(f"error: {printable(str(error))}", file=sys.stderr, flush=True)
         os._exit(STARTUP_FAILURE)  # the supervisor would wait out a ping to a slowly ending worker
     logs.log("serving", url=url)
     return app

@@ -9,11 +9,21 @@ import typer
 from rich import filesize
 
 from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
+from wordkin.cli.report import say
 from wordkin.errors import DamagedModel, InputError
 
 commands = typer.Typer(help="List, roll back, check and prune models.", no_args_is_help=True)
 
 OneOrAll = Annotated[str | None, typer.Argument(metavar="[NAME]", help="By default, every model.")]
+ShardsFolder = Annotated[
+    Path | None,
+    typer.Option(envvar="WORDKIN_SHARDS", help="Where updatable models keep their text."),
+]
+_SOUND = {
+    None: "is sound.",
+    "checked": "is sound, and so are its token shards.",
+    "unchecked": "is sound. Its token shards look whole, and get checksums with the next update.",
+}
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -24,12 +34,12 @@ def list_versions(name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS) 
 
     names = maintenance.chosen_names(models, name)
     if not names:
-        print(f"{models} holds no model. Make one with `wordkin build`.")
+        say(f"{models} holds no model. Make one with `wordkin build`.")
     for one in names:
         current = catalog.current(models, one)
         for version in catalog.versions(models, one):
             star = "*" if version == current else " "
-            print(f"{star} {one}@{version}  {_outline(models / one / version)}")
+            say(f"{star} {one}@{version}  {_outline(models / one / version)}")
 
 
 @commands.command()
@@ -41,22 +51,24 @@ def use(
     """Make a version current. Running servers follow."""
     from wordkin.store import maintenance
 
-    print(f"{maintenance.use(models, f'{name}@{version}' if version else name)} is now current.")
+    say(f"{maintenance.use(models, f'{name}@{version}' if version else name)} is now current.")
 
 
 @commands.command()
-def verify(name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS) -> None:
-    """Check every file against its checksum, and fail if one differs."""
+def verify(
+    name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS, shards: ShardsFolder = None
+) -> None:
+    """Check every file and kept shard against its checksum, and fail if one differs."""
     from wordkin.store import maintenance
 
     checked = faults = 0
-    for finding in maintenance.check(models, name):
-        print(finding.fault or f"{finding.label} is sound.", flush=True)
+    for finding in maintenance.check(models, name, shards):
+        say(finding.fault or f"{finding.label} {_SOUND[finding.shards]}")
         checked, faults = checked + 1, faults + bool(finding.fault)
     if faults:
         raise DamagedModel(f"{faults} of {checked} failed the check.")
     if not checked:
-        print(f"{models} holds no model.")
+        say(f"{models} holds no model.")
 
 
 @commands.command()
@@ -67,26 +79,25 @@ def prune(
     min_age: Annotated[
         str, typer.Option(help="Keep versions younger than this: 0, 90s, 30m, 12h or 7d.")
     ] = "1h",
-    shards: Annotated[
-        Path | None,
-        typer.Option(envvar="WORDKIN_SHARDS", help="Where updatable models keep their text."),
-    ] = None,
+    shards: ShardsFolder = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
     """Remove old versions, with their kept shards. The current version always stays."""
     from wordkin.store import maintenance
 
-    age = _duration(min_age)
+    age, removed = _duration(min_age), "Would remove" if dry_run else "Removed"
     for one in maintenance.chosen_names(models, name):
         done = maintenance.prune(
             models, one, keep=keep, min_age=age, shards=shards, dry_run=dry_run
         )
         for version in done.removed:
-            print(f"{'Would remove' if dry_run else 'Removed'} {one}@{version}.")
+            say(f"{removed} {one}@{version}.")
+        for version in done.stray_shards:
+            say(f"{removed} the shards of {one}@{version}, which is not in the models folder.")
         for version in done.too_young:
-            print(f"Kept {one}@{version}, which is younger than --min-age {min_age}.")
-        if not (done.removed or done.too_young):
-            print(f"{one} has nothing to prune.")
+            say(f"Kept {one}@{version}, which is younger than --min-age {min_age}.")
+        if not any(done):
+            say(f"{one} has nothing to prune.")
 
 
 def _outline(folder: Path) -> str:

@@ -2,51 +2,47 @@
 
 import os
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus.reading import SEEN_LINES, CorpusTally
+from wordkin.pipeline.corpus.reading import CorpusTally
 from wordkin.pipeline.refine.contrast import Neighborhoods
-from wordkin.store import catalog
-from wordkin.store.model import Model
-
-_TALLY, _BASIS, _NEIGHBORHOODS = "ledger.json", "basis.npy", "neighborhoods.npz"
+from wordkin.store.kept_shards import BASIS, NEIGHBORHOODS, SEEN_LINES, TALLY, seal, verify_shards
+from wordkin.store.model import Model, verify
 
 
 def keep_basis(folder: Path, basis: Array) -> None:
-    np.save(folder / _BASIS, basis)
+    np.save(folder / BASIS, basis)
 
 
 def keep_neighborhoods(folder: Path, neighborhoods: Neighborhoods) -> None:
-    np.savez(folder / _NEIGHBORHOODS, ids=neighborhoods.ids, counts=neighborhoods.counts)
+    np.savez(folder / NEIGHBORHOODS, ids=neighborhoods.ids, counts=neighborhoods.counts)
 
 
-def keep_shards(folder: Path, tally: CorpusTally, version: str) -> Path:
-    (folder / _TALLY).write_text(tally.model_dump_json(), encoding="utf-8")
-    for path in folder.rglob("*"):
-        catalog.sync(path)
-    return folder.rename(folder.parent / version)
+def keep_shards(
+    folder: Path, tally: CorpusTally, version: str, predecessor: "Predecessor | None"
+) -> Path:
+    (folder / TALLY).write_text(tally.model_dump_json(), encoding="utf-8")
+    return seal(folder, version, predecessor.checksums if predecessor else {})
 
 
-@dataclass(frozen=True)
 class Predecessor:
-    model: Model
-    kept: Path
-
-    def __post_init__(self) -> None:
-        if not (self.kept / _TALLY).is_file():
+    def __init__(self, model: Model, kept: Path) -> None:
+        self.model, self.kept = model, kept
+        if not kept.is_dir():
             raise InputError(
-                f"{self.model.label} has no token shards in {self.kept.parent}. Build it with "
+                f"{model.label} has no token shards in {kept.parent}. Build it with "
                 "--updatable, or say where they are with --shards."
             )
+        verify(model.folder)
+        self.checksums = verify_shards(kept, model.manifest)
 
     def share_shards(self, folder: Path) -> CorpusTally:
         """Shards never change, so versions share them as hard links."""
-        tally = CorpusTally.model_validate_json((self.kept / _TALLY).read_bytes())
+        tally = CorpusTally.model_validate_json((self.kept / TALLY).read_bytes())
         for name in tally.shards:
             shutil.copytree(self.kept / name, folder / name, copy_function=os.link)
         if (self.kept / SEEN_LINES).exists():
@@ -55,9 +51,9 @@ class Predecessor:
 
     def basis(self, words: list[str]) -> Array | None:
         """The old U in the new words' order, with zeros for new words."""
-        if not (self.kept / _BASIS).exists():
+        if not (self.kept / BASIS).exists():
             return None
-        old_basis = np.load(self.kept / _BASIS, mmap_mode="r")
+        old_basis = np.load(self.kept / BASIS, mmap_mode="r")
         new, old = self._shared(words)
         basis = np.zeros((len(words), old_basis.shape[1]), np.float32)
         for span in spans(len(new), 8192):
@@ -66,9 +62,9 @@ class Predecessor:
 
     def neighborhoods(self, words: list[str]) -> Neighborhoods | None:
         """The old ones, in the new words' order and numbers."""
-        if not (self.kept / _NEIGHBORHOODS).exists():
+        if not (self.kept / NEIGHBORHOODS).exists():
             return None
-        with np.load(self.kept / _NEIGHBORHOODS) as file:
+        with np.load(self.kept / NEIGHBORHOODS) as file:
             before = Neighborhoods(**file)
         new, old = self._shared(words)
         renumbered = np.full(len(before.ids) + 1, -1, np.int32)  # the last place serves -1 itself

@@ -34,15 +34,31 @@ def model_lock(model: Path) -> AbstractContextManager[None]:
 def clear_leftovers(parent: Path) -> None:
     """Remove the scratch folders of dead builds. The caller holds the lock on `parent`."""
     for folder in parent.glob(f"{_SCRATCH_PREFIX}*"):
-        with suppress(OSError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
-            shutil.rmtree(folder)
+        if not is_in_use(folder):
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def is_in_use(folder: Path) -> bool:
+    """Whether a live build holds a folder that `scratch` gave it, even under another name."""
+    with suppress(OSError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
+        return False
+    return True
+
+
+def discard(folder: Path) -> None:
+    """Make it a leftover in one rename: nobody can open half of it, and a full disk allows it."""
+    folder.rename(_scratch_name(folder.parent))
+
+
+def _scratch_name(parent: Path) -> Path:
+    return parent / f"{_SCRATCH_PREFIX}{uuid.uuid4().hex[:12]}"
 
 
 @contextmanager
 def scratch(parent: Path) -> Iterator[Path]:
     """A hidden folder that goes when the build ends, or else when the next one starts."""
     parent.mkdir(parents=True, exist_ok=True)
-    folder = parent / f"{_SCRATCH_PREFIX}{uuid.uuid4().hex[:12]}"
+    folder = _scratch_name(parent)
     with ExitStack() as stack:
         with _locked(parent):
             clear_leftovers(parent)

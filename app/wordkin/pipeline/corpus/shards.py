@@ -10,6 +10,7 @@ from wordkin.arrays import Array
 from wordkin.pipeline.corpus.packed_words import grouped
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import fresh_path
+from wordkin.store.kept_shards import shard_file
 from wordkin.store.parts import pack_names
 
 # A token stream holds word ids and these marks.
@@ -28,7 +29,7 @@ class Shard:
     folder: Path
 
     def __getitem__(self, name: str) -> Array:
-        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r"))
+        return np.asarray(np.load(shard_file(self.folder, name), mmap_mode="r"))
 
     def names(self, buckets: slice = slice(0, BUCKETS)) -> Array:
         start, stop = self["bucket_bytes"][[buckets.start, buckets.stop]]
@@ -69,7 +70,7 @@ def save_shard(
     folder = fresh_path(parent)
     folder.mkdir()
     for name, array in arrays.items():
-        np.save(folder / name, array)
+        np.save(shard_file(folder, name), array)
     return Shard(folder)
 
 
