@@ -4,14 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordkin.system import check_system
+
 if TYPE_CHECKING:
     from wordkin.query.space import Space
 
 Location = str | Path
 
 
-def load(model: Location, models: Location = "models") -> "Space":
-    """Open `NAME` or `NAME@VERSION` under `models`, or the path of a model or of a version."""
+def load(model: Location, models: Location = "models", *, checksums: bool = False) -> "Space":
+    """Open `NAME` or `NAME@VERSION` under `models`, or the path of a model or of a version.
+
+    Its files' sizes are checked. `checksums` also reads every byte, as `models verify` does.
+    """
     from wordkin.query.space import Space
     from wordkin.store import catalog
     from wordkin.store.model import Model
@@ -20,7 +25,7 @@ def load(model: Location, models: Location = "models") -> "Space":
     folder = (
         catalog.locate_path(Path(model)) if is_path else catalog.locate(Path(models), str(model))
     )
-    return Space(Model(folder))
+    return Space(Model(folder, checksums=checksums))
 
 
 def build(
@@ -33,6 +38,7 @@ def build(
     **options: Any,
 ) -> "Space":
     """Build, publish and open a model. Options are the flags of `wordkin build`: `min_count=2`."""
+    check_system()
     from wordkin.options import make_recipe
     from wordkin.pipeline import build as pipeline
     from wordkin.pipeline.runtime.resources import split_resources
@@ -46,6 +52,7 @@ def update(
     name: str, new_text: Location | Sequence[Location], models: Location = "models", **options: Any
 ) -> "Space":
     """Publish and open a version with more text. Options are the flags of `wordkin update`."""
+    check_system()
     from wordkin.pipeline import build as pipeline
     from wordkin.pipeline.runtime.resources import split_resources
 

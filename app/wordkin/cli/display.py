@@ -13,6 +13,7 @@ from rich.console import Console
 
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store.model import Model
+from wordkin.text.printable import printable
 
 _SECONDS_BETWEEN_LINES = 30
 _SMALL_CORPUS = 10_000_000  # tokens
@@ -63,10 +64,10 @@ class Display(Progress):
         self.show_note(f"{stage:<10} {seconds:6.1f} s")
 
     def show_note(self, message: str) -> None:
-        self._console.print(message)
+        self._console.print(printable(message))
 
     def show_warning(self, message: str) -> None:
-        self._console.print(f"warning: {message}", style="yellow")
+        self._console.print(f"warning: {printable(message)}", style="yellow")
 
 
 def print_summary(model: Model, models: Path) -> None:
@@ -86,7 +87,7 @@ def print_summary(model: Model, models: Path) -> None:
         else:
             print(f"Mean cosine with the vectors of {lineage.version}: {lineage.mean_cosine:.3f}.")
     folder = "" if models == Path("models") else f" --models {shlex.quote(str(models))}"
-    print(f"Serve it with: wordkin serve{folder} --default-model {model.name}")
+    print(printable(f"Serve it with: wordkin serve{folder} --default-model {model.name}"))
     small = manifest.corpus and manifest.corpus.tokens < _SMALL_CORPUS
     if small and manifest.dim and not manifest.prior:
         print("This corpus is small. For better neighbours and more words, add --prior general.")

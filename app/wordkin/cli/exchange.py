@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
+from wordkin.cli.report import say
 from wordkin.errors import InputError
 
 PhraseJoiner = Annotated[
@@ -83,7 +84,7 @@ def export(
     from wordkin.store import catalog, exporting
     from wordkin.store.model import Model
 
-    lexicon = Lexicon(Model(catalog.locate(models, name)))
+    lexicon = Lexicon(Model(catalog.locate(models, name), checksums=True))
     if format == "synonyms":
         _refuse_idle(format, normalize=normalize or None, phrase_joiner=phrase_joiner)
         rules = synonym_lines(
@@ -119,4 +120,4 @@ def _refuse_idle(format: str, **options: object) -> None:
 
 
 def _say(message: str) -> None:
-    print(message, file=sys.stderr)  # the export itself may be on standard output
+    say(message, sys.stderr)  # the export itself may be on standard output

@@ -208,7 +208,7 @@ class _Build:
         version = publishing.new_version()
         with ExitStack() as unless_published:
             if self.updatable:
-                kept = updating.keep_shards(shards, self.tally, version)
+                kept = updating.keep_shards(shards, self.tally, version, self.predecessor)
                 unless_published.callback(shutil.rmtree, kept)
             replacing = old.version if old else None
             published = publishing.publish(writer.folder, version, replacing=replacing)

@@ -77,10 +77,10 @@ class Model:
     Every file is mapped here, so the model keeps working after its folder is pruned.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, checksums: bool = False) -> None:
         self.folder = folder
         self.name, self.version, self.label = folder.parent.name, folder.name, label(folder)
-        self.manifest = verify(folder, checksums=False)
+        self.manifest = verify(folder, checksums=checksums)
         vocabulary = self._map("vocabulary", parts.Vocabulary)
         if vocabulary is None:
             raise _damaged(folder, f"{MANIFEST} lists no vocabulary")
