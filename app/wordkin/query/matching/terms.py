@@ -6,6 +6,7 @@ from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
+from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.text import Occurrence, Reader, check_length
 from wordkin.query.matching.traits import Traits, traits
 from wordkin.text.words.tokenizer import Token
@@ -24,17 +25,21 @@ class Query(NamedTuple):
     weights: Array
 
 
+def check_query(lexicon: Lexicon, query: str) -> None:
+    check_length([query], MAX_QUERY_CHARACTERS, "A query")
+    if (words := len({token.word for token in lexicon.tokens(query)})) > MAX_QUERY_WORDS:
+        raise LimitExceeded(
+            f"A query may have {MAX_QUERY_WORDS} different words, not {words:,}. "
+            "Shorten it; /compare takes longer texts."
+        )
+
+
 def read_query(reader: Reader, query: str) -> Query:
     """A repeated word counts once, at its first place."""
-    check_length([query], MAX_QUERY_CHARACTERS, "A query")
+    check_query(reader.lexicon, query)
     first: dict[str, Token] = {}
     for token in reader.lexicon.tokens(query):
         first.setdefault(token.word, token)
-    if len(first) > MAX_QUERY_WORDS:
-        raise LimitExceeded(
-            f"A query may have {MAX_QUERY_WORDS} different words, not {len(first):,}. "
-            "Shorten it; /compare takes longer texts."
-        )
     words = traits(reader, reader.ids(first))
     weights = words.weights()
     weights /= weights.sum() or 1

@@ -22,6 +22,7 @@ MAX_PAIRS = 25_000_000  # of different words, one from each side
 # Set on the training files of STS-B and TrecQA.
 VARIANT = 0.875  # exact in float32, so that a match can be compared with it
 RELATED = 0.5  # at most: words used alike are often rivals, such as piano and flute
+ACCEPTABLE = 0.25  # the least match that a reader would take for one
 _MISSPELT_LETTERS = range(5, 41)  # shorter words lie a slip apart by chance, and longer are slow
 
 

@@ -1,28 +1,39 @@
-"""Finding the documents of a model that has them as its contexts, as LSA does."""
+"""Finding documents: those that a model keeps, or else those that are an LSA model's contexts."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
 
 import numpy as np
 from pydantic import BaseModel, Field
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from wordkin.arrays import Array, top, unit
+from wordkin.arrays import Array, top
 from wordkin.errors import Unanswerable, UnknownDocument
-from wordkin.formulas import association
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.lexicon import Answer, Lexicon
-from wordkin.query.core.scopes import counts_in, recipe_of
+from wordkin.query.matching.terms import check_query
+from wordkin.query.texts import lsa
+from wordkin.query.texts.excerpts import Excerpt, best_excerpt, wanted_words
+from wordkin.query.texts.search import best_documents, term_weights
+from wordkin.query.texts.search_terms import Term, document_terms, query_terms
 from wordkin.query.vectors.geometry import SpaceName
-from wordkin.query.vectors.selection import Reason
-from wordkin.query.vectors.sparse import as_matrix, weighted_part
+from wordkin.query.vectors.selection import Reason, unless_none
+from wordkin.query.vectors.sparse import weighted_part
+from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.parts import Documents
+from wordkin.store.search_index import SearchIndex
+
+_SUGGEST_AMONG = 20_000  # ids, so that a miss stays cheap
 
 
 class Hit(BaseModel):
     id: str
-    score: float = Field(description="A cosine.")
+    score: float = Field(description="From 0 to 1 for kept documents, and otherwise a cosine.")
+    title: Annotated[str | None, unless_none("A kept document's, if it has one.")] = None
+    passage: Annotated[Excerpt | None, unless_none("A kept document's best one.")] = None
 
 
 class _Hits(Answer):
@@ -32,7 +43,7 @@ class _Hits(Answer):
 
 
 class DocumentSearch(_Hits):
-    words: list[str] = Field(description="The query's words that the vocabulary has.")
+    words: list[str] = Field(description="The query's words that the documents have, in any form.")
     unknown_words: list[str]
 
 
@@ -43,26 +54,24 @@ class SimilarDocuments(_Hits):
 def search_documents(
     lexicon: Lexicon, query: str, k: int = 10, *, min_score: float | None = None
 ) -> DocumentSearch:
-    """The query is weighed as one more document would be, and compared by cosine."""
+    """Kept documents are found by words, forms and meaning, and an LSA model's by cosine."""
     check_whole("k", k)
     check_number("min_score", min_score)
-    documents = _documents(lexicon)
-    counted = Counter(token.word for token in lexicon.tokens(query))
-    known = [word for word in counted if word in lexicon.ids]
-    ids = np.array([lexicon.ids[word] for word in known], np.int64)
-    counts = np.array([counted[word] for word in known], np.float64)
-    weights = _weights(lexicon, ids, counts) * documents.word_weights[ids]
-    if documents.basis is None:
-        cosines = _sparse_cosines(lexicon, documents, ids, weights)
-    else:
-        cosines = _dense_cosines(documents, weights @ documents.basis[ids])
+    kept, index = lexicon.model.kept_documents, lexicon.model.search
+    if kept is None or index is None:
+        return _search_columns(lexicon, query, k, min_score)
+    check_query(lexicon, query)
+    typed = dict.fromkeys(lexicon.tokenizer.words(query))
+    terms = query_terms(lexicon, index, query)
+    found = {term.word for term in terms if term.strength == 1}
+    found |= set(filter(lexicon.language.is_function_word, typed))
     return DocumentSearch(
         model=lexicon.label,
-        space="sparse" if documents.unit is None else "dense",
-        documents=_hits(documents, cosines, k, min_score),
-        reason="No word of the query has any weight in this model." if cosines is None else None,
-        words=known,
-        unknown_words=[word for word in counted if word not in lexicon.ids],
+        space="dense",
+        documents=_kept_hits(lexicon, kept, index, terms, k, min_score),
+        reason=None if terms else "No document has any word of the query.",
+        words=[word for word in typed if word in found],
+        unknown_words=[word for word in typed if word not in found],
     )
 
 
@@ -72,92 +81,92 @@ def similar_documents(
     """The documents closest to one of the corpus's own, which is left out."""
     check_whole("k", k)
     check_number("min_score", min_score)
-    documents = _documents(lexicon)
-    column = _column(lexicon, documents, str(id))
-    if documents.unit is None:
-        weighted = weighted_part(lexicon)
-        cells = np.flatnonzero(weighted.indices == column)
-        words = np.searchsorted(weighted.indptr, cells, "right") - 1
-        cosines = _sparse_cosines(lexicon, documents, words, weighted.data[cells])
-    else:
-        cosines = _dense_cosines(documents, documents.unit[column])
-    if cosines is not None:
-        cosines[column] = np.nan
+    id, kept, index = str(id), lexicon.model.kept_documents, lexicon.model.search
+    if kept is None or index is None:
+        return _similar_columns(lexicon, id, k, min_score)
+    number = kept.find(id)
+    if number is None and (number := kept.find(id.strip())) is None:
+        _refuse(lexicon, id, [kept.id(other) for other in range(min(len(kept), _SUGGEST_AMONG))])
+    own = kept[number]
+    terms = document_terms(lexicon, index, f"{own.title or ''}\n{own.text}")
+    hits = _kept_hits(lexicon, kept, index, terms, k + 1, min_score)
+    return SimilarDocuments(
+        model=lexicon.label,
+        id=own.id,
+        space="dense",
+        documents=[hit for hit in hits if hit.id != own.id][:k],
+        reason=None if terms else "This document shares no word with another.",
+    )
+
+
+def _kept_hits(
+    lexicon: Lexicon,
+    kept: KeptDocuments,
+    index: SearchIndex,
+    terms: list[Term],
+    k: int,
+    min_score: float | None,
+) -> list[Hit]:
+    wanted, hits = wanted_words(terms, term_weights(index, terms).tolist()), []
+    for number, passage, exact_score in best_documents(lexicon, index, terms, k):
+        if (score := round(exact_score, 6)) >= (min_score or 0):
+            start, _, first_byte, last_byte = index.passage_spans[passage].tolist()
+            shown = best_excerpt(
+                lexicon, kept.excerpt(number, first_byte, last_byte), start, wanted
+            )
+            hits.append(
+                Hit(id=kept.id(number), score=score, title=kept.title(number), passage=shown)
+            )
+    return hits
+
+
+def _search_columns(
+    lexicon: Lexicon, query: str, k: int, min_score: float | None
+) -> DocumentSearch:
+    documents = _columns(lexicon)
+    counted = Counter(token.word for token in lexicon.tokens(query))
+    general = lexicon.manifest.corpus_words  # a prior's own words are in no document
+    known = {word: n for word, n in counted.items() if lexicon.ids.get(word, general) < general}
+    cosines = lsa.query_cosines(lexicon, documents, known)
+    return DocumentSearch(
+        model=lexicon.label,
+        space="sparse" if documents.unit is None else "dense",
+        documents=_column_hits(documents, cosines, k, min_score),
+        reason="No word of the query has any weight in this model." if cosines is None else None,
+        words=list(known),
+        unknown_words=[word for word in counted if word not in known],
+    )
+
+
+def _similar_columns(
+    lexicon: Lexicon, id: str, k: int, min_score: float | None
+) -> SimilarDocuments:
+    documents = _columns(lexicon)
+    columns = weighted_part(lexicon).context_ids
+    column = columns.get(id, columns.get(id.strip()))
+    if column is None:
+        _refuse(lexicon, id, documents.ids)
+    cosines = lsa.document_cosines(lexicon, documents, column)
+    weightless = "No word of this document has any weight in this model."
     return SimilarDocuments(
         model=lexicon.label,
         id=documents.ids[column],
         space="sparse" if documents.unit is None else "dense",
-        documents=_hits(documents, cosines, k, min_score),
-        reason="No word of this document has any weight in this model."
-        if cosines is None
-        else None,
+        documents=_column_hits(documents, cosines, k, min_score),
+        reason=weightless if cosines is None else None,
     )
 
 
-def _documents(lexicon: Lexicon) -> Documents:
+def _columns(lexicon: Lexicon) -> Documents:
     if lexicon.model.documents is None:
-        raise Unanswerable(f"{lexicon.label} has no documents. Build a model with --recipe lsa.")
+        raise Unanswerable(
+            f"{lexicon.label} has no documents. Build it with --keep-documents, "
+            "or with --recipe lsa to find ids without keeping any text."
+        )
     return lexicon.model.documents
 
 
-def _column(lexicon: Lexicon, documents: Documents, id: str) -> int:
-    columns = weighted_part(lexicon).context_ids
-    for name in (id, id.strip()):
-        if name in columns:
-            return columns[name]
-    near = process.extract(id, documents.ids, scorer=OSA.distance, score_cutoff=2, limit=3)
-    examples = [name for name, _, _ in near] or documents.ids[:3]
-    raise UnknownDocument(
-        f"{lexicon.label} has no document {id!r}. Its ids include {', '.join(map(repr, examples))}."
-    )
-
-
-def _weights(lexicon: Lexicon, ids: Array, counts: Array) -> Array:
-    """The cells of a new column, before each word's own weight, with the corpus's margins."""
-    view, table = recipe_of(lexicon).views[0], counts_in(lexicon, "document")
-    totals = table.row_sums[ids].astype(np.float64)
-    if view.weighting in ("pmi", "ppmi", "log-ratio"):
-        k, added = view.add_k, view.add_k * len(table.row_sums)
-        share = (counts.sum() + added) ** view.alpha / np.sum(
-            np.add(table.column_sums, added, dtype=np.float64) ** view.alpha
-        )
-        totals += k * len(table.column_sums)
-        ratios = association.ratio(counts + k, totals * view.shift, share)
-        if view.weighting == "log-ratio":
-            return np.asarray(np.log1p(ratios))
-        return np.asarray(np.log2(ratios if view.weighting == "pmi" else np.maximum(ratios, 1)))
-    if view.weighting == "coals":
-        length = min(counts.sum(), table.total)
-        r = association.correlation(counts, totals, length, table.total)
-        return np.asarray(np.sqrt(np.maximum(r, 0)))
-    local = {
-        "binary": np.ones(len(ids)),
-        "probability": counts / totals,
-        "log-entropy": np.log1p(counts),
-    }
-    return local.get(view.weighting, counts)
-
-
-def _dense_cosines(documents: Documents, vector: Array) -> Array | None:
-    """NaN for a document with a zero vector, and None for such a query."""
-    if documents.unit is None or not vector.any():
-        return None
-    cosines = documents.unit @ unit(vector).astype(np.float32)
-    exactly_zero = np.flatnonzero(cosines == 0)
-    cosines[exactly_zero[~documents.unit[exactly_zero].any(axis=1)]] = np.nan
-    return np.asarray(cosines)
-
-
-def _sparse_cosines(
-    lexicon: Lexicon, documents: Documents, words: Array, weights: Array
-) -> Array | None:
-    if not weights.any():
-        return None
-    products = unit(weights).astype(np.float32) @ as_matrix(weighted_part(lexicon))[words]
-    return np.asarray(products / np.where(documents.lengths > 0, documents.lengths, np.nan))
-
-
-def _hits(
+def _column_hits(
     documents: Documents, cosines: Array | None, k: int, min_score: float | None
 ) -> list[Hit]:
     if cosines is None:
@@ -166,3 +175,11 @@ def _hits(
     eligible = np.flatnonzero(scores >= (-1 if min_score is None else min_score))
     best = eligible[top(scores[eligible], k)]
     return [Hit(id=documents.ids[i], score=scores.item(i)) for i in best]
+
+
+def _refuse(lexicon: Lexicon, id: str, ids: Sequence[str]) -> NoReturn:
+    near = process.extract(id, ids, scorer=OSA.distance, score_cutoff=2, limit=3)
+    examples = [name for name, _, _ in near] or ids[:3]
+    raise UnknownDocument(
+        f"{lexicon.label} has no document {id!r}. Its ids include {', '.join(map(repr, examples))}."
+    )

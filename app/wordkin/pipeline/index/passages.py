@@ -1,0 +1,97 @@
+"""Cutting the kept documents into passages, and counting each passage's words."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import accumulate, chain, count, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from wordkin.arrays import Array, Rows
+from wordkin.pipeline.runtime.blocks import Block, Matrix, save_block
+from wordkin.pipeline.runtime.runner import Runner
+from wordkin.recipe import Recipe
+from wordkin.store.kept_documents import KeptDocument, KeptDocuments
+from wordkin.text.words.compounds import parts
+from wordkin.text.words.language import Language
+
+# Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
+_PASSAGE = 1600  # characters: shorter ones show less of their topic, and longer ones blur it
+_OPENING = 16  # words at a document's start, which tend to say what it is about
+_OPENING_REPEATS = 2  # so they count this many times more
+
+_SLACK = 300  # characters by which a cut may move to meet a sentence's end
+_LONGEST_TITLE = 200  # characters that every passage of the document counts as its own
+_LONGEST_WORD = 200
+_BLOCK_TOKENS = 1_000_000
+_REMEMBERED_RUNS = 2**16
+
+
+class Passages(NamedTuple):
+    words: list[str]
+    counts: Matrix  # passages by words
+    documents: Array
+    spans: Array  # as `SearchIndex.passage_spans`
+
+
+def count_passages(runner: Runner, kept: KeptDocuments, recipe: Recipe) -> Passages:
+    numbers = defaultdict[str, int](count().__next__)
+    numbers_in = _word_numbers(recipe, numbers)
+    documents, spans, blocks = array("i"), array("q"), list[Block]()
+    tokens, ends = array("i"), [0]
+    for number in range(len(kept)):
+        for span, text in _passages(kept[number], recipe.language):
+            if len(tokens) >= _BLOCK_TOKENS:
+                blocks.append(_block(runner, len(documents), tokens, ends, len(numbers)))
+                tokens, ends = array("i"), [0]
+                runner.progress.show_step(number, len(kept))
+            documents.append(number)
+            spans.extend(span)
+            tokens.extend(chain.from_iterable(map(numbers_in, text.split())))
+            ends.append(len(tokens))
+    blocks.append(_block(runner, len(documents), tokens, ends, len(numbers)))
+    counts = Matrix(blocks, len(numbers))
+    return Passages(list(numbers), counts, np.array(documents), np.array(spans).reshape(-1, 4))
+
+
+def _word_numbers(recipe: Recipe, numbers: dict[str, int]) -> Callable[[str], list[int]]:
+    """No token crosses white space, so each run between spaces is tokenised once."""
+
+    @lru_cache(_REMEMBERED_RUNS)
+    def numbers_in(run: str) -> list[int]:
+        words = [each for word in recipe.tokenizer.words(run) for each in (word, *parts(word))]
+        return [numbers[word] for word in words if len(word) <= _LONGEST_WORD]
+
+    return numbers_in
+
+
+def _passages(document: KeptDocument, language: Language) -> Iterator[tuple[tuple[int, ...], str]]:
+    """Each passage's span, and the text whose words it counts."""
+    text, title, first_byte = document.text, (document.title or "")[:_LONGEST_TITLE], 0
+    pieces = max(round(len(text) / _PASSAGE), 1)
+    cuts = [_cut_near(text, len(text) * piece // pieces, language) for piece in range(1, pieces)]
+    for start, end in pairwise([0, *cuts, len(text)]):
+        own = text[start:end]
+        opening = [] if start else own.split(maxsplit=_OPENING)[:_OPENING] * _OPENING_REPEATS
+        last_byte = first_byte + len(own.encode())
+        yield (start, end, first_byte, last_byte), " ".join([title, own, *opening])
+        first_byte = last_byte
+
+
+def _cut_near(text: str, place: int, language: Language) -> int:
+    """The nearest end of a sentence, or failing that of a word."""
+    around = text[place - _SLACK : place + _SLACK]
+    ends = list(accumulate(map(len, language.sentences(around))))[:-1]
+    ends = ends or [end for end, character in enumerate(around, 1) if character.isspace()]
+    return place - _SLACK + min(ends, key=lambda end: abs(end - _SLACK), default=_SLACK)
+
+
+def _block(runner: Runner, stop: int, tokens: "array[int]", ends: list[int], words: int) -> Block:
+    """The passages that come just before number `stop`."""
+    height, ones = len(ends) - 1, np.ones(len(tokens), np.uint32)
+    csr = sparse.csr_array((ones, np.array(tokens), ends), shape=(height, words))
+    csr.sum_duplicates()
+    return save_block(runner.folder, stop - height, Rows(csr.indptr, csr.indices, csr.data))

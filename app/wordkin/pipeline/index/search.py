@@ -1,0 +1,115 @@
+"""The search index of the kept documents: postings, topics, and a vector for each passage."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from wordkin.arrays import Array, Rows, unit
+from wordkin.formulas.retrieval import bm25_idf, log_tfidf
+from wordkin.pipeline.index.passages import Passages, count_passages
+from wordkin.pipeline.index.topics import learn_topics
+from wordkin.pipeline.runtime.blocks import Matrix, as_csr, transpose
+from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.recipe import Recipe
+from wordkin.store.kept_documents import KeptDocuments
+from wordkin.store.search_index import hashed_keys
+from wordkin.store.writer import ModelWriter
+from wordkin.text.words.language import Language
+
+_MOST_REPEATS = 255  # of a word in a passage
+
+
+def store_search_index(
+    runner: Runner,
+    writer: ModelWriter,
+    kept: KeptDocuments,
+    recipe: Recipe,
+    vocabulary: Sequence[str],
+    vectors: Array | None,
+) -> None:
+    """`vectors` has a row for each word of the model's `vocabulary`."""
+    passages = count_passages(runner, kept, recipe)
+    _store_words(writer, passages.words, recipe.language)
+    _store_passages(writer, passages)
+    holding = _store_postings(runner, writer, passages.counts)
+    topics = learn_topics(runner, passages, holding, recipe.language)
+    writer.arrays("search", topic_rows=topics.rows, topic_basis=topics.basis)
+    writer.arrays("search", passage_topics=_stacked(runner, map(topics.of, passages.counts)))
+    if vectors is not None:
+        means = _mean_vectors(passages, holding, recipe.language, vocabulary, vectors)
+        writer.arrays("search", passage_vectors=_stacked(runner, means))
+    passages.counts.delete()
+
+
+def _store_words(writer: ModelWriter, words: list[str], language: Language) -> None:
+    keys, key_words = array("I"), array("i")
+    for number, word in enumerate(words):
+        for key in hashed_keys(language, word):
+            keys.append(key)
+            key_words.append(number)
+    order = np.argsort(keys, kind="stable")
+    writer.arrays(
+        "search",
+        spellings=np.frombuffer("".join(words).encode(), np.uint8),
+        spelling_bounds=np.cumsum([0, *(len(word.encode()) for word in words)]),
+        keys=np.array(keys)[order],
+        key_words=np.array(key_words)[order],
+    )
+
+
+def _store_passages(writer: ModelWriter, passages: Passages) -> None:
+    lengths = np.concatenate([rows.sums(rows.data) for rows in passages.counts])
+    document_lengths = np.bincount(passages.documents, lengths)
+    writer.arrays(
+        "search",
+        passage_documents=passages.documents,
+        passage_spans=passages.spans,
+        passage_lengths=(lengths / (lengths.mean() or 1)).astype(np.float32),
+        document_lengths=(document_lengths / (document_lengths.mean() or 1)).astype(np.float32),
+    )
+
+
+def _store_postings(runner: Runner, writer: ModelWriter, counts: Matrix) -> Array:
+    """Returns the number of passages that hold each word."""
+    by_word = transpose(runner, counts)
+    holding = by_word.row_sizes()
+    repeats = (rows.data.clip(max=_MOST_REPEATS).astype(np.uint8) for rows in by_word)
+    writer.arrays("search", posting_bounds=np.concatenate([[0], np.cumsum(holding)]))
+    writer.arrays("search", posting_passages=_stacked(runner, (rows.indices for rows in by_word)))
+    writer.arrays("search", posting_counts=_stacked(runner, repeats))
+    by_word.delete()
+    return holding
+
+
+def _mean_vectors(
+    passages: Passages,
+    holding: Array,
+    language: Language,
+    vocabulary: Sequence[str],
+    vectors: Array,
+) -> Iterator[Array]:
+    """Each passage's mean word vector, at half precision, as a search reads only a few."""
+    ids = {word: id for id, word in enumerate(vocabulary) if not language.is_function_word(word)}
+    id_of = np.array([ids.get(word, -1) for word in passages.words], np.int32)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    idf = bm25_idf(holding, passages.counts.height)
+    for rows in passages.counts:
+        known = rows.where((id_of[rows.indices] >= 0) & (lengths[id_of[rows.indices]] > 0))
+        words = id_of[known.indices]
+        weights = log_tfidf(known.data, idf[known.indices] / lengths[words])
+        sums = as_csr(Rows(known.indptr, words, weights), len(vectors)) @ vectors
+        yield unit(sums).astype(np.float16)
+
+
+def _stacked(runner: Runner, blocks: Iterable[Array]) -> Array:
+    """The blocks one below the other, in a file, so that they need no share of the memory."""
+    path, height = fresh_path(runner.folder), 0
+    with path.open("wb") as file:
+        for block in blocks:
+            file.write(block.tobytes())
+            height += len(block)
+    shape = (height, *block.shape[1:])
+    if not path.stat().st_size:  # an empty file cannot be mapped
+        return np.zeros(shape, block.dtype)
+    return np.memmap(path, block.dtype, "r", shape=shape)

@@ -1,0 +1,90 @@
+"""The few sentences of a passage that show why a search found it."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.text import Occurrence
+from wordkin.query.matching.word_match import Match, kind_of
+from wordkin.query.texts.search_terms import Term
+from wordkin.text.words.compounds import part_tokens
+from wordkin.text.words.tokenizer import Token
+
+_CHARACTERS = 600  # at most, unless one sentence is longer
+
+
+class MatchedWord(Match, Occurrence):
+    start: int = Field(description="In code points, into the document's text.")
+    query: str = Field(description="The word that was looked for.")
+
+
+class Excerpt(BaseModel):
+    text: str
+    start: int = Field(description="In code points, into the document's text.")
+    end: int
+    matched: list[MatchedWord] = Field(description="In order; none where only the topic matched.")
+
+
+class Wanted(NamedTuple):
+    query: str
+    match: float
+    weight: float
+
+
+def wanted_words(terms: list[Term], weights: list[float]) -> dict[str, Wanted]:
+    """For each word of the documents that matches, the term that it matches best."""
+    wanted: dict[str, Wanted] = {}
+    for term, weight in zip(terms, weights, strict=True):
+        for form, match in term.forms.items():
+            if form not in wanted or match > wanted[form].match:
+                wanted[form] = Wanted(term.word, match, weight)
+    return wanted
+
+
+def best_excerpt(lexicon: Lexicon, passage: str, offset: int, wanted: dict[str, Wanted]) -> Excerpt:
+    """`offset` is where the passage starts in its document."""
+    found = _occurrences(lexicon, passage, wanted)
+    ends = list(accumulate(map(len, lexicon.language.sentences(passage)))) or [len(passage)]
+
+    def within(span: tuple[int, int]) -> list[Token]:
+        return [token for token in found if span[0] <= token.start and token.end <= span[1]]
+
+    def merit(span: tuple[int, int]) -> tuple[float, int]:
+        held = [wanted[token.word] for token in within(span)]
+        return sum({word.query: word.weight for word in held}.values()), len(held)
+
+    # An excerpt starts with a sentence that matches, since an answer tends to follow its subject.
+    starts = {max([0, *(end for end in ends if end <= token.start)]) for token in found} or {0}
+    start, end = max((_sentences_from(start, ends) for start in sorted(starts)), key=merit)
+    text = passage[start:end].strip()
+    matched = [_matched(token, offset, wanted[token.word]) for token in within((start, end))]
+    start = offset + passage.index(text, start)
+    return Excerpt(text=text, start=start, end=start + len(text), matched=matched)
+
+
+def _occurrences(lexicon: Lexicon, text: str, wanted: dict[str, Wanted]) -> list[Token]:
+    found = []
+    for token in lexicon.tokenizer.tokens(text):
+        if token.word in wanted:
+            found.append(token)
+        elif not token.word.isalnum():
+            found += [p for p in part_tokens(lexicon.tokenizer, text, token) if p.word in wanted]
+    return found
+
+
+def _sentences_from(start: int, ends: list[int]) -> tuple[int, int]:
+    later = [end for end in ends if end > start] or [start]
+    return start, max((end for end in later if end - start <= _CHARACTERS), default=later[0])
+
+
+def _matched(token: Token, offset: int, wanted: Wanted) -> MatchedWord:
+    return MatchedWord(
+        word=token.word,
+        start=offset + token.start,
+        end=offset + token.end,
+        kind=kind_of(wanted.match),
+        match=round(wanted.match, 6),
+        query=wanted.query,
+    )

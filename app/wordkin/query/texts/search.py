@@ -1,0 +1,100 @@
+"""Scoring the kept documents by their words, their topics and their words' meanings."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array, top, unit
+from wordkin.formulas.retrieval import bm25_idf, saturation
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.text import Reader
+from wordkin.query.texts.search_terms import Term, summed
+from wordkin.store.search_index import SearchIndex
+
+# Shares of the score. Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
+_WORDS, _TOPICS, _VECTORS = 0.4, 0.4, 0.2
+_LEAST_TOPIC = 0.15  # the cosine that finds a passage which has no word of the query
+_CANDIDATES = 300  # documents whose word vectors are read
+
+
+class Scored(NamedTuple):
+    document: int
+    passage: int  # its best
+    score: float
+
+
+def term_weights(index: SearchIndex, terms: list[Term]) -> Array:
+    passages = len(index.passage_documents)
+    return np.array([term.strength * bm25_idf(len(term.passages), passages) for term in terms])
+
+
+def best_documents(lexicon: Lexicon, index: SearchIndex, terms: list[Term], k: int) -> list[Scored]:
+    """A document scores as its best passage does, from 0 to 1."""
+    if not terms:
+        return []
+    weights = term_weights(index, terms)
+    in_passage, in_document = _bm25(index, terms, weights)
+    topics = _topic_cosines(index, terms, weights)
+    scores = _WORDS / 2 * (in_passage + in_document[index.passage_documents]) + _TOPICS * topics
+    scores[(in_passage == 0) & (topics < _LEAST_TOPIC)] = 0
+    passages = _best_passages(index, scores, max(k, _CANDIDATES))
+    final = scores[passages] + _VECTORS * _vector_cosines(lexicon, index, terms, weights, passages)
+    return [
+        Scored(
+            index.passage_documents.item(passages[place]), passages.item(place), final.item(place)
+        )
+        for place in top(final, k).tolist()
+    ]
+
+
+def _bm25(index: SearchIndex, terms: list[Term], weights: Array) -> tuple[Array, Array]:
+    """Of each passage and of each document, as a share of the most that the query can score."""
+    passages = np.zeros(len(index.passage_lengths), np.float32)
+    documents = np.zeros(len(index.document_lengths), np.float32)
+    document_weights = []
+    for term, share in zip(terms, (weights / weights.sum()).tolist(), strict=True):
+        lengths = index.passage_lengths[term.passages]
+        passages[term.passages] += share * saturation(term.counts, lengths)
+        holding, counts = summed(index.passage_documents[term.passages], term.counts)
+        weight = term.strength * float(bm25_idf(len(holding), len(documents)))
+        documents[holding] += weight * saturation(counts, index.document_lengths[holding])
+        document_weights.append(weight)
+    return passages, documents / sum(document_weights)
+
+
+def _topic_cosines(index: SearchIndex, terms: list[Term], weights: Array) -> Array:
+    """The query keeps its whole length, so topics say little where its weight is in a rare code."""
+    query = np.zeros(index.topic_basis.shape[1], np.float32)
+    by_row: dict[int, float] = {}
+    for term, weight in zip(terms, unit(weights).tolist(), strict=True):
+        if term.topic_row is not None:
+            by_row.setdefault(term.topic_row, weight)
+    for row, weight in by_row.items():
+        query += weight * index.topic_basis[row]
+    return np.asarray((index.passage_topics @ query).clip(0, 1))
+
+
+def _best_passages(index: SearchIndex, scores: Array, documents: int) -> Array:
+    """The best passage of each of the best documents, in the documents' order."""
+    found = np.flatnonzero(scores)
+    owners = index.passage_documents[found]
+    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+    ends = np.append(firsts[1:], len(found))
+    chosen = np.sort(top(np.maximum.reduceat(scores[found], firsts), documents))
+    best = firsts[chosen]
+    for place in np.flatnonzero(ends[chosen] - best > 1).tolist():
+        best[place] += scores[found[best[place] : ends[chosen[place]]]].argmax()
+    return found[best]
+
+
+def _vector_cosines(
+    lexicon: Lexicon, index: SearchIndex, terms: list[Term], weights: Array, passages: Array
+) -> Array:
+    """Between mean word vectors, times the share of the query's weight that has vectors."""
+    if index.passage_vectors is None:
+        return np.zeros(len(passages))
+    reader = Reader(lexicon)
+    vectors = reader.vectors(reader.ids(term.word for term in terms))
+    query = unit(weights @ vectors) * (weights @ vectors.any(axis=1) / weights.sum())
+    cosines = index.passage_vectors[passages].astype(np.float32) @ query.astype(np.float32)
+    return np.asarray(cosines.clip(0, 1))

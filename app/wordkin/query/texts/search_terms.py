@@ -1,0 +1,125 @@
+"""What a search looks for: each word of a query, with its forms in the kept documents."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.formulas.retrieval import bm25_idf
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.compounds import runs, spells, telling_parts
+from wordkin.query.matching.text import Reader
+from wordkin.query.matching.traits import traits
+from wordkin.query.matching.word_match import (
+    ACCEPTABLE,
+    VARIANT,
+    match_table,
+    may_be_misspelt,
+    variant_table,
+)
+from wordkin.store.search_index import SearchIndex
+
+# Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
+_OTHER_FORM = 0.7  # of an occurrence of the word as it was typed
+_RUN_OF_WORDS = 0.25  # "part time" as one term, since its words count too
+_STAND_INS = 5  # related words that are looked for where no document has the word itself
+_TELLING_WORDS = 30  # that stand for a document
+_READ_OF_DOCUMENT = 100_000  # characters
+
+
+class Term(NamedTuple):
+    word: str
+    forms: dict[str, float]  # words of the documents, and how well each matches
+    passages: Array  # that hold any of them, ascending
+    counts: Array  # in each of those
+    strength: float  # 1 for a word of the query that is found
+    topic_row: int | None
+
+
+def query_terms(lexicon: Lexicon, index: SearchIndex, query: str) -> list[Term]:
+    """Those that some document has. Function words count only where they are all there is."""
+    tokens, language = lexicon.tokenizer.tokens(query), lexicon.language
+    typed = list(dict.fromkeys(token.word for token in tokens))
+    words = [word for word in typed if not language.is_function_word(word)] or typed
+    terms = [_found(lexicon, index, word) or _replaced(lexicon, index, word) for word in words]
+    parts = dict.fromkeys(part for word in words for part in telling_parts(language, word))
+    terms += [_found(lexicon, index, part) for part in parts if part not in words]
+    for run in runs(query, tokens):
+        others = _possible_forms(lexicon, index, run)
+        spelt = {other: VARIANT for other in others if spells(language, run, other)}
+        terms.append(_term(index, run, spelt, others, _RUN_OF_WORDS))
+    return [term for term in terms if term]
+
+
+def document_terms(lexicon: Lexicon, index: SearchIndex, text: str) -> list[Term]:
+    """The words with the highest tf-idf, of those that other passages have too."""
+    counts = Counter(lexicon.tokenizer.words(text[:_READ_OF_DOCUMENT]))
+    telling = {}
+    for word, count in counts.items():
+        number = _possible_forms(lexicon, index, word).get(word)
+        holding = 0 if number is None else len(index.postings(number)[0])
+        if holding > 1 and not lexicon.language.is_function_word(word):
+            telling[word] = np.log1p(count) * bm25_idf(holding, len(index.passage_documents))
+    best = sorted(telling, key=telling.__getitem__, reverse=True)[:_TELLING_WORDS]
+    terms = (_found(lexicon, index, word, float(np.log2(1 + counts[word]))) for word in best)
+    return [term for term in terms if term]
+
+
+def _found(lexicon: Lexicon, index: SearchIndex, word: str, strength: float = 1) -> Term | None:
+    others = _possible_forms(lexicon, index, word)
+    variants = zip(others, variant_table(lexicon, [word], list(others))[0].tolist(), strict=True)
+    forms = {other: 1 if other == word else VARIANT for other, is_form in variants if is_form}
+    return _term(index, word, forms, others, strength)
+
+
+def _replaced(lexicon: Lexicon, index: SearchIndex, word: str) -> Term | None:
+    """For a word that no document has: what it is a slip for, or words that are used alike."""
+    neighbors, known = lexicon.model.neighbors, lexicon.ids.get(word)
+    if may_be_misspelt(lexicon, word):
+        candidates = lexicon.suggestions(word)
+    elif neighbors is not None and known is not None:
+        candidates = [lexicon.entries[other] for other in neighbors.ids[known] if other >= 0]
+    else:
+        return None
+    numbers = _held(lexicon, index, candidates)
+    reader = Reader(lexicon)
+    asked, held = traits(reader, reader.ids([word])), traits(reader, reader.ids(numbers))
+    matches = zip(numbers, match_table(lexicon, asked, held, digits=False)[0].tolist(), strict=True)
+    forms = dict([(other, match) for other, match in matches if match >= ACCEPTABLE][:_STAND_INS])
+    return _term(index, word, forms, numbers, max(forms.values(), default=0))
+
+
+def _possible_forms(lexicon: Lexicon, index: SearchIndex, word: str) -> dict[str, int]:
+    return {index.spelling(other): other for other in index.possible_forms(lexicon.language, word)}
+
+
+def _held(lexicon: Lexicon, index: SearchIndex, words: Iterable[str]) -> dict[str, int]:
+    """The index's numbers for those of the words that it has."""
+    found = ((word, _possible_forms(lexicon, index, word).get(word)) for word in words)
+    return {word: number for word, number in found if number is not None}
+
+
+def _term(
+    index: SearchIndex, word: str, forms: dict[str, float], numbers: dict[str, int], strength: float
+) -> Term | None:
+    if not forms:
+        return None
+    postings = {form: index.postings(numbers[form]) for form in forms}
+    passages = np.concatenate([holding for holding, _ in postings.values()])
+    counts = np.concatenate(
+        [
+            own * np.float32(1 if form == word else _OTHER_FORM)
+            for form, (_, own) in postings.items()
+        ]
+    )
+    order = np.argsort(passages, kind="stable")
+    topic_row = index.topic_row(map(numbers.__getitem__, forms))
+    return Term(word, forms, *summed(passages[order], counts[order]), strength, topic_row)
+
+
+def summed(ascending: Array, values: Array) -> tuple[Array, Array]:
+    """The different numbers, and the sum of each one's values."""
+    firsts = np.flatnonzero(np.diff(ascending, prepend=-1))
+    return ascending[firsts], np.add.reduceat(values, firsts)
