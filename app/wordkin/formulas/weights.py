@@ -17,6 +17,14 @@ class Margins(NamedTuple):
     column_sums: Array
 
 
+_OF_RATIO: dict[Weighting, Callable[[Array], Array]] = {
+    "pmi": np.log2,
+    # A pair exactly at chance may round to just above it.
+    "ppmi": lambda ratios: np.where((bits := np.log2(ratios)) > 1e-12, bits, 0),
+    "log-ratio": np.log1p,
+}
+
+
 def binary(rows: Rows, margins: Margins, view: View) -> Array:
     return np.ones(len(rows.data))
 
@@ -42,19 +50,17 @@ def _shifted_ratio(rows: Rows, margins: Margins, view: View) -> Array:
 
 def pmi(rows: Rows, margins: Margins, view: View) -> Array:
     """Church and Hanks (1990), with the shift of Levy and Goldberg (2014)."""
-    return np.asarray(np.log2(_shifted_ratio(rows, margins, view)))
+    return _OF_RATIO["pmi"](_shifted_ratio(rows, margins, view))
 
 
 def ppmi(rows: Rows, margins: Margins, view: View) -> Array:
     """Bullinaria and Levy (2007)."""
-    values = pmi(rows, margins, view)
-    # A pair exactly at chance may round to just above it.
-    return np.where(values > 1e-12, values, 0)
+    return _OF_RATIO["ppmi"](_shifted_ratio(rows, margins, view))
 
 
 def log_ratio(rows: Rows, margins: Margins, view: View) -> Array:
     """ln(1 + e^PMI), this project's soft floor: the weak evidence that PPMI drops counts too."""
-    return np.asarray(np.log1p(_shifted_ratio(rows, margins, view)))
+    return _OF_RATIO["log-ratio"](_shifted_ratio(rows, margins, view))
 
 
 def idf(rows: Rows, margins: Margins) -> Array:
@@ -89,6 +95,27 @@ def coals(rows: Rows, margins: Margins, view: View) -> Array:
         float(margins.column_sums.sum()),
     )
     return np.asarray(np.sqrt(np.maximum(r, 0)))
+
+
+def folded_in(counts: Array, totals: Array, margins: Margins, view: View) -> Array:
+    """A query's cells as one more column's, before `WORD_WEIGHTS` (Deerwester et al. 1990).
+
+    `totals` are its words' row sums. The margins stay the corpus's.
+    """
+    if view.weighting in _OF_RATIO:
+        k, added = view.add_k, view.add_k * margins.words
+        smoothed = np.add(margins.column_sums, added, dtype=np.float64) ** view.alpha
+        share = (counts.sum() + added) ** view.alpha / smoothed.sum()
+        word_counts = (totals + k * len(margins.column_sums)) * view.shift
+        return _OF_RATIO[view.weighting](association.ratio(counts + k, word_counts, share))
+    if view.weighting == "coals":
+        total = float(margins.column_sums.sum())
+        r = association.correlation(counts, totals, min(counts.sum(), total), total)
+        return np.asarray(np.sqrt(np.maximum(r, 0)))
+    local = {"binary": np.ones(len(counts)), "probability": counts / totals}
+    return (
+        np.log1p(counts) if view.weighting == "log-entropy" else local.get(view.weighting, counts)
+    )
 
 
 def smooth_inverse_frequency(shares: Array, half_at: float = HALF_WEIGHT_SHARE) -> Array:

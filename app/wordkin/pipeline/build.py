@@ -13,6 +13,7 @@ from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import raw_counts, tables, weighing
 from wordkin.pipeline.index.indexing import store_vectors
+from wordkin.pipeline.index.search import store_search_index
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.refine.refining import refine
@@ -158,7 +159,7 @@ class _Build:
             information = weighing.mutual_information(runner, counts.views[0].matrix)
             views = stages.weigh(runner, writer, counts, vocabulary, recipe)
             counts.delete()
-        dim = spectrum = mean_cosine = prior = None
+        dim = spectrum = mean_cosine = prior = vectors = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
@@ -185,6 +186,9 @@ class _Build:
             with self.progress.stage("index"):
                 store_vectors(runner, writer, vectors)
             dim = vectors.shape[1]
+        if self.kept:
+            with self.progress.stage("search"):
+                store_search_index(runner, writer, self.kept, recipe, vocabulary.words, vectors)
         return Summary(
             tokenizer=recipe.tokenizer,
             recipe=self.prior.recipe if self.prior else recipe,

@@ -25,6 +25,7 @@ PartName = Literal[
     "table_counts",
     "documents",
     "kept_documents",
+    "search",
     "prior",
 ]
 

@@ -15,6 +15,7 @@ from wordkin.store import parts
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 from wordkin.store.prior import PriorWords, word_probabilities
+from wordkin.store.search_index import SearchIndex
 
 MANIFEST = "manifest.json"
 INDEX_FIELD = "faiss"
@@ -96,6 +97,7 @@ class Model:
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
         self.kept_documents = self._map("kept_documents", KeptDocuments)
+        self.search = self._map("search", SearchIndex)
         self.prior = self._map("prior", PriorWords)
         self.index = self._map_index()
 
