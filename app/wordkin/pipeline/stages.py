@@ -1,6 +1,8 @@
 """The stages of a build, in order."""
 
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,30 +16,30 @@ from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.count import counting, raw_counts, weighing
 from wordkin.pipeline.count.counting import Corpus, Counted
-from wordkin.pipeline.reduce import documents, reduction
-from wordkin.pipeline.refine import refining
-from wordkin.pipeline.runtime.blocks import Matrix, transpose
+from wordkin.pipeline.reduce import documents, gram, reduction, tiles
+from wordkin.pipeline.reduce.tiles import TiledView
+from wordkin.pipeline.runtime.blocks import Matrix, save_block
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe, View
 from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter
 
+_CELLS_IN_MEMORY = 40_000_000  # of all views, at 6 bytes each; more go to the scratch folder
 
-class Counts(NamedTuple):
-    """Each view's counts, and the raw window's where a model's sparse space is made of those."""
 
-    views: list[Counted]
-    window: Counted | None = None
+class Weighed(NamedTuple):
+    """The views as the recipe's reduction reads them, which uses them up."""
 
-    def delete(self) -> None:
-        for counted in filter(None, [*self.views, self.window]):
-            counted.matrix.delete()
+    tiled: list[TiledView]  # for an SVD
+    rows: Matrix | None  # otherwise, of the one view
+    mutual_information: float
 
 
 class Reduced(NamedTuple):
     vectors: Array
     basis: Array | None = None
     spectrum: Spectrum | None = None
+    as_contexts: Array | None = None  # the words' vectors as contexts, if the recipe adds them
 
 
 def prepare(
@@ -54,15 +56,18 @@ def prepare(
 
 def count(
     runner: Runner, writer: ModelWriter, corpus: Corpus, recipe: Recipe, tally: CorpusTally
-) -> tuple[Counts, CorpusFigures]:
+) -> tuple[list[Counted], CorpusFigures]:
     ready, sentences = {}, None
-    window = raw_counts.store_window(runner, writer, corpus, recipe.pmi_window)
-    ready[_counting_of(View(window=recipe.pmi_window))] = window
-    raw_counts.store_adjacent(runner, writer, corpus)
     if recipe.splits_sentences:
         counted, sentences = raw_counts.store_sentences(runner, writer, corpus)
         ready[_counting_of(View(context="sentence"))] = counted
-    views = [ready.get(_counting_of(v)) or counting.count(runner, corpus, v) for v in recipe.views]
+    with counting.indexed(runner, corpus) as indexed:
+        raw_counts.store_window(runner, writer, indexed, recipe.pmi_window)
+        raw_counts.store_adjacent(runner, writer, indexed)
+        views = [
+            ready.get(_counting_of(view)) or counting.count(runner, indexed, view)
+            for view in recipe.views
+        ]
     if recipe.has_document_vectors:
         raw_counts.store(runner, writer, "document_counts", views[0])
     if recipe.uses("dependency"):
@@ -74,7 +79,7 @@ def count(
         sentences=sentences,
         **tally.model_dump(include={"units", "documents", "files", "digest"}),
     )
-    return Counts(views, window if len(views) > 1 else None), figures
+    return views, figures
 
 
 def _counting_of(view: View) -> str:
@@ -84,59 +89,87 @@ def _counting_of(view: View) -> str:
 
 
 def weigh(
-    runner: Runner, writer: ModelWriter, counts: Counts, vocabulary: Vocabulary, recipe: Recipe
-) -> list[Matrix]:
-    names = vocabulary.name_likeness
-    weighed = [
-        weighing.weigh(runner, counted.matrix, view, names)
-        for counted, view in zip(counts.views, recipe.views, strict=True)
-    ]
-    if not any(view.matrix.cells for view in weighed):
+    runner: Runner,
+    writer: ModelWriter,
+    counts: list[Counted],
+    vocabulary: Vocabulary,
+    recipe: Recipe,
+) -> Weighed:
+    """Also stores the sparse space. The views' counts are used up."""
+    if len(recipe.views) == 1:
+        weighed = _weigh_one(runner, writer, counts[0], vocabulary, recipe)
+    else:
+        weighed = _weigh_several(runner, counts, vocabulary, recipe)
+        weighing.store_window_ppmi(runner, writer, recipe.store_weighted)
+    for counted in counts:
+        counted.matrix.delete()
+    if not any(view.cells for view in ([weighed.rows] if weighed.rows else weighed.tiled)):
         raise InputError(
             "No word has a context of any weight, so there is nothing to compare. Check that "
             "lines hold several words, or add text, lower --min-count or try --weighting count."
         )
-    if counts.window:
-        sparse = weighing.weigh(runner, counts.window.matrix, View(), names).matrix
-        writer.weighted(sparse, sparse.cells, counts.window.contexts)
-        sparse.delete()
-    else:
-        writer.weighted(weighed[0].matrix, weighed[0].matrix.cells, counts.views[0].contexts)
-        if recipe.has_document_vectors:
-            documents.store(runner, writer, counts.views[0].contexts, weighed[0])
-    return [view.matrix for view in weighed]
+    return weighed
+
+
+def _weigh_one(
+    runner: Runner, writer: ModelWriter, counted: Counted, vocabulary: Vocabulary, recipe: Recipe
+) -> Weighed:
+    counts, view = counted.matrix, recipe.views[0]
+    margins, save = weighing.margins_of(runner, counts), partial(save_block, runner.folder)
+    information = weighing.mutual_information(runner, counts, margins)
+    blocks = weighing.weigh(runner, counts, margins, view, vocabulary.name_likeness, save)
+    rows = Matrix(list(blocks), counts.columns)
+    writer.weighted(rows, rows.cells, counted.contexts)
+    if recipe.has_document_vectors:
+        word_weights = weighing.word_weights(counts, margins, view)
+        documents.store(runner, writer, counted.contexts, rows, word_weights)
+    if recipe.reduction.method != "svd":
+        return Weighed([], rows, information)
+    tiled = tiles.from_matrix(runner, _tiles_folder(runner, [counted]), rows)
+    rows.delete()
+    return Weighed([tiled], None, information)
+
+
+def _weigh_several(
+    runner: Runner, views: list[Counted], vocabulary: Vocabulary, recipe: Recipe
+) -> Weighed:
+    tiled, information, names = list[TiledView](), 0.0, vocabulary.name_likeness
+    for counted, view in zip(views, recipe.views, strict=True):
+        counts = counted.matrix
+        margins = weighing.margins_of(runner, counts)
+        if not tiled:
+            information = weighing.mutual_information(runner, counts, margins)
+        keep = partial(tiles.from_rows, _tiles_folder(runner, views), counts.columns)
+        tiled.append(tiles.joined(weighing.weigh(runner, counts, margins, view, names, keep)))
+    return Weighed(tiled, None, information)
+
+
+def _tiles_folder(runner: Runner, views: list[Counted]) -> Path | None:
+    few = sum(counted.matrix.cells for counted in views) <= _CELLS_IN_MEMORY
+    return None if few and runner.is_roomy else runner.folder
 
 
 def reduce(
     runner: Runner,
     writer: ModelWriter,
-    views: list[Matrix],
+    weighed: Weighed,
     vocabulary: Vocabulary,
     recipe: Recipe,
     start: Array | None,
 ) -> Reduced:
     settings, words = recipe.reduction, len(vocabulary.words)
-    if settings.method == "variance":
-        return Reduced(reduction.highest_variance(runner, views[0], int(settings.dim)))
-    has_contexts = np.any([view.row_sizes() for view in views], axis=0)
-    flipped = []
-    for view in views:
-        flipped.append(transpose(runner, view))
-        view.delete()
-    columns = [block for view in flipped for block in view.blocks]
-    basis, spectrum = reduction.factor(runner, columns, has_contexts, settings, start)
+    if weighed.rows:
+        return Reduced(reduction.highest_variance(runner, weighed.rows, int(settings.dim)))
+    basis, spectrum = reduction.factor(runner, weighed.tiled, settings, start)
     values, exponent = np.array(spectrum.values[: spectrum.kept], np.float32), settings.exponent
     if settings.adapt_exponent:
         exponent += (1 - exponent) * spectrum.kept / words
-    vectors = basis * values**exponent
     if recipe.has_document_vectors:
-        documents.store_reduced(runner, writer, columns, basis)
-    if (weight := recipe.refinements.context_vectors) and vocabulary.shows_patterns:
-        as_contexts = reduction.project(runner, flipped[0].blocks, basis)[:words]
+        documents.store_reduced(runner, writer, weighed.tiled[0], basis)
+    as_contexts = None
+    if recipe.refinements.context_vectors and vocabulary.shows_patterns:
+        as_contexts = gram.project(runner, weighed.tiled[0], basis)[:words]
         as_contexts *= values ** (exponent - 1)
-        refining.center(vectors)
-        refining.center(as_contexts)
-        refining.blend(vectors, as_contexts, weight * (1 - vocabulary.name_likeness))
-    for view in flipped:
+    for view in weighed.tiled:
         view.delete()
-    return Reduced(vectors, basis, spectrum)
+    return Reduced(basis * values**exponent, basis, spectrum, as_contexts)

@@ -135,7 +135,10 @@ class Counts(Columns):
 
 @dataclass(frozen=True)
 class WindowCounts(Counts):
-    """Both sides of the window summed, and cell by cell, how many stood on the right."""
+    """Both sides of the window summed, and cell by cell, how many stood on the right.
+
+    Read it through its methods: `packed_counts` has no arrays for `indices` and the small counts.
+    """
 
     right_small: Array
     right_big_at: Array
@@ -176,6 +179,7 @@ class Documents:
 
 def _unpack_counts(small: Array, big_at: Array, big: Array, cells: slice) -> Array:
     values = small[cells].astype(np.int64)
-    first, last = np.searchsorted(big_at, [cells.start, cells.stop])
-    values[big_at[first:last] - cells.start] = big[first:last]
+    first, last = big_at.searchsorted(np.array([cells.start, cells.stop], big_at.dtype)).tolist()
+    if first < last:
+        values[big_at[first:last] - cells.start] = big[first:last]
     return values

@@ -1,6 +1,7 @@
 """Writing the parts of a version into a draft folder."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,8 +15,15 @@ from numpy.typing import DTypeLike
 
 from wordkin.arrays import Array, Rows
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile, Summary
-from wordkin.store.model import INDEX_FIELD, MANIFEST, checksum, file_name
-from wordkin.store.parts import BIG_COUNT, pack_names
+from wordkin.store.model import INDEX_FIELD, MANIFEST, checksum, file_name, map_fields
+from wordkin.store.packed_counts import PackedRows, open_window_counts
+from wordkin.store.parts import BIG_COUNT, WindowCounts, pack_names
+
+NARROW_CELLS = 2**31  # offsets into fewer take 32 bits
+
+
+def row_lengths(rows: Rows) -> Array:
+    return np.asarray(np.sqrt(rows.sums(np.square(rows.data, dtype=np.float64))))
 
 
 class ModelWriter:
@@ -27,7 +35,9 @@ class ModelWriter:
         """Add fields to a part; `store.parts` says which each has."""
         for field, array in arrays.items():
             if array is not None:
-                with self._open(part, field, array.dtype, array.shape) as file:
+                with self._path(part, field).open("wb") as file:
+                    header = _header(array.dtype, array.shape)
+                    np.lib.format.write_array_header_1_0(file, header)
                     file.write(np.ascontiguousarray(array).data)
 
     def vocabulary(
@@ -43,25 +53,26 @@ class ModelWriter:
         except RuntimeError as error:
             raise OSError(f"FAISS could not write its index: {error}") from error
 
+    def offsets(self, part: PartName, field: str, sizes: Iterable[Array]) -> None:
+        """Where each of these runs of cells starts, and the last ends."""
+        starts = np.cumsum(np.concatenate([[0], *sizes]))
+        self.arrays(part, **{field: starts.astype(_offset_type(starts[-1]))})
+
     def weighted(self, blocks: Iterable[Rows], cells: int, contexts: Sequence[str]) -> None:
+        """`cells` is their number, or more."""
         lengths = []
-        with self._open("weighted", "data", np.float32, (cells,)) as file:
+        with self.open_array("weighted", "data", np.float32) as file:
             for rows in self._layout("weighted", blocks, cells, contexts):
                 file.write(rows.data.data)
-                lengths.append(np.sqrt(rows.sums(np.square(rows.data, dtype=np.float64))))
+                lengths.append(row_lengths(rows))
         self.arrays("weighted", lengths=np.concatenate(lengths))
 
     def counts(
         self, part: PartName, blocks: Iterable[Rows], cells: int, contexts: Sequence[str]
     ) -> None:
-        self.packed_counts(part, self._layout(part, blocks, cells, contexts), cells)
-
-    def packed_counts(
-        self, part: PartName, blocks: Iterable[Rows], cells: int, prefix: str = ""
-    ) -> None:
         written, big_at, big, row_sums = 0, [], [], []
-        with self._open(part, f"{prefix}small", np.uint8, (cells,)) as file:
-            for rows in blocks:
+        with self.open_array(part, "small", np.uint8) as file:
+            for rows in self._layout(part, blocks, cells, contexts):
                 file.write(np.minimum(rows.data, BIG_COUNT).astype(np.uint8).data)
                 at = np.flatnonzero(rows.data >= BIG_COUNT)
                 big_at.append(at + written)
@@ -69,7 +80,34 @@ class ModelWriter:
                 row_sums.append(rows.sums(rows.data).astype(np.int64))
                 written += len(rows.data)
         gathered = {"big_at": big_at, "big": big, "row_sums": row_sums}
-        self.arrays(part, **{prefix + name: np.concatenate(a) for name, a in gathered.items()})
+        self.arrays(part, **{name: np.concatenate(arrays) for name, arrays in gathered.items()})
+
+    def window_counts(self, blocks: Iterable[PackedRows], words: Sequence[str]) -> None:
+        part: PartName = "window_counts"
+        written, rest = 0, defaultdict[str, list[Array]](list)
+        with (
+            self.open_array(part, "low_ids", np.uint16) as ids,
+            self.open_array(part, "sides", "u1") as sides,
+        ):
+            for rows in blocks:
+                fields = rows._asdict()
+                ids.write(fields.pop("low_ids").data)
+                sides.write(fields.pop("sides").data)
+                for name, array in fields.items():
+                    rest[name].append(array + written if name.endswith("_at") else array)
+                written += len(rows.sides)
+        page_sizes = np.concatenate(rest.pop("page_sizes"))
+        self.offsets(part, "page_starts", [page_sizes.ravel()])
+        self.offsets(part, "indptr", [page_sizes.sum(axis=1)])
+        for name, arrays in rest.items():
+            dtype = _offset_type(written) if name.endswith("_at") else None
+            self.arrays(part, **{name: np.concatenate(arrays, dtype=dtype)})
+        self.arrays(part, names=pack_names(words))
+
+    def written_window_counts(self) -> WindowCounts:
+        return open_window_counts(
+            **map_fields(self.folder, "window_counts", self._fields["window_counts"])
+        )
 
     def finish(self, summary: Summary, space_id: str | None = None) -> Manifest:
         """Write the manifest. Only vectors rotated onto an older space pass its `space_id`."""
@@ -99,9 +137,8 @@ class ModelWriter:
     ) -> Iterator[Rows]:
         """Write the blocks' rows and columns as they pass by."""
         # scipy maps the two index arrays without a copy only if they share a type.
-        index_type = np.int32 if cells < 2**31 else np.int64
-        indptr = [np.zeros(1, np.int64)]
-        with self._open(part, "indices", index_type, (cells,)) as file:
+        index_type, indptr = _offset_type(cells), [np.zeros(1, np.int64)]
+        with self.open_array(part, "indices", index_type) as file:
             for rows in blocks:
                 file.write(rows.indices.astype(index_type, copy=False).data)
                 indptr.append(rows.indptr[1:] + indptr[-1][-1])
@@ -111,13 +148,18 @@ class ModelWriter:
         )
 
     @contextmanager
-    def _open(
-        self, part: PartName, field: str, dtype: DTypeLike, shape: tuple[int, ...]
-    ) -> Iterator[IO[bytes]]:
-        header = {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+    def open_array(self, part: PartName, field: str, dtype: DTypeLike) -> Iterator[IO[bytes]]:
+        """For a flat array of any length. numpy leaves room in a header for that to grow."""
         with self._path(part, field).open("wb") as file:
-            np.lib.format.write_array_header_1_0(file, header)
+            np.lib.format.write_array_header_1_0(file, _header(dtype, (0,)))
+            start = file.tell()
             yield file
+            length = (file.tell() - start) // np.dtype(dtype).itemsize
+            file.seek(0)
+            np.lib.format.write_array_header_1_0(file, _header(dtype, (length,)))
+
+    def _open(self, part: PartName, field: str, dtype: DTypeLike, _: object) -> Any:
+        return self.open_array(part, field, dtype)
 
     def _path(self, part: PartName, field: str) -> Path:
         self._fields.setdefault(part, []).append(field)
@@ -126,3 +168,11 @@ class ModelWriter:
     def _stored(self, part: PartName, field: str) -> StoredFile:
         path = self.folder / file_name(part, field)
         return StoredFile(size=path.stat().st_size, sha256=checksum(path))
+
+
+def _header(dtype: DTypeLike, shape: tuple[int, ...]) -> dict[str, Any]:
+    return {"descr": np.dtype(dtype).str, "fortran_order": False, "shape": shape}
+
+
+def _offset_type(cells: int) -> DTypeLike:
+    return np.int32 if cells < NARROW_CELLS else np.int64

@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 
 import wordkin
 from tests.pipeline.oracles import cells, window_counts
-from wordkin.arrays import Rows
 from wordkin.pipeline.corpus import vocabulary
 from wordkin.pipeline.count import counting
 from wordkin.pipeline.runtime import blocks
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.store.writer import ModelWriter
+from wordkin.store import writer
 
 RAW = {"weighting": "count", "dim": "none"}
 corpora = st.lists(st.lists(st.sampled_from("aaabbccdefghé"), min_size=1, max_size=14), min_size=1)
@@ -175,11 +174,13 @@ def test_pieces_add_up_past_32_bits(tmp_path):
     assert next(iter(blocks.add_up(runner, pieces))).data.tolist() == [3 * (2**32 - 1)]
 
 
-def test_offsets_pass_31_bits(tmp_path):
-    """Only the offsets are real here: the cells they point at would fill 20 GB."""
-    rows = Rows(np.array([0, 2**30 + 1]), np.zeros(0, np.int32), np.zeros(0, np.uint32))
-    list(ModelWriter(tmp_path)._layout("weighted", [rows] * 3, 3 * (2**30 + 1), []))
-    assert np.load(tmp_path / "weighted.indptr.npy")[-1] == 3 * (2**30 + 1)
+def test_wide_offsets_give_the_same_counts(build_text, corpus, monkeypatch):
+    narrow = build_text(corpus.read_text(), dim=8)
+    monkeypatch.setattr(writer, "NARROW_CELLS", 10)
+    wide = build_text(corpus.read_text(), dim=8)
+    for part in ("window_counts", "adjacent_counts", "weighted"):
+        assert getattr(wide.model, part).indptr.dtype == np.int64
+        assert cells(wide, part) == cells(narrow, part)
 
 
 def test_phrases_of_two_and_three_words(build_text, corpus):

@@ -1,8 +1,9 @@
-"""Counting each kind of context: a piece for every shard, then the sum of the pieces."""
+"""Counting each kind of context, into a matrix of words by contexts."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,11 +11,12 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, SENTENCE_END, UNIT_END
+from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
+from wordkin.pipeline.count import stretches, thinning
+from wordkin.pipeline.count.stretches import Stretch
 from wordkin.pipeline.count.windows import Window, count_windows
 from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
-from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Context, View
 from wordkin.store.parts import unpack_names
@@ -31,6 +33,7 @@ class Corpus:
     language: Language
     documents: int
     document_ids: Sequence[str]  # empty unless the model keeps its documents
+    text: Sequence[Stretch] = ()  # what windows are counted in; see `indexed`
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,16 @@ class Counted:
     @property
     def contexts(self) -> list[str]:
         return [prefix + stem for stem in self.stems for prefix in self.prefixes]
+
+
+@contextmanager
+def indexed(runner: Runner, corpus: Corpus) -> Iterator[Corpus]:
+    """The corpus with its `text`."""
+    words = len(corpus.vocabulary.words)
+    text = stretches.index(runner, corpus.shards, words, lambda shard: shard.tokens(PUNCTUATION))
+    yield replace(corpus, text=text)
+    for stretch in text:
+        stretch.delete()
 
 
 def count(runner: Runner, corpus: Corpus, view: View) -> Counted:
@@ -70,63 +83,37 @@ def _is_open_class(word: str, language: Language) -> bool:
     return not language.is_function_word(word.lower()) and any(map(str.isalnum, word))
 
 
-def _windows(runner: Runner, corpus: Corpus, view: View) -> Counted:
-    vocabulary = corpus.vocabulary
+def window_of(runner: Runner, corpus: Corpus, view: View) -> tuple[Window, list[str]]:
+    """How to count a view's window, and the stems of its contexts' names."""
     stems, numbers = _context_words(corpus, view)
     window = Window(view.window, view.shape, view.direction, numbers)
     if view.punctuation:
         window, stems = window._replace(punctuation_number=len(stems)), [*stems, "<punctuation>"]
-    kept = np.ones(len(vocabulary.words))
-    if view.subsample:
-        kept = np.minimum(1, np.sqrt(view.subsample * vocabulary.tokens / vocabulary.counts))
-    pieces = runner.run(partial(_window_piece, runner.folder, view, window, kept), corpus.shards)
-    return Counted(add_up(runner, pieces), stems, window.prefixes)
-
-
-def _window_piece(
-    folder: Path, view: View, window: Window, kept: Array, shard: EncodedShard
-) -> Matrix:
-    tokens, presence = shard.tokens(PUNCTUATION) if view.punctuation else shard.tokens(), None
     if view.subsample or view.burstiness:
-        presence = np.append(kept, np.ones(len(MARKS))).astype(np.float32)[tokens]
-    if presence is not None and view.burstiness:
-        repeats = _repeats(tokens, shard.shard["unit_documents"], len(kept))
-        presence *= repeats ** np.float32(-view.burstiness)
-    return count_windows(folder, window, tokens, presence)
+        presence = partial(thinning.presence, runner, corpus.vocabulary, view)
+        window = window._replace(presence=presence)
+    return window, stems
 
 
-@kernel
-def _repeats(tokens: Array, unit_documents: Array, words: int) -> Array:
-    """For each token, how often its word occurs in its document, as far as this shard holds it."""
-    repeats, uses = np.ones(len(tokens), np.float32), np.zeros(words, np.int32)
-    start = unit = 0
-    for end, token in enumerate(tokens):
-        if token >= 0:
-            uses[token] += 1
-        elif token == UNIT_END:
-            unit += 1
-            if unit == len(unit_documents) or unit_documents[unit] != unit_documents[unit - 1]:
-                for position in range(start, end):
-                    if tokens[position] >= 0:
-                        repeats[position] = uses[tokens[position]]
-                for word in tokens[start:end]:
-                    uses[max(word, 0)] = 0
-                start = end
-    return repeats
+def _windows(runner: Runner, corpus: Corpus, view: View) -> Counted:
+    window, stems = window_of(runner, corpus, view)
+    return Counted(count_windows(runner, corpus.text, window), stems, window.prefixes)
 
 
 def _sentences(runner: Runner, corpus: Corpus, view: View) -> Counted:
-    stems, numbers = _context_words(corpus, view)
-    window = Window(LONGEST_SENTENCE, "flat", "symmetric", numbers)
-    pieces = runner.run(partial(_sentence_piece, runner.folder, window), corpus.shards)
-    return Counted(add_up(runner, pieces), stems)
-
-
-def _sentence_piece(folder: Path, window: Window, shard: EncodedShard) -> Matrix:
     """With each word left in a sentence once, a window as wide as any sentence counts them."""
+    stems, numbers = _context_words(corpus, view)
+    text = stretches.index(runner, corpus.shards, len(numbers), _sentences_as_units)
+    counts = count_windows(runner, text, Window(LONGEST_SENTENCE, "flat", "symmetric", numbers))
+    for stretch in text:
+        stretch.delete()
+    return Counted(counts, stems)
+
+
+def _sentences_as_units(shard: EncodedShard) -> Array:
     sentence_of, words, _ = _sentence_words(shard)
     ends = np.append(np.flatnonzero(np.diff(sentence_of)) + 1, len(words))
-    return count_windows(folder, window, np.insert(words, ends, UNIT_END))
+    return np.insert(words, ends, UNIT_END)
 
 
 def _sentence_words(shard: EncodedShard) -> tuple[Array, Array, int]:

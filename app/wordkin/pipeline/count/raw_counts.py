@@ -1,18 +1,19 @@
 """The raw counts that a model keeps for `/pmi` and its kin, whatever its views are."""
 
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from wordkin.arrays import Array, Rows
 from wordkin.pipeline.count import counting
 from wordkin.pipeline.count.counting import Corpus, Counted
-from wordkin.pipeline.runtime.blocks import Block, Matrix, column_sums, compact, save_block
+from wordkin.pipeline.count.windows import stream_windows
+from wordkin.pipeline.runtime.blocks import column_sums
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import View
 from wordkin.store.manifest import PartName
+from wordkin.store.packed_counts import PackedRows, pack
 from wordkin.store.writer import ModelWriter
 
 
@@ -22,18 +23,10 @@ def store(runner: Runner, writer: ModelWriter, part: PartName, counted: Counted)
     writer.arrays(part, column_sums=column_sums(runner, matrix).astype(np.int64))
 
 
-def store_window(runner: Runner, writer: ModelWriter, corpus: Corpus, size: int) -> Counted:
-    """Returns the flat symmetric window's counts, which a view may use again."""
-    sides = counting.count(runner, corpus, View(window=size, direction="both")).matrix
-    words = corpus.vocabulary.words
-    folded = runner.run(partial(_fold_block, runner.folder), sides.blocks)
-    both, right = (Matrix(blocks, len(words)) for blocks in zip(*folded, strict=True))
-    sides.delete()
-    counted = Counted(both, words)
-    store(runner, writer, "window_counts", counted)
-    writer.packed_counts("window_counts", right, right.cells, prefix="right_")
-    right.delete()
-    return counted
+def store_window(runner: Runner, writer: ModelWriter, corpus: Corpus, size: int) -> None:
+    window, words = counting.window_of(runner, corpus, View(window=size, direction="both"))
+    packed = stream_windows(runner, corpus.text, window, partial(_pack_sides, len(words)))
+    writer.window_counts(packed, words)
 
 
 def store_adjacent(runner: Runner, writer: ModelWriter, corpus: Corpus) -> None:
@@ -50,29 +43,25 @@ def store_sentences(runner: Runner, writer: ModelWriter, corpus: Corpus) -> tupl
     return counted, sentences
 
 
-def _fold_block(folder: Path, block: Block) -> tuple[Block, Block]:
-    rows = block.load()
-    indptr, words, *sums = _fold(rows.indptr, rows.indices, rows.data)
-    both, right = (
-        save_block(folder, block.start, Rows(indptr, words, compact(values, whole=True)))
-        for values in sums
-    )
-    return both, right
+def _pack_sides(words: int, start: int, sides: Rows) -> PackedRows:
+    wide = np.uint32 if sides.data.max(initial=0) < 2**31 else np.int64
+    counts, right = np.zeros((2, len(sides.data)), wide)
+    both = Rows(np.zeros_like(sides.indptr), np.empty_like(sides.indices), counts)
+    cells = _fold(sides, both, right)
+    return pack(Rows(both.indptr, both.indices[:cells], counts[:cells]), right[:cells], words)
 
 
 @kernel
-def _fold(indptr: Array, indices: Array, data: Array) -> tuple[Array, Array, Array, Array]:
+def _fold(sides: Rows, both: Rows, right: Array) -> int:
     """Columns 2n and 2n + 1 are word n on the left and on the right."""
-    folded_indptr, words = np.zeros(len(indptr), np.int64), np.empty(len(indices), np.int32)
-    both, right = np.zeros(len(indices), np.int64), np.zeros(len(indices), np.int64)
     filled = 0
-    for row in range(len(indptr) - 1):
+    for row in range(len(sides.indptr) - 1):
         previous = -1
-        for cell in range(indptr[row], indptr[row + 1]):
-            word = indices[cell] >> 1
+        for cell in range(sides.indptr[row], sides.indptr[row + 1]):
+            word = sides.indices[cell] >> 1
             filled += word != previous
-            words[filled - 1] = previous = word
-            both[filled - 1] += data[cell]
-            right[filled - 1] += data[cell] * (indices[cell] & 1)
-        folded_indptr[row + 1] = filled
-    return folded_indptr, words[:filled], both[:filled], right[:filled]
+            both.indices[filled - 1] = previous = word
+            both.data[filled - 1] += sides.data[cell]
+            right[filled - 1] += sides.data[cell] * (sides.indices[cell] & 1)
+        both.indptr[row + 1] = filled
+    return filled

@@ -2,7 +2,9 @@
 
 import hashlib
 from array import array
+from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -15,23 +17,14 @@ from wordkin.pipeline.runtime.blocks import add_up, from_cells
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import CorpusFigures
-from wordkin.text.files.sources import Source
+from wordkin.text.files.sources import Source, describe_replaced
 from wordkin.text.files.table import read_counts
 
 
 def load(
     runner: Runner, sources: Sequence[Source], recipe: Recipe, name: str
 ) -> tuple[Vocabulary, Counted, CorpusFigures]:
-    word_ids, context_ids, flat = dict[str, int](), dict[str, int](), array("q")
-    digest, entry = hashlib.sha256(), recipe.tokenizer.entry
-    for source in sources:
-        for word, context, count in read_counts(source.location, recipe.reading.encoding):
-            if count:
-                word, context = entry(word), entry(context)
-                digest.update(f"{word}\t{context}\t{count}\n".encode())
-                row = word_ids.setdefault(word, len(word_ids))
-                flat.extend((row, context_ids.setdefault(context, len(context_ids)), count))
-    rows, columns, counts = np.array(flat).reshape(-1, 3).T
+    word_ids, context_ids, (rows, columns, counts), digest = _read(runner, sources, recipe)
     if counts.sum(dtype=np.float64) >= 2**53:
         raise InputError(f"The counts in {name} add up to more than 2^53, the most kept exactly.")
     totals = _totals(rows, counts, word_ids)
@@ -54,9 +47,29 @@ def load(
         units=len(counts),
         documents=0,
         files=len(sources),
-        digest=digest.hexdigest(),
+        digest=digest,
     )
     return vocabulary, Counted(add_up(runner, [piece]), contexts), figures
+
+
+def _read(
+    runner: Runner, sources: Sequence[Source], recipe: Recipe
+) -> tuple[dict[str, int], dict[str, int], Array, str]:
+    """The numbers of words and of contexts; the cells as rows, columns and counts; a digest."""
+    word_ids, context_ids, flat = dict[str, int](), dict[str, int](), array("q")
+    digest, entry, replaced = hashlib.sha256(), recipe.tokenizer.entry, Counter[str]()
+    decoding = recipe.reading.encoding, recipe.reading.encoding_errors, replaced
+    for source in sources:
+        for word, context, count in read_counts(source.location, *decoding):
+            if count:
+                word, context = entry(word), entry(context)
+                digest.update(f"{word}\t{context}\t{count}\n".encode())
+                row = word_ids.setdefault(word, len(word_ids))
+                flat.extend((row, context_ids.setdefault(context, len(context_ids)), count))
+    if replaced:
+        by_name = Counter({Path(location).name: n for location, n in replaced.items()})
+        runner.progress.warn(describe_replaced(by_name))
+    return word_ids, context_ids, np.array(flat).reshape(-1, 3).T, digest.hexdigest()
 
 
 def _totals(numbers: Array, counts: Array, ids: dict[str, int]) -> dict[str, int]:

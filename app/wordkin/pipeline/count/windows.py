@@ -1,24 +1,40 @@
-"""Counting one shard's windows, a word at a time.
+"""Counting windows, a word at a time.
 
-Each word's positions are listed, its windows are added into one dense accumulator, and the row is
-emitted. That needs no hashing and no list of pairs.
+A word's windows are added into one dense accumulator, and its row is emitted. That needs no
+hashing and no list of pairs.
 """
 
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain, pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from wordkin.arrays import Array, Rows
-from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, UNIT_END
+from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, RARE, UNIT_END
+from wordkin.pipeline.count.stretches import FIRST_WORD, Stretch
 from wordkin.pipeline.runtime import blocks
+from wordkin.pipeline.runtime.accumulator import (
+    Accumulator,
+    close_row,
+    filled_part,
+    new_accumulator,
+    room_for,
+)
 from wordkin.pipeline.runtime.jit import kernel, prefetch
+from wordkin.pipeline.runtime.runner import Runner, heed_stop
+from wordkin.pipeline.runtime.scratch_arrays import ScratchArray, read_only
 from wordkin.recipe import Direction, Shape
 
-_FLAT, _RAMP, _HARMONIC = range(3)
-_SHAPES: dict[Shape, int] = {"flat": _FLAT, "ramp": _RAMP, "harmonic": _HARMONIC}
+Result = TypeVar("Result")
+
+# Thinning stretches a window over at most so many times its size. Without a limit, it would span
+# the whole of a line that repeats one word, in time that grows as the line's square.
+LONGEST_REACH = 100
 _NOWHERE = -1
 _AHEAD = 8  # occurrences; they lie far apart, and each would wait for memory
+_STEPS_AT_ONCE = 100_000_000  # at most, between two chances to stop
 
 
 class Window(NamedTuple):
@@ -28,13 +44,20 @@ class Window(NamedTuple):
     shape: Shape
     direction: Direction
     context_numbers: Array  # for each word; negative if it is no context
-    punctuation_number: int = -1
+    punctuation_number: int = -1  # if negative, punctuation takes no place
+    # For one stretch: how much thinning has left of each token, as a share of its place.
+    presence: Callable[[Stretch], ScratchArray] | None = None
 
     @property
     def prefixes(self) -> list[str]:
         if self.direction == "positional":
             return [f"{offset:+}/" for offset in range(-self.size, self.size + 1) if offset]
         return ["left/", "right/"] if self.direction == "both" else [""]
+
+    @property
+    def columns(self) -> int:
+        contexts = max(int(self.context_numbers.max()), self.punctuation_number) + 1
+        return contexts * len(self.prefixes)
 
     @property
     def places(self) -> Array:
@@ -51,96 +74,166 @@ class Window(NamedTuple):
         return np.array([np.full(self.size, left), np.full(self.size, right)])
 
 
-def count_windows(
-    folder: Path, window: Window, tokens: Array, presence: Array | None = None
-) -> blocks.Matrix:
-    """`tokens` ends with UNIT_END. `presence` is how much of each token thinning has left."""
-    words, stride = len(window.context_numbers), len(window.prefixes)
-    numbers = np.append(window.context_numbers, np.full(len(MARKS), -1))
-    numbers[PUNCTUATION] = window.punctuation_number
-    columns = (int(numbers.max()) + 1) * stride
-    stream = np.append(np.int32(UNIT_END), tokens)
-    room = np.ones(len(stream), np.float32)
-    room[1:] = 1 if presence is None else presence
-    room[stream == UNIT_END] = np.inf
-    occurrences = _occurrences(stream, words)
-    along_the_text = (numbers * stride).astype(np.int32)[stream], room
-    whole = presence is None and window.shape != "harmonic"
-    counted, start = [], 0
-    while start < words:
-        indptr, indices, sums = _count_rows(
-            start,
-            *occurrences,
-            *along_the_text,
-            window.places,
-            _SHAPES[window.shape],
-            columns,
-            blocks.BLOCK_CELLS,
-        )
-        rows = Rows(indptr, indices, blocks.compact(sums, whole))
-        counted.append(blocks.save_block(folder, start, rows))
-        start = counted[-1].stop
-    return blocks.Matrix(counted, columns)
+class _Rules(NamedTuple):
+    """A window as the kernel takes it."""
+
+    first_columns: Array  # for each code; past the last column if it is no context
+    widths: Array  # for each code, the room that it takes unless it is thinned
+    places: Array
+    greatest_nearness: float
+    is_harmonic: bool
+    reach: int  # in tokens
 
 
-@kernel
-def _occurrences(stream: Array, words: int) -> tuple[Array, Array]:
-    """Word w stands at `positions[starts[w] : starts[w + 1]]`."""
-    starts = np.zeros(words + 2, np.int64)
-    for token in stream:
-        if token >= 0:
-            starts[token + 2] += 1
-    starts = np.cumsum(starts)
-    positions = np.empty(starts[-1], np.int32)
-    for position, token in enumerate(stream):
-        if token >= 0:
-            positions[starts[token + 1]] = position
-            starts[token + 1] += 1
-    return starts[:-1], positions
+def mark_widths(punctuation: bool) -> Array:
+    """The room that each mark takes in a window. A unit's end fills any."""
+    widths = np.zeros(len(MARKS), np.float32)
+    widths[[RARE, UNIT_END, PUNCTUATION]] = 1, np.inf, punctuation
+    return widths
+
+
+def count_windows(runner: Runner, text: Sequence[Stretch], window: Window) -> blocks.Matrix:
+    saved = stream_windows(runner, text, window, partial(blocks.save_block, runner.folder))
+    return blocks.Matrix(list(saved), window.columns)
+
+
+def stream_windows(
+    runner: Runner, text: Sequence[Stretch], window: Window, finish: Callable[[int, Rows], Result]
+) -> Iterator[Result]:
+    """What `finish` makes of each block of rows, given with the number of its first row."""
+    if len(text) == 1:
+        return _stream_stretch(runner, text[0], window, finish)
+    pieces = [count_windows(runner, [stretch], window) for stretch in text]
+    return blocks.stream_sum(runner, pieces, finish)
+
+
+def _stream_stretch(
+    runner: Runner, stretch: Stretch, window: Window, finish: Callable[[int, Rows], Result]
+) -> Iterator[Result]:
+    presence = window.presence(stretch) if window.presence else None
+    rules = _rules(window)
+    task = partial(_count_share, stretch, presence, rules, window.columns, finish)
+    yield from chain.from_iterable(runner.stream(task, _shares(stretch, window)))
+    if presence:
+        presence.delete()
+
+
+def _rules(window: Window) -> _Rules:
+    numbers = np.append(np.full(FIRST_WORD, -1), window.context_numbers)
+    numbers[PUNCTUATION + FIRST_WORD] = window.punctuation_number
+    first_columns = np.where(numbers < 0, window.columns, numbers * len(window.prefixes))
+    widths = np.ones(len(numbers), np.float32)
+    widths[:FIRST_WORD] = mark_widths(window.punctuation_number >= 0)
+    return _Rules(
+        first_columns.astype(np.uint32),
+        widths,
+        window.places,
+        float(window.size if window.shape == "ramp" else 1),
+        window.shape == "harmonic",
+        LONGEST_REACH * window.size if window.presence else 2**40,
+    )
+
+
+def _shares(stretch: Stretch, window: Window) -> list[slice]:
+    """Runs of words with about equal work: a step for each occurrence, and one for each cell."""
+    uses = np.diff(stretch.starts.load())
+    contexts_per_use = min(window.size * (5 if window.presence else 1), 20)
+    work = uses + np.minimum(uses * contexts_per_use, window.columns) + 1
+    return [slice(*pair) for pair in pairwise(blocks.even_bounds(work))]
+
+
+def _count_share(
+    stretch: Stretch,
+    presence: ScratchArray | None,
+    rules: _Rules,
+    columns: int,
+    finish: Callable[[int, Rows], Result],
+    words: slice,
+) -> list[Result]:
+    starts = stretch.starts.part(words.start, words.stop + 1)
+    positions, ends = stretch.positions.part(starts[0], starts[-1]), starts[1:] - starts[0]
+    shares = presence.load() if presence else read_only(np.zeros(0, np.float32))
+    sums, whole = new_accumulator(columns, rules.places.size), not (presence or rules.is_harmonic)
+    count = partial(_count_rows, stretch.codes.load(), shares, positions, rules, sums)
+    at_once = _STEPS_AT_ONCE // (rules.places.size * (LONGEST_REACH if presence else 1))
+    enough, finished, first, done = blocks.BLOCK_CELLS, [], 0, 0
+    while first < len(ends):
+        out, rows, touched = room_for(len(ends) - first, enough + columns), 0, 0
+        while first + rows < len(ends) and out.indptr[rows] < enough:
+            heed_stop()
+            rows, done, touched = count(ends[first:], out, enough, rows, done, touched, at_once)
+        counted = filled_part(out, rows)
+        counted = counted._replace(data=blocks.compact(counted.data, whole))
+        finished.append(finish(words.start + first, counted))
+        first += rows
+    return finished
 
 
 @kernel
 def _count_rows(
-    first_word: int,
-    starts: Array,
-    positions: Array,
-    first_columns: Array,
+    codes: Array,
     presence: Array,
-    places: Array,
-    shape: int,
-    columns: int,
+    positions: Array,
+    rules: _Rules,
+    sums: Accumulator,
+    ends: Array,
+    out: Rows,
     enough_cells: int,
-) -> tuple[Array, Array, Array]:
-    """Rows from `first_word` on, until they hold enough cells. A unit's end fills any window."""
-    size, totals, last = places.shape[1], np.zeros(columns), len(positions) - 1
-    indptr = np.zeros(len(starts) - first_word, np.int64)
-    indices = np.empty(enough_cells + columns + 1, np.int32)
-    sums, filled, rows = np.empty(len(indices)), 0, 0
-    while rows < len(indptr) - 1 and filled < enough_cells:
-        for occurrence in range(starts[first_word + rows], starts[first_word + rows + 1]):
-            position, coming = positions[occurrence], positions[min(occurrence + _AHEAD, last)]
-            for place in (coming - 7, coming + 7):
-                prefetch(first_columns, place)
-                prefetch(presence, place)
-            for side in range(2):
-                if places[side, 0] == _NOWHERE:
-                    continue
-                other, gap = np.int64(position), 0.0
-                while gap < size:
-                    other += 2 * side - 1
-                    if first_columns[other] >= 0:
-                        if shape == _HARMONIC:
-                            nearness = min(size - gap, 1.0) / (gap + 1)
-                        else:
-                            nearness = size - gap if shape == _RAMP else min(size - gap, 1.0)
-                        column = first_columns[other] + places[side, int(gap)]
-                        indices[filled] = column
-                        filled += totals[column] == 0
-                        totals[column] += nearness * presence[position] * presence[other]
-                    gap += presence[other]
-        for cell in range(indptr[rows], filled):
-            sums[cell] = totals[indices[cell]]
-            totals[indices[cell]] = 0
-        rows += 1
-        indptr[rows] = filled
-    return indptr[: rows + 1], indices[:filled], sums[:filled]
+    row: int,
+    done: int,
+    touched: int,
+    at_once: int,
+) -> tuple[int, int, int]:
+    """Take up to `at_once` more positions; row r's end at `ends[r]`. It may stop within a row.
+
+    Returns `row`, `done` and `touched` to go on from.
+    """
+    stop = done + at_once
+    while row < len(ends) and out.indptr[row] < enough_cells and done < stop:
+        until = min(ends[row], stop)
+        touched = _add_windows(codes, presence, positions, done, until, rules, sums, touched)
+        done = until
+        if done == ends[row]:
+            close_row(sums, touched, out, row)
+            row, touched = row + 1, touched * 0
+    return row, done, touched
+
+
+@kernel
+def _add_windows(
+    codes: Array,
+    presence: Array,
+    positions: Array,
+    start: int,
+    stop: int,
+    rules: _Rules,
+    sums: Accumulator,
+    touched: int,
+) -> int:
+    """Add the windows around `positions[start:stop]`. Returns how many columns are now touched."""
+    first_columns, widths, places, greatest_nearness, is_harmonic, reach = rules
+    totals, listed, size, thinned = sums.totals, sums.touched, places.shape[1], len(presence) > 0
+    for occurrence in range(start, stop):
+        position = positions[occurrence]
+        coming = positions[min(occurrence + _AHEAD, len(positions) - 1)]
+        for place in (coming - 7, coming + 7):
+            prefetch(codes, place)
+            prefetch(presence, place if thinned else 0)
+        own = presence[position] if thinned else 1.0
+        for side in range(2):
+            if places[side, 0] == _NOWHERE:
+                continue
+            gap, distance = 0.0, 0
+            while gap < size and distance < reach:
+                distance += 1
+                other = np.uint64(position + (2 * side - 1) * distance)
+                width = presence[other] if thinned else widths[codes[other]]
+                nearness = min(size - gap, greatest_nearness)
+                if is_harmonic:
+                    nearness /= gap + 1
+                column = np.uint64(first_columns[codes[other]] + places[side, np.uint32(gap)])
+                listed[np.uint64(touched)] = column
+                touched += totals[column] == 0
+                totals[column] += nearness * own * width
+                gap += width
+    return touched

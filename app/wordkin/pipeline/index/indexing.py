@@ -9,9 +9,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, spans, top, unit
-from wordkin.pipeline.index.neighbors import NeighborTable
+from wordkin.pipeline.index.neighbors import STORED_NEIGHBORS, NeighborTable
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.store.parts import EXACT_UP_TO
+from wordkin.store.parts import EXACT_UP_TO, Neighbors
 from wordkin.store.writer import ModelWriter
 
 _TARGET_RECALL = 0.995  # a margin over the promised 0.99, as it is measured on a sample
@@ -19,22 +19,30 @@ _SAMPLE = 500
 _QUERIES_PER_TASK = 16_384
 
 
-def store_vectors(runner: Runner, writer: ModelWriter, vectors: Array) -> None:
-    """Write the vectors with their index and neighbours. `vectors` is scaled to unit rows."""
+def store_vectors(
+    runner: Runner, writer: ModelWriter, vectors: Array, depth: int = STORED_NEIGHBORS
+) -> Neighbors:
+    """Write the vectors with their neighbours. `vectors` is scaled to unit rows.
+
+    Returns each word's `depth` nearest, which may be more than are stored.
+    Only a large vocabulary gets an index. For a full scan, FAISS reads the vectors themselves.
+    """
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     vectors /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
     writer.arrays("vectors", unit=vectors, lengths=lengths.astype(np.float32))
-    table = NeighborTable(vectors, lengths > 0)
+    table = NeighborTable(vectors, lengths > 0, depth)
+    index = None
     if len(vectors) <= EXACT_UP_TO:
-        index = faiss.IndexFlatIP(vectors.shape[1])
         _compare_all(runner, table)
     else:
         index = _clustered_index(runner, table)
-    writer.arrays("neighbors", ids=table.ids, scores=table.scores.clip(-1, 1))
-    del table
-    with threadpool_limits(runner.workers):
-        index.add(vectors)
-    writer.index(index)
+    ids, scores = table.ids, table.scores.clip(-1, 1, out=table.scores)
+    writer.arrays("neighbors", ids=ids[:, :STORED_NEIGHBORS], scores=scores[:, :STORED_NEIGHBORS])
+    if index is not None:
+        with threadpool_limits(runner.workers):
+            index.add(vectors)
+        writer.index(index)
+    return Neighbors(ids, scores)
 
 
 def _compare_all(runner: Runner, table: NeighborTable) -> None:

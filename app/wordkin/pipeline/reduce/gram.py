@@ -1,124 +1,105 @@
-"""The product M M' X, which is all that the SVD sees of a sparse matrix M.
+"""The products M M' X and M' X, which are all that the SVD sees of the views, side by side as M.
 
-M comes as blocks of its columns. For one column m, z = m' X and then Y += m z, so nothing as tall
-as M is wide is ever held. X is taken a narrow panel at a time, which stays in the processor's
-cache while M streams past.
+M is taken a band of columns at a time: Z = band' X, and then Y += band Z. So nothing as tall as M
+is wide is ever held.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
-from wordkin.arrays import Array, Rows, spans
-from wordkin.pipeline.runtime.blocks import Block
-from wordkin.pipeline.runtime.jit import emit_prefetch, kernel
-from wordkin.pipeline.runtime.runner import Runner
+from wordkin.arrays import Array, spans
+from wordkin.pipeline.reduce.panels import PANEL, add_to_columns, add_to_words, as_panel, new_panel
+from wordkin.pipeline.reduce.tiles import Tile, TiledView
+from wordkin.pipeline.runtime.runner import Runner, heed_stop
 
-PANEL = 32
-_CELLS_PER_TASK = 50_000_000
-_CACHE_LINE = 64
-_AHEAD = 24  # cells
+_BAND_COLUMNS = 2**17
+_WORK_PER_TASK = 50_000_000  # cells
+_MOST_TASKS = 64  # each opens every tile, and returns a whole panel
+_WORK_PER_VISIT = 6  # to start on a column of a tile takes as long as so many cells
 
 
-def gram_product(runner: Runner, columns: Sequence[Block], x: Array) -> Array:
-    """The blocks are dealt out by size alone, so the sum is the same on any number of workers."""
-    tasks = 2 * math.ceil(sum(block.cells for block in columns) / (2 * _CELLS_PER_TASK))
-    shares = [columns[first::tasks] for first in range(min(tasks, len(columns)))]
-    product = np.zeros_like(x)
-    for span in spans(x.shape[1], PANEL):
-        for part in runner.shared_map(partial(_share_product, as_panel(x[:, span])), shares):
-            product[:, span] += part[:, : span.stop - span.start]
+class _Band(NamedTuple):
+    tiles: Sequence[Tile]
+    columns: slice
+
+
+class Gram:
+    """M M'. The work is shared by size alone, so the sum is the same on any number of workers."""
+
+    def __init__(self, runner: Runner, views: Sequence[TiledView]) -> None:
+        self._runner, self._shares = runner, _shares(views)
+
+    def __matmul__(self, x: Array) -> Array:
+        product = np.zeros_like(x)
+        for span in spans(x.shape[1], PANEL):
+            task = partial(_share_product, as_panel(x[:, span]))
+            for part in self._runner.shared_map(task, self._shares):
+                product[:, span] += part[:, : span.stop - span.start]
+        return product
+
+
+def panel_product(view: TiledView, panel: Array) -> Array:
+    """view view' panel, in the calling thread."""
+    return _share_product(panel, list(_bands(view, 0, len(view.column_sizes))))
+
+
+def project(runner: Runner, view: TiledView, x: Array) -> Array:
+    """view' X: a row for each of its columns. Where X is the SVD's U, that is V S."""
+    projected = np.empty((len(view.column_sizes), x.shape[1]), np.float32)
+
+    def fill(span: slice) -> None:
+        panel = as_panel(x[:, span])
+        for band in _bands(view, 0, len(projected)):
+            projected[band.columns, span] = _by_column(band, panel)[:, : span.stop - span.start]
+
+    runner.run(fill, list(spans(x.shape[1], PANEL)), local=True)
+    return projected
+
+
+def _shares(views: Sequence[TiledView]) -> list[list[_Band]]:
+    """All the views' columns, cut into an even number of runs of about equal work."""
+    visits = [np.minimum(view.column_sizes, len(view.tiles)) for view in views]
+    cells = np.concatenate([view.column_sizes for view in views])
+    ends = np.cumsum(cells + _WORK_PER_VISIT * np.concatenate(visits))
+    tasks = min(2 * math.ceil(ends[-1] / (2 * _WORK_PER_TASK)), _MOST_TASKS)
+    cuts = np.searchsorted(ends, ends[-1] * np.arange(1, tasks) / tasks).tolist()
+    firsts = np.cumsum([0, *(len(view.column_sizes) for view in views)])[:-1].tolist()
+    return [
+        [
+            band
+            for view, first in zip(views, firsts, strict=True)
+            for band in _bands(view, start - first, stop - first)
+        ]
+        for start, stop in pairwise([0, *cuts, len(ends)])
+    ]
+
+
+def _bands(view: TiledView, start: int, stop: int) -> Iterator[_Band]:
+    """Those of the columns from start to stop that the view has."""
+    stop = min(stop, len(view.column_sizes))
+    for first in range(max(start, 0), stop, _BAND_COLUMNS):
+        yield _Band(view.tiles, slice(first, min(first + _BAND_COLUMNS, stop)))
+
+
+def _share_product(panel: Array, bands: Sequence[_Band]) -> Array:
+    product = new_panel(len(panel))
+    for band in bands:
+        by_column = _by_column(band, panel)
+        for tile in band.tiles:
+            cells = tile.load().within(band.columns)
+            add_to_words(cells, product[tile.words], by_column, band.columns.start)
     return product
 
 
-def _share_product(panel: Array, blocks: Sequence[Block]) -> Array:
-    product = as_panel(panel[:, :0])
-    for block in blocks:
-        add_product(block.load(), panel, product)
-    return product
-
-
-def as_panel(x: Array) -> Array:
-    """A copy padded with zeros to PANEL columns, whose rows start on cache lines."""
-    size = len(x) * PANEL
-    room = np.zeros(size + _CACHE_LINE, np.float32)
-    skip = -room.ctypes.data % _CACHE_LINE // room.itemsize
-    panel = room[skip : skip + size].reshape(len(x), PANEL)
-    panel[:, : x.shape[1]] = x
-    return panel
-
-
-def add_product(columns: Rows, panel: Array, product: Array) -> None:
-    _add_columns(columns.indptr, columns.indices, columns.data, panel, product)
-
-
-def column_products(columns: Rows, panel: Array) -> Array:
-    """z for each of the columns."""
-    products = np.empty((len(columns.indptr) - 1, PANEL), np.float32)
-    _gather_columns(columns.indptr, columns.indices, columns.data, panel, products)
-    return products
-
-
-@kernel
-def _gather_columns(indptr: Array, indices: Array, data: Array, x: Array, z: Array) -> None:
-    for column in range(len(indptr) - 1):
-        _gather(indptr[column], indptr[column + 1], indices, data, x, z[column])
-
-
-@kernel
-def _add_columns(indptr: Array, indices: Array, data: Array, x: Array, y: Array) -> None:
-    z = np.empty(PANEL, np.float32)
-    for column in range(len(indptr) - 1):
-        _gather(indptr[column], indptr[column + 1], indices, data, x, z)
-        _scatter(indptr[column], indptr[column + 1], indices, data, y, z)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _gather(_: Any, start: Any, stop: Any, indices: Any, data: Any, x: Any, z: Any) -> Any:
-    """z = data @ x[indices], for the cells from start to stop."""
-    return types.void(start, stop, indices, data, x, z), partial(_emit_loop, True)
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _scatter(_: Any, start: Any, stop: Any, indices: Any, data: Any, y: Any, z: Any) -> Any:
-    """y[indices] += outer(data, z), for the cells from start to stop."""
-    return types.void(start, stop, indices, data, y, z), partial(_emit_loop, False)
-
-
-def _emit_loop(gather: bool, context: Any, build: Any, signature: Any, arguments: Any) -> None:
-    """Written as LLVM vectors, because numba's own loops keep z in memory, not in registers."""
-    row_type, long = ir.VectorType(ir.FloatType(), PANEL), ir.IntType(64)
-    zeros = ir.Constant(row_type, None)
-    first_lane = ir.Constant(ir.VectorType(ir.IntType(32), PANEL), None)
-    indices, data, panel, z = (
-        context.make_array(kind)(context, build, array)
-        for kind, array in zip(signature.args[2:], arguments[2:], strict=True)
-    )
-
-    def row(cell: Any) -> Any:
-        word = build.sext(build.load(build.gep(indices.data, [cell])), long)
-        return build.gep(build.bitcast(panel.data, row_type.as_pointer()), [word])
-
-    z_at = build.bitcast(z.data, row_type.as_pointer())
-    held = cgutils.alloca_once_value(build, zeros if gather else build.load(z_at, align=4))
-    with cgutils.for_range_slice(build, *arguments[:2], long(1)) as (cell, _):
-        ahead = build.add(cell, long(_AHEAD))
-        ahead = build.select(build.icmp_signed("<", ahead, indices.nitems), ahead, cell)
-        for byte in range(0, 4 * PANEL, _CACHE_LINE):
-            emit_prefetch(build, row(ahead), byte)
-        target, source = (held, row(cell)) if gather else (row(cell), held)
-        value = build.load(build.gep(data.data, [cell]))
-        lanes = build.insert_element(zeros, value, ir.IntType(32)(0))
-        factor = build.shuffle_vector(lanes, zeros, first_lane)
-        scaled = build.fmul(factor, build.load(source, align=4), flags=["contract"])
-        total = build.fadd(build.load(target, align=4), scaled, flags=["contract"])
-        build.store(total, target, align=4)
-    if gather:
-        build.store(build.load(held), z_at, align=4)
+def _by_column(band: _Band, panel: Array) -> Array:
+    heed_stop()
+    by_column = new_panel(band.columns.stop - band.columns.start)
+    for tile in band.tiles:
+        cells = tile.load().within(band.columns)
+        add_to_columns(cells, panel[tile.words], by_column, band.columns.start)
+    return by_column

@@ -1,24 +1,24 @@
-"""The leading left singular vectors of M, as eigenvectors of M M', by block Lanczos."""
+"""The leading left singular vectors of M, as eigenvectors of M M'.
 
-import mmap
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+By block Lanczos with full reorthogonalisation (Golub and Underwood 1977).
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.pipeline.reduce.gram import PANEL, gram_product
-from wordkin.pipeline.runtime.blocks import Block, as_csr
-from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.pipeline.reduce.basis import NOISE, WORDS_PER_TASK, Basis, new_basis
+from wordkin.pipeline.reduce.gram import Gram
+from wordkin.pipeline.reduce.panels import PANEL
+from wordkin.pipeline.reduce.tiles import TiledView
+from wordkin.pipeline.runtime.runner import Runner
 
 DENSE_UP_TO = 1000  # words
-TOLERANCE = 1e-3  # root mean square of the eigenpairs' relative residuals
 WARM_TOLERANCE = 0.25  # from an earlier U, where a last product then mends most of the rest
 WARM_STEPS = 4  # at most
-_NOISE = 1e-7  # of the largest eigenvalue, in single precision
-_CHUNK_BYTES = 128 * 2**20
-_WORDS_PER_TASK = 8192
+_CHECK_EVERY = 4 * PANEL  # vectors; a check takes a dense eigendecomposition
 
 
 class Decomposition(NamedTuple):
@@ -28,186 +28,140 @@ class Decomposition(NamedTuple):
     is_exact: bool  # then `values` is the whole spectrum, and may outnumber U's columns
 
 
+class _Step(NamedTuple):
+    """Where Q is the basis so far, M M' Q = Q `projected` + `rest` (for its last block alone)."""
+
+    projected: Array  # its upper triangle
+    rest: Array
+
+
+class _Estimate(NamedTuple):
+    """The Ritz pairs of a step, the largest first."""
+
+    squares: Array
+    mixes: Array  # a column for each: its vector is Q times that
+    values: Array  # the singular values that are wanted
+    last_rows: Array  # of their mixes: what each takes of the last block
+    rest: Array
+    residual: float  # relative; the root mean square over those wanted
+
+
 def decompose(
-    runner: Runner, columns: Sequence[Block], words: int, wanted: int, start: Array | None = None
+    runner: Runner,
+    views: Sequence[TiledView],
+    wanted: int,
+    tolerance: float,
+    start: Array | None = None,
 ) -> Decomposition:
-    """`columns` are blocks of M's transpose. `start` is an earlier U to improve on."""
+    """M is the views side by side. `start` is an earlier U to improve on."""
+    words = len(views[0].row_sizes)
     if words <= max(DENSE_UP_TO, 5 * wanted):
-        found = _dense(columns, words, wanted)
+        found = _dense(views, words, wanted)
+    elif start is None:
+        found = _from_scratch(runner, Gram(runner, views), words, wanted, tolerance)
     else:
-        found = _lanczos(runner, columns, words, wanted, start)
+        found = _from_earlier(runner, Gram(runner, views), start, wanted)
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     vectors = found.vectors
     vectors *= np.where(vectors.max(axis=0) * (1 + 1e-4) >= -vectors.min(axis=0), 1, -1)
     return found
 
 
-def _dense(columns: Sequence[Block], words: int, wanted: int) -> Decomposition:
+def _dense(views: Sequence[TiledView], words: int, wanted: int) -> Decomposition:
     gram = np.zeros((words, words))
-    for block in columns:
-        transposed = as_csr(block.load(), words).astype(np.float64)
-        for span in spans(transposed.shape[0], 4096):
-            dense = transposed[span].toarray()
-            gram += dense.T @ dense
+    for view in views:
+        for columns in view.dense_columns(4096):
+            gram += columns @ columns.T
     squares, vectors = np.linalg.eigh(gram)
     values = _singular_values(squares[::-1], noise=1e-12)
     leading = vectors[:, ::-1][:, : min(wanted, len(values))]
     return Decomposition(leading.astype(np.float32), values, float(values.sum()), is_exact=True)
 
 
+def _from_scratch(
+    runner: Runner, gram: Gram, words: int, wanted: int, tolerance: float
+) -> Decomposition:
+    capacity = _whole_blocks(10 * wanted + 30 * PANEL, words, PANEL)
+    with new_basis(runner, capacity, words) as basis:
+        for step in _steps(runner, gram, basis, PANEL):
+            due = basis.size >= 2 * wanted and basis.size % _CHECK_EVERY == 0
+            if due or basis.size == capacity:
+                found = _estimate(basis, step, wanted)
+                if found.residual < tolerance:
+                    break
+        vectors = basis.combine(found.mixes[:, : len(found.values)])
+    return Decomposition(vectors, found.values, _unsquared_total(found, words), is_exact=False)
+
+
+def _from_earlier(runner: Runner, gram: Gram, start: Array, wanted: int) -> Decomposition:
+    """The whole of the earlier U is the first block, so each block is as large as the vectors."""
+    words, width = len(start), -(-max(wanted, start.shape[1]) // PANEL) * PANEL
+    with new_basis(runner, _whole_blocks(WARM_STEPS * width, words, width), words) as basis:
+        steps = _steps(runner, gram, basis, width, start)
+        while True:
+            found = _estimate(basis, next(steps), wanted)
+            if found.residual < WARM_TOLERANCE or basis.size == basis.capacity:
+                return _nystrom(basis, found)
+            del found
+
+
+def _whole_blocks(vectors: int, words: int, width: int) -> int:
+    """As many of so many vectors as fill blocks, and leave room for one block more."""
+    return min(vectors, words - width) // width * width
+
+
+def _steps(
+    runner: Runner, gram: Gram, basis: Basis, width: int, start: Array | None = None
+) -> Iterator[_Step]:
+    """Each adds a block to the basis, until it is full."""
+    random = np.random.default_rng(0)
+    rest = random.standard_normal((basis.words, width), np.float32)
+    if start is not None:
+        rest[:, : start.shape[1]] = start
+    projected = np.zeros((basis.capacity, basis.capacity))
+    while basis.size < basis.capacity:
+        block = basis.orthonormal(rest, random, projected.diagonal().max())
+        del rest
+        basis.extend(block)
+        rest, size = gram @ block, basis.size
+        del block
+        # Nearly all of the overlap is with the last two blocks; the second pass mends rounding.
+        overlap = basis.remove_from(rest, max(size - 2 * width, 0)) + basis.remove_from(rest)
+        projected[:size, size - width : size] = overlap
+        runner.progress.show_step(size, None)
+        yield _Step(projected[:size, :size], rest)
+
+
+def _estimate(basis: Basis, step: _Step, wanted: int) -> _Estimate:
+    squares, mixes = np.linalg.eigh(step.projected, "U")
+    squares, mixes = squares[::-1], mixes[:, ::-1]
+    values = _singular_values(squares[:wanted], noise=NOISE)
+    last_rows = mixes[-step.rest.shape[1] :, : len(values)]
+    misses = np.sum(last_rows * (basis.inner_products(step.rest) @ last_rows), axis=0)
+    residual = float(np.sqrt(np.mean(np.abs(misses) / values**4)))
+    return _Estimate(squares, mixes, values, last_rows, step.rest, residual)
+
+
 def _singular_values(squares: Array, noise: float) -> Array:
     return np.asarray(np.sqrt(squares[squares > noise * squares[0]]))
 
 
-class _Basis:
-    """Orthonormal vectors, a row each, in a mapped file."""
-
-    def __init__(self, runner: Runner, capacity: int, words: int) -> None:
-        self._path, self._frugal, self._map = (
-            fresh_path(runner.folder),
-            runner.frugal,
-            runner.local_map,
-        )
-        self._file = self._path.open("w+b")
-        self._file.truncate(4 * capacity * words)
-        self._mapping = mmap.mmap(self._file.fileno(), 0, access=mmap.ACCESS_READ)
-        self._rows = np.frombuffer(self._mapping, np.float32).reshape(capacity, words)
-        self.size = 0
-
-    def extend(self, block: Array) -> None:
-        # Writing through the mapping would turn a full disk into a crash.
-        self._file.write(np.ascontiguousarray(block.T).data)
-        self._file.flush()
-        self.size += block.shape[1]
-
-    def chunks(self, first: int = 0) -> Iterator[tuple[slice, Array]]:
-        step = max(4 * PANEL, _CHUNK_BYTES // self._rows[0].nbytes)
-        for start in range(first, self.size, step):
-            span = slice(start, min(start + step, self.size))
-            yield span, self._rows[span]
-            if self._frugal:
-                self._mapping.madvise(mmap.MADV_DONTNEED)
-
-    def remove_from(self, block: Array, first: int = 0) -> Array:
-        """Project the basis, from row `first` on, out of `block`. Returns the coefficients."""
-        coefficients = np.zeros((self.size, block.shape[1]), np.float32)
-        for span, rows in self.chunks(first):
-            coefficients[span] = sum(self._by_words(partial(_overlap, rows, block)))
-            self._by_words(partial(_add_combination, block, rows, -coefficients[span]))
-        return coefficients
-
-    def combine(self, coefficients: Array) -> Array:
-        combined = np.zeros((self._rows.shape[1], coefficients.shape[1]), np.float32)
-        for span, rows in self.chunks():
-            mix = coefficients[span].astype(np.float32)
-            self._by_words(partial(_add_combination, combined, rows, mix))
-        return combined
-
-    def _by_words(self, task: Callable[[slice], Any]) -> list[Any]:
-        return list(self._map(task, spans(self._rows.shape[1], _WORDS_PER_TASK)))
-
-    def close(self) -> None:
-        self._file.close()
-        self._path.unlink()
-
-
-def _overlap(rows: Array, block: Array, words: slice) -> Array:
-    return np.asarray(rows[:, words] @ block[words])
-
-
-def _add_combination(target: Array, rows: Array, coefficients: Array, words: slice) -> None:
-    target[words] += rows[:, words].T @ coefficients
-
-
-def _lanczos(
-    runner: Runner, columns: Sequence[Block], words: int, wanted: int, start: Array | None
-) -> Decomposition:
-    random, warm = np.random.default_rng(0), start is not None
-    width = PANEL if start is None else -(-max(wanted, start.shape[1]) // PANEL) * PANEL
-    capacity = WARM_STEPS * width if warm else 10 * wanted + 30 * PANEL
-    capacity = min(capacity, words - width) // width * width
-    block = random.standard_normal((words, width), np.float32)
-    if start is not None:
-        block[:, : start.shape[1]] = start
-    basis = _Basis(runner, capacity, words)
-    projected = np.zeros((capacity, capacity))
-    try:
-        block = _orthonormal(block, basis, random, 0)
-        while True:
-            basis.extend(block)
-            size = basis.size
-            rest = gram_product(runner, columns, block)
-            del block  # from an earlier U, each block is as large as the vectors
-            # Nearly all of the overlap is with the last two blocks; the second pass mends rounding.
-            overlap = basis.remove_from(rest, max(size - 2 * width, 0)) + basis.remove_from(rest)
-            projected[:size, size - width : size] = overlap
-            runner.progress.show_step(size, None)
-            if warm or size == capacity or (size >= 3 * wanted and size % (4 * PANEL) == 0):
-                squares, mixes = np.linalg.eigh(projected[:size, :size], "U")
-                squares, mixes = squares[::-1], mixes[:, ::-1]
-                values = _singular_values(squares[:wanted], noise=_NOISE)
-                residual = _residual(rest, mixes[-width:, : len(values)], values)
-                if size == capacity or residual < (WARM_TOLERANCE if warm else TOLERANCE):
-                    break
-            block = _orthonormal(rest, basis, random, projected.diagonal().max())
-            del rest
-        vectors = basis.combine(mixes[:, : len(values)])
-    finally:
-        basis.close()
-    if warm:
-        return _nystrom(vectors, values, rest, mixes[-width:, : len(values)])
-    total = _unsquared_total(squares, mixes, values, words)
-    return Decomposition(vectors, values, total, is_exact=False)
-
-
-def _nystrom(vectors: Array, values: Array, rest: Array, last_rows: Array) -> Decomposition:
+def _nystrom(basis: Basis, found: _Estimate) -> Decomposition:
     """The SVD of M M' U / S. `rest` holds what M M' U has beyond U, so no new product is needed."""
-    rows, beyond = list(spans(len(vectors), _WORDS_PER_TASK)), (last_rows / values).astype("f")
+    vectors = basis.combine(found.mixes[:, : len(found.values)] * found.values)
+    rows, beyond = list(spans(len(vectors), WORDS_PER_TASK)), found.last_rows / found.values
     for span in rows:
-        vectors[span] = vectors[span] * values + rest[span] @ beyond
-    squares, mixes = np.linalg.eigh(_inner_products(vectors))
+        vectors[span] += found.rest[span] @ beyond.astype("f")
+    squares, mixes = np.linalg.eigh(basis.inner_products(vectors))
     values = np.sqrt(squares[::-1])
     for span in rows:
         vectors[span] = vectors[span] @ (mixes[:, ::-1] / values).astype("f")
     return Decomposition(vectors, values, None, is_exact=False)
 
 
-def _residual(rest: Array, last_rows: Array, values: Array) -> float:
-    squared = np.einsum("ik,ij,jk->k", last_rows, _inner_products(rest), last_rows, optimize=True)
-    return float(np.sqrt(np.mean(np.abs(squared) / values**4)))
-
-
-def _unsquared_total(squares: Array, mixes: Array, values: Array, words: int) -> float:
-    """Stochastic Lanczos quadrature, with the random first block as its probes."""
-    rest = slice(len(values), None)
-    weights = np.square(mixes[:PANEL, rest]).sum(axis=0)
-    roots = np.sqrt(np.where(squares[rest] > _NOISE * squares[0], squares[rest], 0))
-    return float(values.sum() + (words - len(values)) * (weights @ roots) / weights.sum())
-
-
-def _inner_products(block: Array) -> Array:
-    products = np.zeros((block.shape[1], block.shape[1]))
-    for span in spans(len(block), 8192):
-        wide = block[span].astype(np.float64)
-        products += wide.T @ wide
-    return products
-
-
-def _orthonormal(block: Array, basis: _Basis, random: np.random.Generator, scale: float) -> Array:
-    """Orthonormal columns that span `block`, with fresh directions where it has run dry.
-
-    `scale` is the size of what `block` is left from. Far below that, it is rounding noise, which
-    is not at right angles to the basis.
-    """
-    while True:
-        products = _inner_products(block)
-        squares, directions = np.linalg.eigh(products)
-        if squares[0] > max(1e-4 * squares[-1], (_NOISE * scale) ** 2):
-            # The inverse square root, unlike the eigenvectors, barely moves with rounding.
-            return np.asarray(block @ (directions / np.sqrt(squares) @ directions.T).astype("f"))
-        dry = squares <= 1e-12 * squares[-1]
-        block = block @ (directions / np.sqrt(np.where(dry, np.inf, squares))).astype("f")
-        block[:, dry] = random.standard_normal((len(block), dry.sum())) / np.sqrt(len(block))
-        basis.remove_from(block)
-        basis.remove_from(block)
-        scale = 1
+def _unsquared_total(found: _Estimate, words: int) -> float:
+    """Stochastic Lanczos quadrature (Ubaru et al. 2017), with the first block as its probes."""
+    kept, squares = len(found.values), found.squares
+    weights = np.square(found.mixes[:PANEL, kept:]).sum(axis=0)
+    roots = np.sqrt(np.where(squares[kept:] > NOISE * squares[0], squares[kept:], 0))
+    return float(found.values.sum() + (words - kept) * (weights @ roots) / weights.sum())

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, spans, top
+from wordkin.arrays import Array, top
 from wordkin.formulas import spectrum as spectra
-from wordkin.pipeline.reduce.gram import PANEL, as_panel, column_products
 from wordkin.pipeline.reduce.lanczos import Decomposition, decompose
-from wordkin.pipeline.runtime.blocks import Block, Matrix, as_csr, column_sums, squares
+from wordkin.pipeline.reduce.tiles import TiledView
+from wordkin.pipeline.runtime.blocks import Matrix, as_csr, column_sums, squares
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Reduction
@@ -29,21 +29,17 @@ def highest_variance(runner: Runner, matrix: Matrix, dim: int) -> Array:
 
 
 def factor(
-    runner: Runner,
-    columns: Sequence[Block],
-    has_contexts: Array,
-    reduction: Reduction,
-    start: Array | None,
+    runner: Runner, views: Sequence[TiledView], reduction: Reduction, start: Array | None
 ) -> Factored:
     dim = reduction.dim
     if dim == "auto" and start is not None:
         dim = start.shape[1]  # an update keeps its model's dimensions
     wanted = reduction.max_dim if dim == "auto" else dim
-    found = decompose(runner, columns, len(has_contexts), wanted, start)
+    found = decompose(runner, views, wanted, reduction.tolerance, start)
     spectrum = Spectrum(
         values=found.values[: max(wanted, reduction.max_dim)].tolist(),
         kept=found.vectors.shape[1],
-        squared_total=sum(runner.run(_sum_of_squares, columns)),
+        squared_total=sum(view.squared_total for view in views),
         unsquared_total=found.unsquared_total,
         unsquared_total_is_estimate=not found.is_exact,
     )
@@ -54,27 +50,10 @@ def factor(
     else:
         _warn_if_fewer(runner.progress, spectrum.kept, dim)
     basis = np.ascontiguousarray(found.vectors[:, : spectrum.kept])
+    has_contexts = np.any([view.row_sizes for view in views], axis=0)
     # What is left of such words is rounding noise, which must not pass for a direction.
     basis[~has_contexts | (np.einsum("ij,ij->i", basis, basis) < 1e-20)] = 0
     return Factored(basis, spectrum)
-
-
-def project(runner: Runner, columns: Sequence[Block], basis: Array) -> Array:
-    """M' U, which is V S: a row for each of one view's columns."""
-    projected = np.empty((columns[-1].stop, basis.shape[1]), np.float32)
-
-    def fill(span: slice) -> None:
-        panel = as_panel(basis[:, span])
-        for block in columns:
-            products = column_products(block.load(), panel)
-            projected[block.start : block.stop, span] = products[:, : span.stop - span.start]
-
-    runner.run(fill, list(spans(basis.shape[1], PANEL)), local=True)
-    return projected
-
-
-def _sum_of_squares(block: Block) -> float:
-    return float(squares(block.load().data).sum())
 
 
 def _warn_if_fewer(progress: Progress, got: int, asked: int) -> None:

@@ -1,21 +1,30 @@
 """Sparse matrices on disk, as blocks of rows that tasks map one at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from scipy import sparse
 
 from wordkin.arrays import Array, Rows
+from wordkin.pipeline.runtime.accumulator import (
+    Accumulator,
+    close_row,
+    filled_part,
+    new_accumulator,
+    room_for,
+)
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 
+Result = TypeVar("Result")
+
 BLOCK_CELLS = 3_000_000
+_FEWEST_SHARES, _LEAST_SHARE = 8, 200_000  # so that a small corpus keeps several cores busy
 
 
 @dataclass(frozen=True)
@@ -91,33 +100,47 @@ def from_cells(
     return Matrix([save_block(folder, 0, cells)], shape[1])
 
 
-def add_up(runner: Runner, pieces: Iterable[Matrix]) -> Matrix:
-    """The sum of pieces of one shape, which are used up. Their rows need not be sorted."""
-    pieces = list(pieces)
+def even_bounds(work: Array) -> list[int]:
+    """Where to cut rows, each with so much work in cells, into tasks."""
+    ends = np.cumsum(work)
+    share = min(BLOCK_CELLS, max(ends[-1] // _FEWEST_SHARES + 1, _LEAST_SHARE))
+    cuts = np.searchsorted(ends, np.arange(share, ends[-1], share))
+    return sorted({0, *cuts.tolist(), len(ends)})
+
+
+class _Share(NamedTuple):
+    """Some rows of a sum, and the pieces' blocks that hold them."""
+
+    rows: slice
+    cells: int
+    blocks: list[Block]
+
+
+def add_up(runner: Runner, pieces: Sequence[Matrix]) -> Matrix:
+    """The sum of pieces of one shape, which are used up."""
+    if len(pieces) == 1 and pieces[0].cells <= BLOCK_CELLS:
+        return pieces[0]
+    blocks = stream_sum(runner, pieces, partial(save_block, runner.folder))
+    return Matrix(list(blocks), pieces[0].columns)
+
+
+def stream_sum(
+    runner: Runner, pieces: Sequence[Matrix], finish: Callable[[int, Rows], Result]
+) -> Iterator[Result]:
+    """What `finish` makes of each block of that sum, given with the number of its first row."""
     sizes = np.asarray(sum(piece.row_sizes() for piece in pieces))
-    ends = np.cumsum(sizes + len(pieces))
-    cuts = np.searchsorted(ends, np.arange(BLOCK_CELLS, ends[-1], BLOCK_CELLS))
-    bounds = np.unique([0, *cuts, len(ends)]).tolist()
     blocks = [block for piece in pieces for block in piece.blocks]
     shares = [
-        (
-            start,
-            stop,
+        _Share(
+            slice(start, stop),
             int(sizes[start:stop].sum()),
             [block for block in blocks if block.start < stop and start < block.stop],
         )
-        for start, stop in pairwise(bounds)
+        for start, stop in pairwise(even_bounds(sizes + len(pieces)))
     ]
-    columns = pieces[0].columns
-    total = Matrix(runner.run(partial(_add_rows, runner.folder, columns), shares), columns)
+    yield from runner.stream(partial(_add_rows, pieces[0].columns, finish), shares)
     for piece in pieces:
         piece.delete()
-    return total
-
-
-def transpose(runner: Runner, matrix: Matrix) -> Matrix:
-    task = partial(_transpose_block, runner.folder, matrix.height, matrix.columns)
-    return add_up(runner, runner.run(task, matrix.blocks))
 
 
 def column_sums(runner: Runner, matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
@@ -143,55 +166,38 @@ def _add_by_column(indices: Array, values: Array, sums: Array) -> None:
         sums[indices[cell]] += values[cell]
 
 
-def _transpose_block(folder: Path, height: int, columns: int, block: Block) -> Matrix:
-    csc = as_csr(block.load(), columns).tocsc()
-    flipped = Rows(csc.indptr, csc.indices + block.start, csc.data)
-    return Matrix([save_block(folder, 0, flipped)], height)
+def _add_rows(columns: int, finish: Callable[[int, Rows], Result], share: _Share) -> Result:
+    rows = share.rows.stop - share.rows.start
+    summed = room_for(rows, share.cells)
+    _merge(_gathered(share), new_accumulator(columns), summed)
+    summed, whole = filled_part(summed, rows), np.dtype(share.blocks[0].dtype).kind != "f"
+    return finish(share.rows.start, summed._replace(data=compact(summed.data, whole)))
 
 
-def _add_rows(folder: Path, columns: int, share: tuple[int, int, int, list[Block]]) -> Block:
-    start, stop, cells, blocks = share
-    indptrs = np.empty((len(blocks), stop - start + 1), np.int64)
-    indices, data, gathered = np.empty(cells, np.int32), np.empty(cells), 0
-    for indptr, block in zip(indptrs, blocks, strict=True):
+def _gathered(share: _Share) -> Rows:
+    """The blocks' cells in one list, with an `indptr` into it for each block."""
+    wanted = np.arange(share.rows.start, share.rows.stop + 1)
+    indptrs = np.empty((len(share.blocks), len(wanted)), np.int64)
+    indices, data, filled = np.empty(share.cells, np.int32), np.empty(share.cells), 0
+    for indptr, block in zip(indptrs, share.blocks, strict=True):
         rows = block.load()
-        wanted = np.arange(start, stop + 1).clip(block.start, block.stop) - block.start
-        first, last = rows.indptr[wanted[[0, -1]]]
-        indptr[:] = rows.indptr[wanted] - first + gathered
+        own = rows.indptr[wanted.clip(block.start, block.stop) - block.start]
+        indptr[:] = own - own[0] + filled
         # Views would keep every piece mapped, each with a descriptor and megabytes of pages.
-        indices[gathered : gathered + last - first] = rows.indices[first:last]
-        data[gathered : gathered + last - first] = rows.data[first:last]
-        gathered += last - first
-    indptr, summed_indices, sums = _merge(indptrs, indices, data, columns)
-    whole = np.dtype(blocks[0].dtype).kind != "f"
-    return save_block(folder, start, Rows(indptr, summed_indices, compact(sums, whole)))
+        indices[filled : indptr[-1]] = rows.indices[own[0] : own[-1]]
+        data[filled : indptr[-1]] = rows.data[own[0] : own[-1]]
+        filled = indptr[-1]
+    return Rows(indptrs, indices, data)
 
 
 @kernel
-def _merge(indptrs: Array, indices: Array, data: Array, columns: int) -> tuple[Array, Array, Array]:
-    """Sum rows in a dense accumulator. Two levels of bitmap give the columns back in order."""
-    totals = np.zeros(columns)
-    marks = np.zeros(columns // 64 + 1, np.int64)
-    marked_groups = np.zeros(len(marks) // 64 + 1, np.int64)
-    indptr = np.zeros(indptrs.shape[1], np.int64)
-    merged_indices, sums, filled = np.empty_like(indices), np.empty_like(data), 0
+def _merge(pieces: Rows, sums: Accumulator, out: Rows) -> None:
+    indptrs, indices, data = pieces
     for row in range(indptrs.shape[1] - 1):
+        touched = 0
         for piece in range(len(indptrs)):
             for cell in range(indptrs[piece, row], indptrs[piece, row + 1]):
-                column = np.int64(indices[cell])
-                totals[column] += data[cell]
-                marks[column >> 6] |= 1 << (column & 63)
-                marked_groups[column >> 12] |= 1 << ((column >> 6) & 63)
-        for top in range(len(marked_groups)):
-            while marked_groups[top]:
-                group = top * 64 + trailing_zeros(marked_groups[top])
-                marked_groups[top] &= marked_groups[top] - 1
-                bits, marks[group] = marks[group], 0
-                while bits:
-                    column = group * 64 + trailing_zeros(bits)
-                    bits &= bits - 1
-                    merged_indices[filled], sums[filled] = column, totals[column]
-                    totals[column] = 0
-                    filled += 1
-        indptr[row + 1] = filled
-    return indptr, merged_indices[:filled], sums[:filled]
+                sums.touched[touched] = column = indices[cell]
+                touched += sums.totals[column] == 0
+                sums.totals[column] += data[cell]
+        close_row(sums, touched, out, row)

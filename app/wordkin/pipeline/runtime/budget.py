@@ -26,16 +26,24 @@ def parse_size(size: int | str | None) -> int | None:
 
 
 def affordable_workers(
-    memory: int | None, wanted: int | None, words: int = 0, dim: int = 0, updating: bool = False
+    memory: int | None,
+    wanted: int | None,
+    words: int = 0,
+    dim: int = 0,
+    updating: bool = False,
+    reserved: float = 0,
 ) -> int:
-    """Asked at the start, and again once the words are known. The least budget pays for one."""
+    """Asked at the start, and again once the words are known. The least budget pays for one.
+
+    `reserved` is what else the build holds throughout, such as a prior's encoder.
+    """
     if wanted is not None and wanted < 1:
         raise InputError("--workers must be at least 1.")
     workers = wanted or int(cpu_count())  # joblib's count follows the container's limits
     if memory is None:
         return workers
     vectors = 4 * words * dim * (_VECTOR_COPIES + updating)  # the old U is one more
-    least = _INTERPRETER + max(_PER_WORKER, vectors + _PER_WORD * words)
+    least = _INTERPRETER + reserved + max(_PER_WORKER, vectors + _PER_WORD * words)
     if memory < least:
         subject = f"{words:,} words at {dim} dimensions" if words else "any build"
         otherwise = ", or lower --max-vocab or --dim" if words else ", and more for many words"

@@ -24,13 +24,14 @@ def dask_map(address: str, folder: Path) -> Iterator[Map]:
         ) from error
 
     def run(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        # A task may carry large arrays. In the shared folder they bypass the scheduler, and
-        # outlive any worker.
-        stored = fresh_path(folder)
-        stored.write_bytes(pickle.dumps(task, pickle.HIGHEST_PROTOCOL))
+        # A task and its result may carry large arrays. In the shared folder they bypass the
+        # scheduler, and outlive any worker.
+        stored = _store(folder, task)
         futures = (client.submit(_run_stored, stored, item, pure=False) for item in items)
         try:
-            yield from in_order(futures, 2 * max(sum(client.nthreads().values()), 1))
+            for result in in_order(futures, 2 * max(sum(client.nthreads().values()), 1)):
+                yield pickle.loads(result.read_bytes())
+                result.unlink()
         except (distributed.KilledWorker, distributed.client.FutureCancelledError) as error:
             raise InputError(
                 f"The cluster at {address} lost its scheduler, or one task killed several "
@@ -43,8 +44,14 @@ def dask_map(address: str, folder: Path) -> Iterator[Map]:
         yield run
 
 
-def _run_stored(stored: Path, item: Any) -> Any:
-    return pickle.loads(stored.read_bytes())(item)
+def _store(folder: Path, value: object) -> Path:
+    path = fresh_path(folder)
+    path.write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+    return path
+
+
+def _run_stored(stored: Path, item: Any) -> Path:
+    return _store(stored.parent, pickle.loads(stored.read_bytes())(item))
 
 
 def _check_workers(client: Any, address: str, folder: Path) -> None:

@@ -4,7 +4,7 @@ import threading
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +14,8 @@ from wordkin.pipeline.runtime.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_this_thread = threading.local()
 
 
 class Map(Protocol):
@@ -37,7 +39,10 @@ def in_order(futures: Iterable["Future[Result]"], ahead: int) -> Iterator[Result
 
 @contextmanager
 def thread_map(workers: int) -> Iterator[Map]:
-    pool = ThreadPoolExecutor(workers)
+    stopping = threading.Event()
+    pool = ThreadPoolExecutor(
+        workers, initializer=setattr, initargs=(_this_thread, "stopping", stopping)
+    )
 
     def run(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
         return in_order((pool.submit(task, item) for item in items), 2 * workers)
@@ -45,7 +50,14 @@ def thread_map(workers: int) -> Iterator[Map]:
     try:
         yield run
     finally:
+        stopping.set()
         pool.shutdown(cancel_futures=True)
+
+
+def heed_stop() -> None:
+    """A long task calls this between steps, since a build that is ending waits for its tasks."""
+    if (stopping := getattr(_this_thread, "stopping", None)) and stopping.is_set():
+        raise CancelledError
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,11 @@ class Runner:
     progress: Progress
     workers: int = 1
     frugal: bool = False  # give mapped pages back as soon as they have been read
+
+    @property
+    def is_roomy(self) -> bool:
+        """Whether what tasks share may stay in memory: there is no budget, and no cluster."""
+        return not self.frugal and self.shared_map is self.local_map
 
     def run(
         self, task: Callable[[Item], Result], items: Iterable[Item], *, local: bool = False

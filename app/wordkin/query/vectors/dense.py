@@ -79,16 +79,16 @@ class Dense(Geometry):
 
     def search_index(self, vector: Array, n: int, limit: int) -> Array:
         """Up to n of the first `limit` words, by cosine."""
-        index, settings = self.lexicon.model.index, None
-        if index is None:
-            return np.zeros(0, np.int64)
+        index, query = self.lexicon.model.index, unit(vector).astype(np.float32)[None]
         if isinstance(index, faiss.IndexIVF):
             settings = faiss.SearchParametersIVF(
                 nprobe=_lists_for(index, n * index.ntotal / limit),
                 sel=faiss.IDSelectorRange(0, limit) if limit < index.ntotal else None,
             )
-        query = unit(vector).astype(np.float32)[None]
-        found: Array = index.search(query, min(n, limit), params=settings)[1][0]
+            found: Array = index.search(query, min(n, limit), params=settings)[1][0]
+        else:
+            metric = faiss.METRIC_INNER_PRODUCT
+            found = faiss.knn(query, self.unit[:limit], min(n, limit), metric)[1][0]
         # FAISS fills a short result with -1, which would index the last word.
         return np.asarray(found[(found >= 0) & (self.lengths[found] > 0)])
 

@@ -11,19 +11,20 @@ from wordkin.formulas.metrics import Measure
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
 from wordkin.query.vectors.geometry import Geometry, Point, Scan
-from wordkin.store.parts import Counts, Weighted
+from wordkin.store.parts import Counts
+from wordkin.store.window_ppmi import SparseRows
 
 _CACHED_CELLS = 1 << 16
 
 
-def weighted_part(lexicon: Lexicon) -> Weighted:
+def weighted_part(lexicon: Lexicon) -> SparseRows:
     recipe_of(lexicon)
     if lexicon.model.weighted is None:
         raise Unanswerable(f"{lexicon.label} has no sparse space. Build it again.")
     return lexicon.model.weighted
 
 
-def as_matrix(weighted: Weighted) -> Any:
+def as_matrix(weighted: SparseRows) -> Any:
     """A scipy matrix over the mapped arrays."""
     from scipy.sparse import csr_array  # here, as it would add a fifth to a server's start
 
@@ -39,7 +40,7 @@ class Sparse(Geometry):
     def __init__(self, lexicon: Lexicon, measure: Measure) -> None:
         super().__init__(lexicon, measure)
         self.weighted, recipe = weighted_part(lexicon), recipe_of(lexicon)
-        self.part: Weighted | Counts = self.weighted
+        self.part: SparseRows | Counts = self.weighted
         self.lengths = self.weighted.lengths
         window = f"raw counts in a window of {recipe.pmi_window}"
         if measure.takes_counts:
@@ -123,7 +124,7 @@ class Sparse(Geometry):
         while start < limit:
             stop = min(int(np.searchsorted(indptr, indptr[start] + _CACHED_CELLS)), limit)
             cells = slice(int(indptr[start]), int(indptr[stop]))
-            values = part.data[cells] if isinstance(part, Weighted) else part.values(cells)
+            values = part.values(cells) if isinstance(part, Counts) else part.data[cells]
             starts = indptr[start : stop + 1] - cells.start
             yield slice(start, stop), Rows(starts, part.indices[cells], values)
             start = stop
