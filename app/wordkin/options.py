@@ -29,6 +29,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     **{name: ("views", name) for name in View.model_fields},
     **{name: (None, name) for name in ("metric", "minkowski_r", "pmi_window", "sentence_counts")},
     "keep_documents": (None, "keep_documents"),
+    "store_weighted": (None, "store_weighted"),
     "tokenizer": ("tokenizer", "kind"),
     "keep_case": ("tokenizer", "keep_case"),
     "reduction": ("reduction", "method"),

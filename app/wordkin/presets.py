@@ -30,6 +30,7 @@ _PRESETS = [
         refinements=Refinements(
             center=True, context_vectors=0.35, families=2.5, spelling=0.55, contrast=0.35
         ),
+        store_weighted=False,
     ),
     Recipe(name="ppmi", views=(View(),)),
     Recipe(

@@ -146,6 +146,7 @@ class Reduction(Frozen):
     convention: Convention = "squared"
     threshold: float = Field(0.8, gt=0, le=1)
     max_dim: Dimensions = 500
+    tolerance: float = Field(1e-3, ge=1e-5, le=1)  # of the SVD's relative residuals
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -185,6 +186,8 @@ class Recipe(Frozen):
     sentence_counts: bool = False
     keep_documents: bool = False
     prior: Prior | None = None
+    # Otherwise, the sparse space of several views is worked out from the window counts.
+    store_weighted: bool = True
 
     def uses(self, context: Context) -> bool:
         return any(view.context == context for view in self.views)

@@ -11,11 +11,13 @@ from wordkin.pipeline import stages, updating
 from wordkin.pipeline.corpus.keeping import document_keeper
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
-from wordkin.pipeline.count import raw_counts, tables, weighing
+from wordkin.pipeline.count import raw_counts, tables
+from wordkin.pipeline.count.counting import Counted
 from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.index.search import store_search_index
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
+from wordkin.pipeline.refine import context_vectors
 from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
@@ -106,7 +108,7 @@ class _Build:
 
     def _count(
         self, runner: Runner, writer: ModelWriter, sources: list[Source], folder: Path, title: str
-    ) -> tuple[Vocabulary, stages.Counts, CorpusFigures]:
+    ) -> tuple[Vocabulary, list[Counted], CorpusFigures]:
         recipe = self.recipe
         if recipe.uses("table"):
             with self.progress.stage("read"):
@@ -114,7 +116,7 @@ class _Build:
                 self._admit(vocabulary)
                 writer.vocabulary(vocabulary.words, vocabulary.counts, None)
                 raw_counts.store(runner, writer, "table_counts", counted)
-            return vocabulary, stages.Counts([counted]), figures
+            return vocabulary, [counted], figures
         with self.progress.stage("read"):
             if self.predecessor:
                 self.tally = self.predecessor.share_shards(folder)
@@ -150,26 +152,27 @@ class _Build:
         runner: Runner,
         writer: ModelWriter,
         vocabulary: Vocabulary,
-        counts: stages.Counts,
+        counts: list[Counted],
         figures: CorpusFigures,
         shards: Path,
     ) -> Summary:
         recipe, old = self.recipe, self.predecessor
         with self.progress.stage("weigh"):
-            information = weighing.mutual_information(runner, counts.views[0].matrix)
-            views = stages.weigh(runner, writer, counts, vocabulary, recipe)
-            counts.delete()
+            weighed = stages.weigh(runner, writer, counts, vocabulary, recipe)
         dim = spectrum = mean_cosine = prior = vectors = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
-                vectors, basis, spectrum = stages.reduce(
-                    runner, writer, views, vocabulary, recipe, start
+                vectors, basis, spectrum, as_contexts = stages.reduce(
+                    runner, writer, weighed, vocabulary, recipe, start
                 )
                 if self.updatable and basis is not None:
                     updating.keep_basis(shards, basis)
                 del start, basis
             with self.progress.stage("refine"):
+                if as_contexts is not None:
+                    context_vectors.add(vectors, as_contexts, vocabulary, recipe.refinements)
+                del as_contexts
                 earlier = old.neighborhoods(vocabulary.words) if old else None
                 neighborhoods = refine(runner, vectors, vocabulary, recipe.refinements, earlier)
                 if self.updatable and neighborhoods:
@@ -197,7 +200,7 @@ class _Build:
             words=len(vocabulary.words),
             dim=dim,
             spectrum=spectrum,
-            mutual_information=information,
+            mutual_information=weighed.mutual_information,
             updated_from=Lineage(version=old.model.version, mean_cosine=mean_cosine)
             if old
             else None,

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,8 +16,10 @@ from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
+from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.search_index import SearchIndex
+from wordkin.store.window_ppmi import open_weighted
 
 MANIFEST = "manifest.json"
 INDEX_FIELD = "faiss"
@@ -24,6 +28,14 @@ Part = TypeVar("Part")
 
 def file_name(part: PartName, field: str) -> str:
     return f"{part}.{field}" if field == INDEX_FIELD else f"{part}.{field}.npy"
+
+
+def map_fields(folder: Path, part: PartName, fields: Iterable[str]) -> dict[str, Array]:
+    # asarray drops numpy.memmap's slow indexing and keeps the mapping.
+    return {
+        field: np.asarray(np.load(folder / file_name(part, field), mmap_mode="r"))
+        for field in fields
+    }
 
 
 def checksum(path: Path) -> str:
@@ -88,8 +100,8 @@ class Model:
         self.vocabulary = vocabulary
         self.vectors = self._map("vectors", parts.Vectors)
         self.neighbors = self._map("neighbors", parts.Neighbors)
-        self.weighted = self._map("weighted", parts.Weighted)
-        self.window_counts = self._map("window_counts", parts.WindowCounts)
+        self.window_counts = self._map("window_counts", open_window_counts)
+        self.weighted = self._map("weighted", partial(open_weighted, self.window_counts))
         self.adjacent_counts = self._map("adjacent_counts", parts.Counts)
         self.sentence_counts = self._map("sentence_counts", parts.SentenceCounts)
         self.document_counts = self._map("document_counts", parts.Counts)
@@ -107,17 +119,12 @@ class Model:
         tokens = corpus.tokens if corpus else 0
         return word_probabilities(self.manifest.words, self.vocabulary.counts, tokens, general)
 
-    def _map(self, part: PartName, kind: type[Part]) -> Part | None:
+    def _map(self, part: PartName, kind: Callable[..., Part]) -> Part | None:
         if part not in self.manifest.parts:
             return None
         try:
-            # asarray drops numpy.memmap's slow indexing and keeps the mapping.
-            arrays = {
-                field: np.asarray(np.load(self.folder / file_name(part, field), mmap_mode="r"))
-                for field in self.manifest.parts[part]
-            }
-            return kind(**arrays)
-        except (OSError, ValueError, TypeError, EOFError) as error:
+            return kind(**map_fields(self.folder, part, self.manifest.parts[part]))
+        except (OSError, ValueError, TypeError, KeyError, EOFError) as error:
             raise _damaged(self.folder, f"its {part} part cannot be mapped") from error
 
     def _map_index(self) -> Any:

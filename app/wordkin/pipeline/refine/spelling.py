@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from scipy import sparse
 
 from wordkin.arrays import Array, Rows, spans
-from wordkin.pipeline.reduce.gram import PANEL, add_product, as_panel
+from wordkin.pipeline.reduce import tiles
+from wordkin.pipeline.reduce.gram import panel_product
+from wordkin.pipeline.reduce.panels import PANEL, as_panel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.text.words.ngrams import ngrams
 
@@ -20,15 +21,18 @@ _STEPS = 7
 def predict(runner: Runner, words: Sequence[str], vectors: Array) -> Array:
     """Solved in the dual, (G G' + ridge) A = vectors, as words are far fewer than n-grams."""
     panels = list(spans(vectors.shape[1], PANEL))
-    task = partial(_predict_panel, _features(words), vectors)
+    task = partial(_predict_panel, *_features(words), vectors)
     predicted = np.empty_like(vectors)
     for panel, part in zip(panels, runner.stream(task, panels, local=True), strict=True):
         predicted[:, panel] = part
     return predicted
 
 
-def _features(words: Sequence[str]) -> Rows:
-    """The columns of G, whose rows are the words' idf-weighted n-grams at length 1."""
+def _features(words: Sequence[str]) -> tuple[tiles.TiledView, Array]:
+    """G, whose rows are the words' idf-weighted n-grams at length 1.
+
+    An n-gram of one word alone adds only to the diagonal of G G', which is returned apart.
+    """
     hashes, indptr = array("I"), [0]
     for word in words:
         hashes.extend(zlib.crc32(gram.encode()) for gram in ngrams(word))
@@ -36,18 +40,22 @@ def _features(words: Sequence[str]) -> Rows:
     _, columns, holders = np.unique(hashes, return_inverse=True, return_counts=True)
     rows = Rows(np.array(indptr), columns, np.log1p(len(words) / holders)[columns])
     values = rows.data / rows.per_cell(np.sqrt(rows.sums(rows.data**2)))
-    by_gram = sparse.csr_array((values.astype(np.float32), columns, rows.indptr)).tocsc()
-    return Rows(by_gram.indptr.astype(np.int64), by_gram.indices.astype(np.int32), by_gram.data)
+    rows, shared = rows._replace(data=values.astype(np.float32)), holders > 1
+    diagonal = rows.sums(np.where(shared[columns], 0, values**2)).astype(np.float32)
+    rows = rows._replace(indices=(np.cumsum(shared, dtype=np.int32) - 1)[columns])
+    features = tiles.from_rows(None, int(shared.sum()), 0, rows.where(shared[columns]))
+    return features, diagonal[:, None]
 
 
-def _predict_panel(features: Rows, vectors: Array, panel: slice) -> Array:
+def _predict_panel(
+    features: tiles.TiledView, diagonal: Array, vectors: Array, panel: slice
+) -> Array:
     """Conjugate gradients, keeping G G' A and not A."""
     residual, direction = as_panel(vectors[:, panel]), as_panel(vectors[:, panel])
-    predicted, image = np.zeros_like(residual), as_panel(residual)
-    size = _dots(residual, residual)
+    predicted, size = np.zeros_like(residual), _dots(residual, residual)
     for _ in range(_STEPS):
-        image[:] = 0
-        add_product(features, direction, image)
+        image = panel_product(features, direction)
+        image += diagonal * direction
         step = size / (_dots(direction, image) + _RIDGE * _dots(direction, direction))
         predicted += step * image
         residual -= step * (image + _RIDGE * direction)
