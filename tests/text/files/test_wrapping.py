@@ -20,6 +20,7 @@ PLAIN = (Path(__file__).parent / "samples/estuary.txt").read_text("utf-8").split
         ("Postgre-|SQL", "PostgreSQL", "PostgreSQL"),
         ("Anglo-|Saxon COVID-|19 1990-|95", "", "Anglo-Saxon COVID-19 1990-95"),
         ("state-of-|the-art", "", "state-of-the-art"),
+        ("father-in-|law re-|ally WTOK-|TV", "", "father-in-law really WTOK-TV"),
         ("pre-|and post-war", "", "pre- and post-war"),
         ("a dash -|here, soft\u00ad|ly|done-", "", "a dash - here, softly done-"),
     ],

@@ -77,7 +77,7 @@ class _Opener:
     def _page_units(self, source: Source, format: str, diagnosing: bool) -> Iterator[Unit]:
         page, replaced = next(self._conversions)
         is_light = format in formats.LIGHT_MARKUP
-        if isinstance(page, PastLimit) and is_light and not source.named_outright:
+        if isinstance(page, PastLimit) and is_light and self._reading.format == "auto":
             self.warn(source, f"Read as plain text: {page}")
             plain = self._reading.model_copy(update={"format": "text"})
             return read_units(source, plain, self.replaced)

@@ -132,7 +132,7 @@ class _Reader:
         format = format_of(source, self._recipe.reading)
         first, number = None, 0  # the current document's first unit, and its place in the file
         for unit in units:
-            line = f"{unit.text}\n".encode(errors="replace")  # JSON may hold a lone surrogate
+            line = unit.text.encode("utf-8", "replace") + b"\n"  # JSON may hold a lone surrogate
             counted = is_new is None or is_new(line)
             if not (counted or keeper):  # a kept document stays whole
                 continue

@@ -35,7 +35,7 @@ def line_units(lines: Iterable[str]) -> Iterator[Unit]:
     block = 0
     for line in lines:
         if text := (without_colours(line) if "\x1b" in line else line).strip():
-            yield Unit(text, block)
+            yield tuple.__new__(Unit, (text, block, None, None, None))  # twice as fast as Unit()
         else:
             block += 1
 

@@ -29,6 +29,8 @@ def delimited_records(
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
     lines = iter(lines)
     head = list(islice(lines, SAMPLE))
+    if not any(map(str.strip, head)):
+        return
     separator, header = _find_header(head, name, _SEPARATORS[format], reading)
     places = _places(header.cells, name, reading)
     for line, cells in _rows(chain(head, lines), name, separator):

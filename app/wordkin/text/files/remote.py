@@ -27,7 +27,9 @@ def path_of(location: str) -> str:
     if not is_url(location):
         return location
     path = next(link for link in location.split("::") if is_url(link)).partition("://")[2]
-    return unquote(re.split("[?#]", path)[0].partition("/")[2]) if _WEB.match(location) else path
+    if _WEB.match(location):
+        return unquote(re.split("[?#]", path)[0].partition("/")[2])
+    return re.sub(r"\?\w+=.*", "", path)  # elsewhere, a bare ? is a pattern's
 
 
 def without_secrets(location: str) -> str:

@@ -52,23 +52,27 @@ class LineJoiner:
         if len(line) < 2 or line[-1] not in _HYPHENS or not line[-2].isalnum():
             return f"{line} "
         start, rest = _LAST_LETTERS.match(line[:-1])[0], _FIRST_LETTERS.match(following)[0]
-        if start and rest and self._is_one_word(start, rest):
+        in_compound = line.endswith(f"-{start}-") or following.startswith(f"{rest}-")
+        if start and rest and self._is_one_word(start, rest, in_compound):
             return line[:-1]
         return f"{line} " if following.partition(" ")[0] in _CONJUNCTIONS else line
 
-    def _is_one_word(self, start: str, rest: str) -> bool:
+    def _is_one_word(self, start: str, rest: str, in_compound: bool) -> bool:
         closed, hyphenated = f"{start}{rest}".lower(), f"{start}-{rest}".lower()
         if self._spellings[closed] != self._spellings[hyphenated]:
             return self._spellings[closed] > self._spellings[hyphenated]
-        if rest[0].isupper() and not start.isupper():
-            return start in ("Mc", "Mac")
+        if rest[0].isupper():
+            return self._is_known(closed) if start.isupper() else start in ("Mc", "Mac")
+        two_words = self._is_known(start) and self._is_known(rest)
+        if in_compound and two_words:
+            return False
         if self._is_known(closed):
             # A dictionary lists both wellknown and well-known, but also really and re-ally.
             return len(start) in (2, 3) or not self._is_known(hyphenated)
-        if self._is_known(hyphenated):
+        if self._is_known(hyphenated) or len(start) == 1:
             return False
         is_name = start.istitle() and not rest.endswith(("ed", "ing"))  # Ash-ton, Paris-based
-        return len(start) > 1 and (is_name or not (self._is_known(start) and self._is_known(rest)))
+        return is_name or not two_words
 
     @cached_property
     def _spellings(self) -> Counter[str]:

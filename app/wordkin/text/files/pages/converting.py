@@ -8,6 +8,7 @@ from wordkin.errors import InputError
 from wordkin.recipe import Reading
 from wordkin.text.files.pages.page import (
     LARGEST_FILE,
+    LARGEST_LIGHT_MARKUP,
     LARGEST_MARKUP,
     Page,
     TooMuch,
@@ -18,6 +19,13 @@ from wordkin.text.files.pages.page import (
 from wordkin.text.files.sources import Source, decode_lines, display, open_binary
 
 _BINARY = {"docx": "Word", "pdf": "PDF"}
+_LARGEST = {
+    "markdown": LARGEST_LIGHT_MARKUP,
+    "rst": LARGEST_LIGHT_MARKUP,
+    "html": LARGEST_MARKUP,
+    "docx": LARGEST_FILE,
+    "pdf": LARGEST_FILE,
+}
 
 
 class PastLimit(InputError):
@@ -48,8 +56,7 @@ def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
 
 
 def fetch(source: Source, format: str) -> Fetched:
-    name, limit = display(source.location), LARGEST_FILE if format in _BINARY else LARGEST_MARKUP
-    content = bytearray()
+    name, limit, content = display(source.location), _LARGEST[format], bytearray()
     with open_binary(source.location) as file:
         while piece := file.read(2**20):
             content += piece

@@ -53,8 +53,15 @@ def _edge_lines(page: list[Line], spacing: float, size: float) -> dict[Line, boo
         gaps = [abs(a.bottom - b.bottom) for a, b in pairwise(lines[:7])]
         steps = [at for at, gap in enumerate(gaps) if gap > size / 2][:2]
         apart = [at for at in steps if gaps[at] > _WIDER_GAP * min(spacing, 1.5 * size)]
-        found |= dict.fromkeys(lines[: apart[-1] + 1] if apart else lines[:1], bool(apart))
+        if apart:
+            found |= dict.fromkeys(lines[: apart[-1] + 1], True)
+        elif lines and _width(lines[0]) < 0.8 * max(map(_width, lines)):
+            found[lines[0]] = False
     return {line: gap for line, gap in found.items() if line.size < (1 + 2 * _OTHER_SIZE) * size}
+
+
+def _width(line: Line) -> float:
+    return line.right - line.left
 
 
 def _wording(line: Line) -> tuple[str, int]:
@@ -102,14 +109,14 @@ def _runs_on(before: Line, line: Line, margin: float, spacing: float, turned: bo
     if is_below and drop > _WIDER_GAP * max(spacing, size):
         return False
     ended = bool(_SENTENCE_END.search(before.text))
-    if not ended and line.text[:1].islower() and before.right - before.left > 12 * size:
+    if not ended and line.text[:1].islower() and _width(before) > 12 * size:
         return True
     if abs(before.size - line.size) > _OTHER_SIZE * size:
         return False
     if ended and is_below and line.left > before.left + size / 2:
         return False  # indented
     # A line that had room for the next word was ended on purpose.
-    letter = (line.right - line.left) / max(len(line.text), 1)
+    letter = _width(line) / max(len(line.text), 1)
     return before.right + letter * (len(line.text.partition(" ")[0]) + 3) > margin
 
 

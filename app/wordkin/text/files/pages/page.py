@@ -1,10 +1,17 @@
 """What each format is turned into, and the limits that all of them share."""
 
+import re
 from typing import NamedTuple
 
 LARGEST_FILE = 2**28  # bytes of a PDF or Word file, which may be mostly pictures
 LARGEST_MARKUP = 2**25  # bytes of text and markup, once expanded
+LARGEST_LIGHT_MARKUP = 2**23  # of Markdown and reST, whose parsers are far slower
 DEEPEST_NESTING = 1000  # elements of HTML; the other formats' libraries stop sooner
+_PLACEHOLDER = re.compile(
+    r"\(?(?:untitled|anonymous|unknown|(?:word )?document) ?\d*\)?|microsoft word - .*"
+    r"|.*\.(?:docx?|odt|rtf|pdf|dvi|tex|indd)",
+    re.I,
+)
 
 
 class Page(NamedTuple):
@@ -31,3 +38,9 @@ def too_deep() -> TooMuch:
 
 def one_line(title: str | None) -> str | None:
     return " ".join((title or "").split())[:300] or None
+
+
+def stated_title(title: str | None) -> str | None:
+    """The title among a file's properties, unless a program made it up."""
+    title = one_line(title)
+    return None if title and _PLACEHOLDER.fullmatch(title) else title

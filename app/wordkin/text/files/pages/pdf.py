@@ -11,10 +11,19 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wordkin.text.files.pages.layout import Line, first_heading, paragraphs, without_margins
-from wordkin.text.files.pages.page import LARGEST_MARKUP, Page, Unreadable, one_line, too_large
+from wordkin.text.files.pages.page import (
+    LARGEST_MARKUP,
+    Page,
+    Unreadable,
+    one_line,
+    stated_title,
+    too_large,
+)
 from wordkin.text.files.wrapping import LineJoiner
 
 MOST_PAGES = 10_000
+_MOST_EXPANDED = 2**30  # bytes that draw the pages, without pictures
+_STREAM = re.compile(rb"stream\r?\n(.*?)(?:endstream|\Z)", re.S)
 _PDFIUM = threading.Lock()  # it is not safe in two threads, even on different files
 _LOCKED = (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY)
 _SCAN_STAMP = 80  # a scanned page may still have this many characters: a number, a watermark
@@ -38,7 +47,7 @@ def read_pdf(content: bytes, language: str) -> Page:
     with _PDFIUM, closing(_open(content)) as pdf:
         if len(pdf) > MOST_PAGES:
             raise Unreadable(f"has over {MOST_PAGES:,} pages, the most that are read. Split it.")
-        stated = one_line(pdf.get_metadata_value("Title"))
+        stated = stated_title(pdf.get_metadata_value("Title"))
         pages, scans = _read_pages(pdf)
     if not any(pages) or scans == len(pages):
         raise Unreadable("has no text to read: it is scanned, or blank. Run OCR on it first.")
@@ -49,19 +58,22 @@ def read_pdf(content: bytes, language: str) -> Page:
         f"has {scans:,} of {len(pages):,} pages scanned, with no text to read." if scans else None
     )
     return Page(
-        one_line(first_heading(pages)) or stated, "\n\n".join(map(joiner.join, found)), caveat
+        stated or one_line(first_heading(pages)), "\n\n".join(map(joiner.join, found)), caveat
     )
 
 
 def _check_streams(content: bytes) -> None:
     """PDFium has no limit of its own on what a page's content expands to."""
-    for start in re.finditer(rb"(?<!end)stream\r?\n", content):
-        head = content[max(start.start() - 500, 0) : start.start()].rpartition(b" obj")[2]
+    expanded = 0
+    for stream in _STREAM.finditer(content):
+        head = content[max(stream.start() - 500, 0) : stream.start()].rpartition(b" obj")[2]
         if not re.search(rb"/Subtype\s*/Image|/EmbeddedFile", head):
-            stream = content[start.end() : content.find(b"endstream", start.end())]
             with suppress(zlib.error):
-                if len(zlib.decompressobj().decompress(stream, LARGEST_MARKUP)) == LARGEST_MARKUP:
+                size = len(zlib.decompressobj().decompress(stream[1], LARGEST_MARKUP))
+                if size == LARGEST_MARKUP:
                     raise too_large(LARGEST_MARKUP)
+                if (expanded := expanded + size) > _MOST_EXPANDED:
+                    raise too_large(_MOST_EXPANDED)
 
 
 def _open(content: bytes) -> pdfium.PdfDocument:

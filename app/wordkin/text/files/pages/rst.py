@@ -39,7 +39,7 @@ def _parse(markup: str) -> nodes.document:
 
 
 def _blocks(node: nodes.Node) -> Iterator[str]:
-    if isinstance(node, _UNSEEN) or not isinstance(node, nodes.Element):
+    if not isinstance(node, nodes.Element) or isinstance(node, _UNSEEN):
         return
     if "contents" in node["classes"]:
         return
@@ -79,4 +79,5 @@ def _rejected(source: str) -> Iterator[str]:
     if name in _CODE:
         yield content
     else:
-        yield from _blocks(_parse(f"{argument.strip()}\n{content if lines else chr(10) + content}"))
+        runs_on = "\n" if lines else "\n\n"
+        yield from _blocks(_parse(argument.strip() + runs_on + content))

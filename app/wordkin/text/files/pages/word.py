@@ -1,15 +1,17 @@
 """Word's .docx files, with their tables and notes, and without headers, footers and comments."""
 
 import io
+import re
 import zipfile
 
 import mammoth
 from lxml import etree
 
 from wordkin.text.files.pages.html import read_html
-from wordkin.text.files.pages.page import LARGEST_MARKUP, Page, Unreadable, one_line, too_large
+from wordkin.text.files.pages.page import LARGEST_MARKUP, Page, Unreadable, stated_title, too_large
 
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
+_ATTACHED = re.compile(r"/(?:media|embeddings|fonts)/.*(?<!\.xml)$")  # never unpacked
 _PROPERTIES = "docProps/core.xml"
 _STYLES = "p[style-name='Title'] => h1:fresh\np.Title => h1:fresh\nbr[type='page'] => br"
 
@@ -21,11 +23,11 @@ def read_word(content: bytes) -> Page:
             "Save it as .docx, without a password."
         )
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        parts = [part for part in archive.infolist() if "/media/" not in part.filename]
+        parts = [part for part in archive.infolist() if not _ATTACHED.search(part.filename)]
         # zipfile reads no more of a part than its stated size.
-        if sum(p.file_size for p in parts if "/embeddings/" not in p.filename) > LARGEST_MARKUP:
+        if sum(part.file_size for part in parts) > LARGEST_MARKUP:
             raise too_large(LARGEST_MARKUP)
-        title = _stated_title(archive)
+        title = _title_property(archive)
     converted = mammoth.convert_to_html(
         io.BytesIO(content),
         style_map=_STYLES,
@@ -33,12 +35,11 @@ def read_word(content: bytes) -> Page:
         convert_image=lambda image: [],
     )
     page = read_html(converted.value)
-    # The stated title is often a template's, so the heading that readers see comes first.
-    return Page(page.title if page.text.startswith(page.title or "\0") else title, page.text)
+    return Page(title or page.title, page.text)
 
 
-def _stated_title(archive: zipfile.ZipFile) -> str | None:
+def _title_property(archive: zipfile.ZipFile) -> str | None:
     if _PROPERTIES not in archive.namelist():
         return None
     properties = etree.fromstring(archive.read(_PROPERTIES), etree.XMLParser(recover=True))
-    return None if properties is None else one_line(properties.findtext("{*}title"))
+    return None if properties is None else stated_title(properties.findtext("{*}title"))
