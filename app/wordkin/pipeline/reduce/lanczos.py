@@ -12,7 +12,8 @@ from wordkin.arrays import Array, spans
 from wordkin.pipeline.reduce.basis import NOISE, WORDS_PER_TASK, Basis, new_basis
 from wordkin.pipeline.reduce.gram import Gram
 from wordkin.pipeline.reduce.panels import PANEL
-from wordkin.pipeline.reduce.tiles import TiledView
+from wordkin.pipeline.reduce.tiles import TiledView, from_matrix
+from wordkin.pipeline.runtime.blocks import Block, Matrix, transpose
 from wordkin.pipeline.runtime.runner import Runner
 
 DENSE_UP_TO = 1000  # words
@@ -47,6 +48,18 @@ class _Estimate(NamedTuple):
 
 
 def decompose(
+    runner: Runner, columns: Sequence[Block], words: int, wanted: int, tolerance: float = 1e-3
+) -> Decomposition:
+    """Of one matrix, given as blocks of its transpose."""
+    rows = transpose(runner, Matrix(columns, words))
+    view = from_matrix(runner, None if runner.is_roomy else runner.folder, rows)
+    found = decompose_views(runner, [view], wanted, tolerance)
+    rows.delete()
+    view.delete()
+    return found
+
+
+def decompose_views(
     runner: Runner,
     views: Sequence[TiledView],
     wanted: int,

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordkin.arrays import Array, top
 from wordkin.formulas import spectrum as spectra
-from wordkin.pipeline.reduce.lanczos import Decomposition, decompose
+from wordkin.pipeline.reduce.lanczos import Decomposition, decompose_views
 from wordkin.pipeline.reduce.tiles import TiledView
 from wordkin.pipeline.runtime.blocks import Matrix, as_csr, column_sums, squares
 from wordkin.pipeline.runtime.progress import Progress
@@ -35,7 +35,7 @@ def factor(
     if dim == "auto" and start is not None:
         dim = start.shape[1]  # an update keeps its model's dimensions
     wanted = reduction.max_dim if dim == "auto" else dim
-    found = decompose(runner, views, wanted, reduction.tolerance, start)
+    found = decompose_views(runner, views, wanted, reduction.tolerance, start)
     spectrum = Spectrum(
         values=found.values[: max(wanted, reduction.max_dim)].tolist(),
         kept=found.vectors.shape[1],

@@ -109,7 +109,10 @@ def joined(parts: Iterator[TiledView]) -> TiledView:
 
 def split(rows: Rows, columns: int) -> Iterator[tuple[slice, Cells]]:
     """The tiles that hold any cell."""
-    indices, data = read_only(rows.indices.view(np.uint32)), read_only(rows.data)
+    indices, data = (
+        read_only(rows.indices.view(np.uint32)),
+        read_only(rows.data.astype("f", copy=False)),
+    )
     for words in spans(len(rows.indptr) - 1, TILE_WORDS):
         indptr = rows.indptr[words.start : words.stop + 1].astype(np.int64)
         if size := indptr[-1] - indptr[0]:

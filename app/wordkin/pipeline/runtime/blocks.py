@@ -143,6 +143,11 @@ def stream_sum(
         piece.delete()
 
 
+def transpose(runner: Runner, matrix: Matrix) -> Matrix:
+    task = partial(_transpose_block, runner.folder, matrix.height, matrix.columns)
+    return add_up(runner, runner.run(task, matrix.blocks))
+
+
 def column_sums(runner: Runner, matrix: Matrix, of: Callable[[Array], Array] = np.asarray) -> Array:
     sums = np.zeros(matrix.columns)
     for part in runner.stream(partial(_block_column_sums, matrix.columns, of), matrix.blocks):
@@ -164,6 +169,12 @@ def _block_column_sums(columns: int, of: Callable[[Array], Array], block: Block)
 def _add_by_column(indices: Array, values: Array, sums: Array) -> None:
     for cell in range(len(indices)):
         sums[indices[cell]] += values[cell]
+
+
+def _transpose_block(folder: Path, height: int, columns: int, block: Block) -> Matrix:
+    csc = as_csr(block.load(), columns).tocsc()
+    flipped = Rows(csc.indptr, csc.indices + block.start, csc.data)
+    return Matrix([save_block(folder, 0, flipped)], height)
 
 
 def _add_rows(columns: int, finish: Callable[[int, Rows], Result], share: _Share) -> Result:
