@@ -36,15 +36,18 @@ class Unanswerable(WordkinError):
 class UnknownWord(WordkinError):
     code = "unknown_word"
 
-    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
-        super().__init__(word, suggestions)
+    def __init__(self, word: str, suggestions: Sequence[str] = (), remedy: str = "") -> None:
+        super().__init__(word, suggestions, remedy)
+        self.remedy = remedy
         self.word = word
         self.suggestions = list(suggestions)
 
     def __str__(self) -> str:
-        advice = "Check its spelling, or build with more text or a lower --min-count."
+        advice = (
+            self.remedy or "Check its spelling, or build with more text or a lower --min-count."
+        )
         if self.suggestions:
-            advice = f"Did you mean {', '.join(self.suggestions)}?"
+            advice = f"Did you mean {', '.join(self.suggestions)}? {self.remedy}".rstrip()
         return f"{self.word!r} is not in this model's vocabulary. {advice}"
 
 

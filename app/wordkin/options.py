@@ -23,13 +23,12 @@ _SECTIONS = {
     "reduction": Reduction.model_fields,
     "refinements": Refinements.model_fields,
 }
+_TOP_LEVEL = Recipe.model_fields.keys() - {"name", "tokenizer", "views", "prior", *_SECTIONS}
 # Each option, and where it lands in a recipe. A view's options go to every view.
 _PLACES: dict[str, tuple[str | None, str]] = {
     **{name: (section, name) for section, fields in _SECTIONS.items() for name in fields},
     **{name: ("views", name) for name in View.model_fields},
-    **{name: (None, name) for name in ("metric", "minkowski_r", "pmi_window", "sentence_counts")},
-    "keep_documents": (None, "keep_documents"),
-    "store_weighted": (None, "store_weighted"),
+    **{name: (None, name) for name in _TOP_LEVEL},
     "tokenizer": ("tokenizer", "kind"),
     "keep_case": ("tokenizer", "keep_case"),
     "reduction": ("reduction", "method"),

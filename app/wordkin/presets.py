@@ -26,11 +26,14 @@ _PRESETS = [
             ),
             View(context="document", weighting="log-ratio", shift=2, scale=0, name_scale=1.3),
         ),
-        reduction=Reduction(exponent=0.05, adapt_exponent=True),
+        reduction=Reduction(exponent=0.12, adapt_exponent=True),
         refinements=Refinements(
-            center=True, context_vectors=0.35, families=2.5, spelling=0.55, contrast=0.35
+            center=True, context_vectors=0.35, families=2.5, spelling=0.45, contrast=0.35
         ),
         store_weighted=False,
+        forms="grouped",
+        explain="content",
+        opposites=True,
     ),
     Recipe(name="ppmi", views=(View(),)),
     Recipe(

@@ -34,6 +34,8 @@ Weighting = Literal[
     "binary", "count", "probability", "pmi", "ppmi", "tfidf", "log-entropy", "coals", "log-ratio"
 ]
 Metric = Literal["cosine", "dot", "manhattan", "euclidean", "minkowski", "kl", "js"]
+Forms = Literal["grouped", "all"]
+Explained = Literal["content", "all"]
 Criterion = Literal["threshold", "elbow"]
 Convention = Literal["squared", "unsquared"]
 WindowSize = Annotated[int, Field(ge=1, le=100)]
@@ -188,6 +190,9 @@ class Recipe(Frozen):
     prior: Prior | None = None
     # Otherwise, the sparse space of several views is worked out from the window counts.
     store_weighted: bool = True
+    forms: Forms = "all"  # the default of /similar and /analogy
+    explain: Explained = "all"  # the default of /explain's `contexts`
+    opposites: bool = False
 
     def uses(self, context: Context) -> bool:
         return any(view.context == context for view in self.views)

@@ -17,6 +17,7 @@ from wordkin.api.http.dispatch import Dispatch
 from wordkin.api.http.fast_get import FastGet
 from wordkin.api.http.middleware import Admit, Observe, RootPath
 from wordkin.api.http.protocol import STALL_SECONDS
+from wordkin.api.http.stray_parameters import NameStrayParameters
 from wordkin.api.routes import (
     associations,
     documents,
@@ -80,6 +81,7 @@ def create_handlers(host: Host) -> FastAPI:
     for module in (*_GUARDED, *_PUBLIC):
         app.include_router(module.router)
     problems.install(app, _API)
+    app.add_middleware(NameStrayParameters, [route for route in _API if route in _GUARDED_ROUTES])
     app.add_middleware(FastGet, _API)
     return app
 

@@ -127,6 +127,8 @@ def build(
     context_vectors: Annotated[float | None, _vectors("How much context vectors count.")] = None,
     contrast: Annotated[float | None, _vectors("How much of the shared topic to remove.")] = None,
     metric: Annotated[kinds.Metric | None, _vectors("The model's default metric.")] = None,
+    forms: Annotated[kinds.Forms | None, _vectors("How lists show a word's forms.")] = None,
+    opposites: Annotated[bool | None, _vectors("Find opposites, and mark them in lists.")] = None,
     minkowski_r: Annotated[float | None, _vectors("Minkowski's default order (2).")] = None,
     updatable: Annotated[
         bool, _resources("Keep the token shards for `wordkin update`.", "--updatable")

@@ -9,6 +9,7 @@ import typer
 from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
 from wordkin.cli.report import say
 from wordkin.errors import InputError
+from wordkin.recipe import Forms
 
 PhraseJoiner = Annotated[
     str | None,
@@ -77,6 +78,9 @@ def export(
     digits: Annotated[
         bool, typer.Option("--digits", help="Synonyms: include words that hold a digit.")
     ] = False,
+    forms: Annotated[
+        Forms | None, typer.Option(help="Synonyms: all keeps inflections (the recipe's choice).")
+    ] = None,
 ) -> None:
     """Write a model's vectors for other programs, or its synonyms for a search engine."""
     from wordkin.query.core.lexicon import Lexicon
@@ -93,12 +97,15 @@ def export(
             min_count=min_count,
             k=5 if k is None else k,
             digits=digits,
+            forms=forms,
         )
         lines = list(rules)
         exporting.write_lines(lines, output)
         _say(f"Wrote {sum(not line.startswith('#') for line in lines):,} rules to {output}.")
         return
-    _refuse_idle(format, min_score=min_score, min_count=min_count, k=k, digits=digits or None)
+    _refuse_idle(
+        format, min_score=min_score, min_count=min_count, k=k, digits=digits or None, forms=forms
+    )
     if format == "npy":
         _refuse_idle(format, phrase_joiner=phrase_joiner)
     words, vectors = lexicon.entries, lexicon.dense

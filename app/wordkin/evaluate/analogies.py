@@ -9,13 +9,17 @@ from pydantic import BaseModel, computed_field
 from scipy import sparse
 
 from wordkin.arrays import Array, unit
-from wordkin.errors import InputError
+from wordkin.errors import InputError, Unanswerable
 from wordkin.evaluate.lookup import Lookup
 from wordkin.evaluate.sets import AnalogySet
+from wordkin.formulas.metrics import log_cos_mul
+from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.vectors.selection import choose
+from wordkin.query.words.inflecting import inflected
+from wordkin.recipe import Forms
 
 CANDIDATES = 30_000
-_EPSILON = 0.001
 _TABLE_CELLS = 20_000_000  # bounds the memory of one table of cosines
 _Ids = tuple[int, ...]
 
@@ -46,6 +50,7 @@ class AnalogyScore(BaseModel):
     kind: Literal["analogy"] = "analogy"
     file: str
     candidates: int
+    forms: Forms = "all"
     sections: dict[str, Tally]
     semantic: Tally | None
     syntactic: Tally | None  # the sections whose names start with "gram"
@@ -53,38 +58,85 @@ class AnalogyScore(BaseModel):
 
 
 def score_analogies(
-    lexicon: Lexicon, test: AnalogySet, candidates: int | None = CANDIDATES
+    lexicon: Lexicon,
+    test: AnalogySet,
+    candidates: int | None = CANDIDATES,
+    forms: Forms | None = None,
 ) -> AnalogyScore:
-    """Questions and answers are limited to the `candidates` most frequent words."""
+    """Questions and answers are limited to the `candidates` most frequent words.
+
+    The inputs' forms are treated as `/analogy` treats them, in a model that stores its groups.
+    """
     if candidates is not None and candidates < 1:
         raise InputError("--candidates must be a number of words, or 0 for all of them.")
-    lookup, sections = Lookup(lexicon, candidates), {}
-    cosines = _cosines(lexicon, len(lookup.usable))
-    for name, questions in test.sections.items():
-        ids = {word: lookup.find(word) for word in set().union(*questions)}
-        known = (tuple(i for word in q if (i := ids[word]) is not None) for q in questions)
-        scored = sorted(question for question in known if len(question) == 4)
-        add = mul = 0
-        for words, batch in _batches(scored, _TABLE_CELLS // len(lookup.usable)):
-            table = cosines(words)
-            add += _correct(batch, words, table, -table, lookup)
-            # In logarithms, Mul's product is a sum like Add's.
-            positive = (table + 1) / 2 if _has_negative_cosines(lexicon) else table
-            positive = positive.clip(np.finfo(np.float32).tiny, None)
-            mul += _correct(batch, words, np.log(positive), -np.log(positive + _EPSILON), lookup)
-        sections[name] = Tally(
-            questions=len(questions), scored=len(scored), add_correct=add, mul_correct=mul
-        )
+    if forms == "grouped" and lexicon.model.forms is None:
+        raise Unanswerable(f"{lexicon.label} stores no groups. Build it with --forms grouped.")
+    grouped = chosen_forms(lexicon, forms) == "grouped" and lexicon.model.forms is not None
+    solver = _Solver(lexicon, Lookup(lexicon, candidates), grouped)
+    sections = {name: solver.tally(questions) for name, questions in test.sections.items()}
     syntactic = [tally for name, tally in sections.items() if name.lower().startswith("gram")]
     semantic = [tally for name, tally in sections.items() if not name.lower().startswith("gram")]
     return AnalogyScore(
         file=test.name,
-        candidates=len(lookup.usable),
+        candidates=len(solver.lookup.usable),
+        forms="grouped" if grouped else "all",
         sections=sections,
         semantic=_total(semantic) if semantic else None,
         syntactic=_total(syntactic) if syntactic else None,
         total=_total(semantic + syntactic),
     )
+
+
+class _Solver:
+    def __init__(self, lexicon: Lexicon, lookup: Lookup, grouped: bool) -> None:
+        self.lookup, self._lexicon = lookup, lexicon
+        self._groups = lexicon.model.forms if grouped else None
+        self._cosines = _cosines(lexicon, len(lookup.usable))
+
+    def tally(self, questions: Sequence[Sequence[str]]) -> Tally:
+        ids = {word: self.lookup.find(word) for word in set().union(*questions)}
+        known = (tuple(i for word in q if (i := ids[word]) is not None) for q in questions)
+        scored = sorted(question for question in known if len(question) == 4)
+        forms = [self._inflected(question) for question in scored]
+        add = mul = sum(form == q[3] for form, q in zip(forms, scored, strict=True))
+        others = (question for form, question in zip(forms, scored, strict=True) if form is None)
+        for words, batch in _batches(others, _TABLE_CELLS // len(self.lookup.usable)):
+            table = self._cosines(words)
+            add += self._correct(batch, words, table, -table)
+            mul += self._correct(
+                batch, words, *log_cos_mul(table, _has_negative_cosines(self._lexicon))
+            )
+        return Tally(questions=len(questions), scored=len(scored), add_correct=add, mul_correct=mul)
+
+    def _inflected(self, question: _Ids) -> int | None:
+        if self._groups is None:
+            return None
+        geometry = choose(self._lexicon, None, "cosine")
+        points = [geometry.locate(self._lexicon.entries[word]) for word in question[:3]]
+        return inflected(geometry, points, np.zeros(0, np.int64))
+
+    def _correct(
+        self, questions: Sequence[_Ids], words: list[int], toward: Array, away: Array
+    ) -> int:
+        """How often d has the highest `away[a] + toward[b] + toward[c]`."""
+        toward = np.where(self.lookup.usable, toward, -np.inf)
+        row = {word: place for place, word in enumerate(words)}
+        for word, place in row.items():
+            barred = self._barred_by(word)
+            toward[place, barred] = away[place, barred] = -np.inf
+        correct = 0
+        for (a, b), group in groupby(questions, lambda question: question[:2]):
+            offset = away[row[a]] + toward[row[b]]
+            for _, _, c, d in group:
+                scores = offset + toward[row[c]]
+                best = int(scores.argmax())
+                correct += best in self.lookup.in_any_case(d) and bool(scores[best] > -np.inf)
+        return correct
+
+    def _barred_by(self, word: int) -> list[int]:
+        """The candidates that are no answer to a question with this word in it."""
+        forms = self._groups.members(word) if self._groups else []
+        return [*self.lookup.in_any_case(word), *(f for f in forms if f < len(self.lookup.usable))]
 
 
 def _has_negative_cosines(lexicon: Lexicon) -> bool:
@@ -117,24 +169,6 @@ def _batches(questions: Iterable[_Ids], most_words: int) -> Iterator[tuple[list[
         batch.append(question)
     if batch:
         yield sorted(words), batch
-
-
-def _correct(
-    questions: Sequence[_Ids], words: list[int], toward: Array, away: Array, lookup: Lookup
-) -> int:
-    """How often d has the highest `away[a] + toward[b] + toward[c]`."""
-    toward = np.where(lookup.usable, toward, -np.inf)
-    row = {word: place for place, word in enumerate(words)}
-    for word, place in row.items():  # a, b and c are never answers
-        toward[place, lookup.in_any_case(word)] = away[place, lookup.in_any_case(word)] = -np.inf
-    correct = 0
-    for (a, b), group in groupby(questions, lambda question: question[:2]):
-        offset = away[row[a]] + toward[row[b]]
-        for _, _, c, d in group:
-            scores = offset + toward[row[c]]
-            best = int(scores.argmax())
-            correct += best in lookup.in_any_case(d) and bool(scores[best] > -np.inf)
-    return correct
 
 
 def _total(tallies: Sequence[Tally]) -> Tally:

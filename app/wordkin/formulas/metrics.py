@@ -9,6 +9,8 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.recipe import Metric
 
+_COS_MUL_EPSILON = 0.001
+
 
 def dot(p: Array, q: Array) -> Array:
     return np.asarray(np.vecdot(p, q))
@@ -55,10 +57,19 @@ def cos_add(to_a: Array, to_b: Array, to_c: Array) -> Array:
 
 
 def cos_mul(to_a: Array, to_b: Array, to_c: Array, *, signed: bool) -> Array:
-    """3CosMul (Levy and Goldberg 2014). Cosines that may be negative are first moved to [0, 1]."""
-    if signed:
-        to_a, to_b, to_c = ((cosines + 1) / 2 for cosines in (to_a, to_b, to_c))
-    return np.asarray(to_b * to_c / (to_a + 0.001))
+    """3CosMul (Levy and Goldberg 2014). `signed` says that cosines may be negative."""
+    to_a, to_b, to_c = (_not_negative(cosines, signed) for cosines in (to_a, to_b, to_c))
+    return np.asarray(to_b * to_c / (to_a + _COS_MUL_EPSILON))
+
+
+def log_cos_mul(cosines: Array, signed: bool) -> tuple[Array, Array]:
+    """3CosMul as a sum: each cosine's term if it is with b or c, and if it is with a."""
+    positive = _not_negative(cosines, signed).clip(np.finfo(np.float32).tiny)
+    return np.log(positive), -np.log(positive + _COS_MUL_EPSILON)
+
+
+def _not_negative(cosines: Array, signed: bool) -> Array:
+    return (cosines + 1) / 2 if signed else cosines
 
 
 _FORMULAS: dict[Metric, Callable[[Array, Array], Array]] = {

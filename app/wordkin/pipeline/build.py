@@ -10,11 +10,11 @@ from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
 from wordkin.pipeline.corpus.keeping import document_keeper
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
-from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count import raw_counts, tables
 from wordkin.pipeline.count.counting import Counted
-from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.index.search import store_search_index
+from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.refine import context_vectors
@@ -74,6 +74,7 @@ class _Build:
         self.progress, self.tally = resources.progress, CorpusTally()
         self.kept: KeptDocuments | None = None
         self.prior: Prior | None = None
+        self.encoded: Sequence[EncodedShard] = ()
 
     def run(self, corpus: Locations) -> Path:
         sources = self._find(corpus)
@@ -128,7 +129,7 @@ class _Build:
             else:
                 shards = read_corpus(runner, sources, recipe, folder, self.tally)
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
-        vocabulary = corpus.vocabulary
+        vocabulary, self.encoded = corpus.vocabulary, corpus.shards
         self._admit(vocabulary)
         with self.progress.stage("count"):
             writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
@@ -174,7 +175,7 @@ class _Build:
                     context_vectors.add(vectors, as_contexts, vocabulary, recipe.refinements)
                 del as_contexts
                 earlier = old.neighborhoods(vocabulary.words) if old else None
-                neighborhoods = refine(runner, vectors, vocabulary, recipe.refinements, earlier)
+                neighborhoods = refine(runner, vectors, vocabulary, recipe, earlier)
                 if self.updatable and neighborhoods:
                     updating.keep_neighborhoods(shards, neighborhoods)
                 del earlier, neighborhoods
@@ -187,7 +188,8 @@ class _Build:
             if old and spectrum:
                 mean_cosine = old.align(vocabulary.words, vectors)
             with self.progress.stage("index"):
-                store_vectors(runner, writer, vectors)
+                general = self.prior.source.frequency if self.prior else None
+                store_with_lists(runner, writer, recipe, vocabulary, vectors, self.encoded, general)
             dim = vectors.shape[1]
         if self.kept:
             with self.progress.stage("search"):

@@ -20,6 +20,7 @@ from wordkin.query.words.similar import similar
 from wordkin.query.words.similarity import similarity
 from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
+from wordkin.query.words.word_sets import odd_one_out, set_similarity
 
 
 class Space(Lexicon):
@@ -27,6 +28,8 @@ class Space(Lexicon):
 
     similar = similar
     similarity = similarity
+    set_similarity = set_similarity
+    odd_one_out = odd_one_out
     vector = vector
     analogy = analogy
     words = words

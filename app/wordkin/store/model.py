@@ -20,6 +20,7 @@ from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.search_index import SearchIndex
 from wordkin.store.window_ppmi import open_weighted
+from wordkin.store.word_lists import Forms, Opposites
 
 MANIFEST = "manifest.json"
 INDEX_FIELD = "faiss"
@@ -102,6 +103,9 @@ class Model:
         self.neighbors = self._map("neighbors", parts.Neighbors)
         self.window_counts = self._map("window_counts", open_window_counts)
         self.weighted = self._map("weighted", partial(open_weighted, self.window_counts))
+        self.forms = self._map("forms", Forms)
+        self.grouped_neighbors = self._map("grouped_neighbors", parts.Neighbors)
+        self.opposites = self._map("opposites", Opposites)
         self.adjacent_counts = self._map("adjacent_counts", parts.Counts)
         self.sentence_counts = self._map("sentence_counts", parts.SentenceCounts)
         self.document_counts = self._map("document_counts", parts.Counts)

@@ -29,15 +29,19 @@ def inflected(stems=80, dim=40, noise=0.5):
     return words, unit(truth).astype("f"), unit(seen).astype("f")
 
 
+def keys(words):
+    return [frozenset([word[:6]]) for word in words]
+
+
 def test_families_bring_noisy_vectors_nearer_the_truth():
     words, truth, seen = inflected()
-    improved = unit(seen + 1.5 * families.estimates(words, seen, np.ones(len(words))))
+    improved = unit(seen + 1.5 * families.estimates(words, keys(words), seen, np.ones(len(words))))
     assert (improved * truth).sum(1).mean() > (seen * truth).sum(1).mean() + 0.04
 
 
 def test_endings_that_mean_nothing_make_no_family():
     words, _, seen = inflected(dim=300, noise=100)
-    assert not families.estimates(words, seen, np.ones(len(words))).any()
+    assert not families.estimates(words, keys(words), seen, np.ones(len(words))).any()
 
 
 def test_spelling_equals_scikit_learns_ridge(tmp_path):
@@ -57,7 +61,9 @@ def test_contrast_equals_brute_force(tmp_path):
     ample = SimpleNamespace(
         shows_patterns=True, tokens=1e8, name_likeness=0, counts=np.ones(len(seen))
     )
-    refining.refine(runner, seen, ample, Refinements(contrast=0.3), None)
+    refining.refine(
+        runner, seen, ample, SimpleNamespace(refinements=Refinements(contrast=0.3)), None
+    )
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 

@@ -14,6 +14,7 @@ from wordkin.query.associations.explain import explain
 from wordkin.query.associations.pmi import Margins, pmi
 from wordkin.query.core.scopes import Scope
 from wordkin.query.space import Space
+from wordkin.recipe import Explained
 
 router = APIRouter(tags=["counts"])
 
@@ -56,6 +57,10 @@ class ExplainQuestion(Question):
     b: Word
     k: K = 10
     min_count: MinCount = None
+    contexts: Explained | None = Field(
+        default=None,
+        description="content leaves out function words and the two words. By default the recipe's.",
+    )
 
 
 class CollocatesQuestion(Question):

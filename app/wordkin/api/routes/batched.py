@@ -15,7 +15,7 @@ Asked = Mapping[str, Any]
 Word = Annotated[str, Field(min_length=1, description="A word or phrase, as anyone would type it.")]
 K = Annotated[int, Field(ge=1, description="The most results to give.")]
 
-_WORD_FIELDS = ("word", "context", "a", "b", "c")
+_WORD_FIELDS = ("word", "context", "a", "b", "c", "positive", "negative", "words")
 _LIGHT_BATCH = 16
 
 
@@ -40,7 +40,10 @@ def add_get_and_batch(
     word_fields = [name for name in _WORD_FIELDS if name in question.model_fields]
 
     def words_in(asked: Asked) -> list[str]:
-        return [asked[name] for name in word_fields]
+        words = []
+        for given in filter(None, map(asked.get, word_fields)):
+            words += [given] if isinstance(given, str) else ",".join(given).split(",")
+        return words
 
     def knows(space: Space, asked: Asked) -> bool:
         return all(space.find(word) is not None for word in words_in(asked))

@@ -3,28 +3,49 @@
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import Field, FiniteFloat
+from pydantic import BeforeValidator, Field, FiniteFloat
 
 from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
 from wordkin.api.serving import example
+from wordkin.query.core.forms import chosen_forms
 from wordkin.query.space import Space
 from wordkin.query.vectors.geometry import SpaceName
-from wordkin.query.vectors.selection import default_space
+from wordkin.query.vectors.selection import default_metric, default_space
 from wordkin.query.words.analogy import Method, analogy
-from wordkin.query.words.similar import similar, stored_depth
+from wordkin.query.words.lists import stored_lists
+from wordkin.query.words.similar import similar
 from wordkin.query.words.similarity import similarity
 from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
-from wordkin.recipe import Metric
+from wordkin.query.words.word_sets import odd_one_out, set_similarity
+from wordkin.recipe import Forms, Metric
 
 router = APIRouter(tags=["words"])
 
 WhichSpace = Annotated[SpaceName | None, Field(description="dense, if the model has it.")]
 WhichMetric = Annotated[Metric | None, Field(description="By default the recipe's own.")]
 Order = Annotated[float | None, Field(ge=1, le=100, description="The order of minkowski.")]
-Infer = Annotated[bool, Field(description="Compose an unknown word's vector from its spelling.")]
+Infer = Annotated[bool, Field(description="Place an unknown term by its words, or its spelling.")]
+WhichForms = Annotated[
+    Forms | None,
+    Field(
+        description="grouped lists each word once; all lists every form. By default the recipe's."
+    ),
+]
+_SEVERAL = "Repeat it, or put commas between words."
 
 _LIGHT_LIST = 200  # words
+# A filter may use up the stored neighbours.
+_TAKE_A_SEARCH = (
+    *("positive", "negative", "vector", "candidates"),
+    *("min_count", "exclude_variants", "exclude_opposites"),
+)
+
+
+def _split_numbers(given: object) -> object:
+    if isinstance(given, list) and len(given) == 1 and isinstance(given[0], str):
+        return given[0].strip("[] ").split(",")
+    return given
 
 
 def _is_dense(space: Space, asked: Asked) -> bool:
@@ -36,17 +57,22 @@ class SimilarQuestion(Question):
 
     model_config = example({"word": "moon", "k": 5})
 
-    word: Word
+    word: Word | None = Field(default=None, description="Or give positive, or vector.")
     k: K = 10
+    positive: list[str] | None = Field(default=None, description=f"Words to add up. {_SEVERAL}")
+    negative: list[str] | None = Field(default=None, description=f"Words to subtract. {_SEVERAL}")
+    vector: Annotated[list[FiniteFloat] | None, BeforeValidator(_split_numbers)] = Field(
+        default=None, description="In the dense space. In a URL, put commas between its numbers."
+    )
+    forms: WhichForms = None
     min_score: FiniteFloat | None = Field(default=None, description="For cosine and dot.")
     max_distance: FiniteFloat | None = Field(default=None, description="For the other metrics.")
     min_count: int | None = Field(default=None, ge=0, description="Leave out rarer words.")
-    candidates: list[str] | None = Field(
-        default=None, description="Rank only these. Repeat it, or put commas between words."
-    )
+    candidates: list[str] | None = Field(default=None, description=f"Rank only these. {_SEVERAL}")
     exclude_variants: bool = Field(
         default=False, description="Leave out the word's inflections and respellings."
     )
+    exclude_opposites: bool = Field(default=False, description="Leave out what is marked opposite.")
     metric: WhichMetric = None
     r: Order = None
     space: WhichSpace = None
@@ -54,10 +80,14 @@ class SimilarQuestion(Question):
 
     @staticmethod
     def is_light(space: Space, asked: Asked) -> bool:
-        # A filter may use up the stored neighbours, and then it takes a search.
-        if asked["min_count"] or asked["exclude_variants"] or asked["candidates"] is not None:
+        by_cosine = (asked["metric"] or default_metric(space)) == "cosine"
+        if any(map(asked.get, _TAKE_A_SEARCH)) or not (by_cosine and _is_dense(space, asked)):
             return False
-        return bool(asked["k"] <= stored_depth(space, asked["metric"], asked["space"]))
+        table = stored_lists(space, chosen_forms(space, asked["forms"]) == "grouped")
+        if table is None or asked["k"] > table.ids.shape[1]:
+            return False
+        word = space.find(asked["word"] or "")
+        return word is None or table.ids.item(word, asked["k"] - 1) >= 0 or not space.model.forms
 
 
 class SimilarityQuestion(Question):
@@ -75,6 +105,25 @@ class SimilarityQuestion(Question):
     @staticmethod
     def is_light(space: Space, asked: Asked) -> bool:
         return _is_dense(space, asked)
+
+
+class SetSimilarityQuestion(Question):
+    """Two sets of words as wholes, and each word of one against each of the other."""
+
+    model_config = example({"a": ["moon", "sun"], "b": ["earth", "war"]})
+
+    a: list[str] = Field(description=_SEVERAL)
+    b: list[str] | None = Field(default=None, description=f"By default, a again. {_SEVERAL}")
+    infer: Infer = False
+
+
+class OddOneOutQuestion(Question):
+    """The word that lies farthest from the mean of them all."""
+
+    model_config = example({"words": ["monday", "friday", "moon", "sunday"]})
+
+    words: list[str] = Field(description=f"Three or more. {_SEVERAL}")
+    infer: Infer = False
 
 
 class VectorQuestion(Question):
@@ -103,6 +152,7 @@ class AnalogyQuestion(Question):
     c: Word
     k: K = 10
     method: Method = Field(default="add", description="3CosAdd or 3CosMul.")
+    forms: WhichForms = None
     exclude_variants: bool = Field(
         default=False, description="Leave out the three words' inflections and respellings too."
     )
@@ -126,6 +176,10 @@ class WordsQuestion(Question):
 
 add_get_and_batch(router, "/similar", SimilarQuestion, similar, "A word's neighbours")
 add_get_and_batch(router, "/similarity", SimilarityQuestion, similarity, "How alike two words are")
+add_get_and_batch(
+    router, "/similarity/sets", SetSimilarityQuestion, set_similarity, "How alike two sets are"
+)
+add_get_and_batch(router, "/odd-one-out", OddOneOutQuestion, odd_one_out, "The odd one out")
 add_get_and_batch(router, "/vector", VectorQuestion, vector, "A word's vector")
 add_get_and_batch(router, "/analogy", AnalogyQuestion, analogy, "Complete an analogy")
 add_get_and_batch(router, "/words", WordsQuestion, words, "Browse the vocabulary")

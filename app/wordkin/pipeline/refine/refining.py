@@ -7,9 +7,11 @@ from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.refine import contrast, families, spelling
 from wordkin.pipeline.refine.contrast import Neighborhoods
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.recipe import Refinements
+from wordkin.recipe import Recipe
 
+# Set on wiki-5m and wiki-40m, by the similarity and analogy sets and by WordNet's links.
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
+_TYPICAL_DOUBT = 1 / 3  # at which a step has the weight that the recipe gives
 _CONTRAST_TOKENS = (1e6, 3e7)  # its weight rises from nothing to the whole between these
 _ROWS = 2048
 
@@ -18,25 +20,29 @@ def refine(
     runner: Runner,
     vectors: Array,
     vocabulary: Vocabulary,
-    refinements: Refinements,
+    recipe: Recipe,
     earlier: Neighborhoods | None,
 ) -> Neighborhoods | None:
     """Names are left out of families and spelling: Albania is no form of Albanian."""
+    refinements = recipe.refinements
     if refinements.center:
         center(vectors)
     if not vocabulary.shows_patterns:
         return None
     common = (1 - vocabulary.name_likeness) * nonzero_rows(vectors)
     doubt = _WELL_ATTESTED / (_WELL_ATTESTED + vocabulary.counts)
+    # A common word needs no help, and with it would have only its look-alikes for neighbours.
+    need = common * np.sqrt(doubt / _TYPICAL_DOUBT)
     if refinements.families:
         reliability = np.sqrt(1 - doubt) * (common > 0)
-        estimates = families.estimates(vocabulary.words, vectors, reliability)
-        blend(vectors, estimates, refinements.families * common * doubt**0.1)
+        keys = list(map(recipe.language.form_keys, vocabulary.words))
+        estimates = families.estimates(vocabulary.words, keys, vectors, reliability)
+        blend(vectors, estimates, refinements.families * need)
         del estimates
     if refinements.spelling:
         predicted = spelling.predict(runner, vocabulary.words, vectors)
         normalize(predicted)
-        blend(vectors, predicted, refinements.spelling * common * doubt**0.25)
+        blend(vectors, predicted, refinements.spelling * need)
         del predicted
     # What contrast leaves of a small corpus's vectors is mostly noise.
     evidence = np.interp(np.log10(vocabulary.tokens), np.log10(_CONTRAST_TOKENS), [0, 1])

@@ -1,5 +1,7 @@
 """The contexts that make two words alike, and those that set them apart."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from pydantic import BaseModel, Field
 
@@ -8,12 +10,14 @@ from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.associations.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
 from wordkin.query.core import rounding
-from wordkin.query.core.arguments import check_whole
+from wordkin.query.core.arguments import check_choice, check_whole
+from wordkin.query.core.cache import per_model
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
-from wordkin.query.vectors.geometry import zero_vector
+from wordkin.query.vectors.geometry import Point, zero_vector
 from wordkin.query.vectors.selection import Note, Reason
 from wordkin.query.vectors.sparse import Sparse
+from wordkin.recipe import Explained
 from wordkin.store.parts import Counts
 
 _LEAD = 2  # a context sets a word apart if it weighs this many times more there
@@ -43,37 +47,76 @@ class Explanation(Answer):
 
 
 def explain(
-    lexicon: Lexicon, a: str, b: str, k: int = 10, *, min_count: int | None = None
+    lexicon: Lexicon,
+    a: str,
+    b: str,
+    k: int = 10,
+    *,
+    min_count: int | None = None,
+    contexts: Explained | None = None,
 ) -> Explanation:
     """Up to k contexts of each kind, from the sparse space."""
     check_whole("k", k)
     check_whole("min_count", min_count, 0)
+    check_choice("contexts", contexts, Explained)
     sparse = Sparse(lexicon, Measure("cosine"))
     points = sparse.locate(a), sparse.locate(b)
-    weights = np.array([sparse.spread(point) for point in points])
-    columns = np.flatnonzero(weights.any(axis=0))
-    weights = weights[:, columns]
-    table, counts = _counts_behind(lexicon), None
-    if table is not None:
-        counts = np.array([_spread_counts(table, point.id)[columns] for point in points])
-    elif min_count is not None:
-        raise Unanswerable(
-            f"{lexicon.label} does not keep the counts that it weighed, so leave min_count out."
-        )
+    content_only = (contexts or recipe_of(lexicon).explain) == "content"
+    cells = _Cells(sparse, points, k, min_count, content_only)
+    first, second = unit(cells.weights)
+    reason, shared = zero_vector(*points), (first > 0) & (second > 0)
+    return Explanation(
+        model=lexicon.label,
+        a=points[0].word,
+        b=points[1].word,
+        score=None if reason else rounding.cosines(np.array([first @ second])).item(),
+        shared_contexts=int(shared.sum()),
+        shared=cells.best(first * second, shared, [0, 1]),
+        distinct_a=cells.best(first - second, (first > 0) & (first > _LEAD * second), [0]),
+        distinct_b=cells.best(second - first, (second > 0) & (second > _LEAD * first), [1]),
+        note=sparse.note,
+        reason=reason,
+    )
 
-    def listed(scores: Array, eligible: Array, whose: list[int]) -> list[Evidence]:
-        places = np.flatnonzero(eligible)
+
+class _Cells:
+    """The contexts that either word has, with a row of weights and of counts for each word."""
+
+    def __init__(
+        self,
+        sparse: Sparse,
+        points: Sequence[Point],
+        k: int,
+        min_count: int | None,
+        content_only: bool,
+    ) -> None:
+        lexicon, self._k, self._min_count = sparse.lexicon, k, min_count
+        weights = np.array([sparse.spread(point) for point in points])
+        self._names, self._columns = sparse.part.contexts, np.flatnonzero(weights.any(axis=0))
+        self.weights, self._counts = weights[:, self._columns], None
+        if (table := _counts_behind(lexicon)) is not None:
+            self._counts = np.array([_spread_counts(table, p.id)[self._columns] for p in points])
+        elif min_count is not None:
+            raise Unanswerable(
+                f"{lexicon.label} does not keep the counts that it weighed, so leave min_count out."
+            )
+        self._telling = np.ones(len(self._columns), bool)
+        if content_only:
+            self._telling = _is_telling(lexicon, points, self._columns)
+
+    def best(self, scores: Array, eligible: Array, whose: list[int]) -> list[Evidence]:
+        places, counts = np.flatnonzero(eligible & self._telling), self._counts
         if counts is not None:
             # Association weights favour contexts seen once or twice, which explain little.
             support = counts[whose][:, places].min(axis=0)
-            usual = affordable_minimum(support, USUAL_MIN_COUNT, max(k, ENOUGH))
-            places = places[support >= (usual if min_count is None else min_count)]
-        places = places[top(scores[places], k)]
-        in_a, in_b = map(rounding.lossless, weights[:, places])
+            usual = affordable_minimum(support, USUAL_MIN_COUNT, max(self._k, ENOUGH))
+            places = places[support >= (usual if self._min_count is None else self._min_count)]
+        places = places[top(scores[places], self._k)]
+        in_a, in_b = map(rounding.lossless, self.weights[:, places])
         shown = zip(places, rounding.significant(scores[places]), in_a, in_b, strict=True)
         return [
             Evidence(
-                context=sparse.part.contexts[columns[place]],
+                context=self._names[self._columns[place]],
                 score=score,
                 weight_a=weight_a,
                 weight_b=weight_b,
@@ -83,20 +126,27 @@ def explain(
             for place, score, weight_a, weight_b in shown
         ]
 
-    first, second = unit(weights)
-    reason, shared = zero_vector(*points), (first > 0) & (second > 0)
-    return Explanation(
-        model=lexicon.label,
-        a=points[0].word,
-        b=points[1].word,
-        score=None if reason else rounding.cosines(np.array([first @ second])).item(),
-        shared_contexts=int(shared.sum()),
-        shared=listed(first * second, shared, [0, 1]),
-        distinct_a=listed(first - second, (first > 0) & (first > _LEAD * second), [0]),
-        distinct_b=listed(second - first, (second > 0) & (second > _LEAD * first), [1]),
-        note=sparse.note,
-        reason=reason,
+
+def _is_telling(lexicon: Lexicon, points: Sequence[Point], columns: Array) -> Array:
+    """Which contexts are no function word, no bare number, and no form of the two words."""
+    words, is_content = _context_words(lexicon)
+    stored = lexicon.model.forms
+    own = [form for p in points for form in (stored.members(p.id) if stored else [p.id])]
+    return np.asarray(is_content[columns] & ~np.isin(words[columns], own))
+
+
+@per_model
+def _context_words(lexicon: Lexicon) -> tuple[Array, Array]:
+    """Each context's word, as in `obj/tea`, or -1; and whether it is a content word."""
+    names = Sparse(lexicon, Measure("cosine")).part.contexts
+    if own_scope(lexicon) == "document":
+        return np.full(len(names), -1), np.ones(len(names), bool)
+    words, is_function_word = (
+        [name.rpartition("/")[2] for name in names],
+        lexicon.language.is_function_word,
     )
+    is_content = [not is_function_word(word) and not word.isdigit() for word in words]
+    return np.array([lexicon.ids.get(word, -1) for word in words]), np.array(is_content)
 
 
 def _counts_behind(lexicon: Lexicon) -> Counts | None:

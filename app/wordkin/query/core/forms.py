@@ -6,9 +6,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordkin.arrays import Array
+from wordkin.query.core.arguments import check_choice
 from wordkin.query.core.cache import per_model
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.recipe import Forms
 from wordkin.text.words import forms
+
+
+def chosen_forms(lexicon: Lexicon, asked: Forms | None) -> Forms:
+    check_choice("forms", asked, Forms)
+    recipe = lexicon.manifest.recipe
+    return asked or (recipe.forms if recipe else "all")
 
 
 def form_test(lexicon: Lexicon, word: str) -> Callable[[int], bool]:
@@ -42,6 +50,15 @@ def form_groups(lexicon: Lexicon, words: Sequence[str]) -> Array:
     ids = [lexicon.ids.get(word) for word in words]
     keys = list(map(lexicon.language.form_keys, words))
     return forms.group_forms(keys, lambda a, b: _used_alike(lexicon, ids[a], ids[b]))
+
+
+def heads_of(lexicon: Lexicon, ids: Array) -> Array:
+    """For each id, that of its commonest form: in the model if it stores them, or else in `ids`."""
+    if stored := lexicon.model.forms:
+        return np.asarray(stored.heads[ids])
+    distinct, places = np.unique(ids, return_inverse=True)
+    words = [lexicon.entries[word] for word in distinct.tolist()]
+    return np.asarray(distinct[form_groups(lexicon, words)][places])
 
 
 def _used_alike(lexicon: Lexicon, a: int | None, b: int | None) -> bool:

@@ -1,6 +1,7 @@
 """What every question starts from: a model, and the way from typed text to its words."""
 
 from functools import cached_property
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 from rapidfuzz import process
@@ -17,8 +18,22 @@ _SUGGESTIONS = 5
 _SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model
 
 
+def unless_none(description: str) -> Any:
+    """A field that an answer's JSON has only where it applies."""
+    return Field(description=description, exclude_if=lambda value: value is None)
+
+
+class IgnoredParameter(BaseModel):
+    name: str
+    suggestion: str | None = Field(description="The parameter that was probably meant.")
+    detail: str
+
+
 class Answer(BaseModel):
     model: str = Field(description="The version that answered, as NAME@VERSION.")
+    ignored_parameters: Annotated[
+        list[IgnoredParameter] | None, unless_none("Those of the URL that are unknown or repeated.")
+    ] = None
 
 
 class Lexicon:

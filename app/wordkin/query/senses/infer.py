@@ -16,7 +16,7 @@ from wordkin.query.senses.substitutes import fit
 from wordkin.query.senses.surroundings import Surroundings, check_size, surroundings
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import INFERRED, Point
-from wordkin.query.words.similar import Neighbor, named_neighbors
+from wordkin.query.vectors.neighbors import Neighbor, named_neighbors
 from wordkin.store.parts import WindowCounts
 
 _SUBSTITUTES = 50

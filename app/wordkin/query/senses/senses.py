@@ -1,6 +1,5 @@
 """A word's senses, each shown by its neighbours and by the contexts behind it."""
 
-from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -8,16 +7,18 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import top
 from wordkin.errors import InputError
+from wordkin.formulas.listing import first_of_each
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.forms import heads_of
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.senses.induction import FIRST_GROUPS, Induced, induce
-from wordkin.query.words.format1_variants import variant_test
-from wordkin.query.words.similar import Neighbor, named_neighbors
+from wordkin.query.vectors.neighbors import Neighbor, named_neighbors
 
 DEFAULT_MAX_SENSES = 6
 DEFAULT_MAX_SIMILARITY = 0.5
 _LABEL_WORDS = 3
+_ROOM_FOR_FORMS = 20
 
 Basis = Literal["counts", "vectors"]
 BASIS = "counts, or vectors where the model has no window counts and the answer is rougher."
@@ -86,12 +87,13 @@ def too_rare(word: str) -> str:
 
 
 def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sense]:
-    is_variant, profile = variant_test(lexicon, lexicon.entries[word]), induced.profile
+    profile, wanted = induced.profile, max(k, _LABEL_WORDS)
     described = []
     for index, fits in enumerate(induced.fits):
-        order = top(fits, int(np.count_nonzero(fits)))
-        others = (place for place in order if not is_variant(induced.candidates[place]))
-        best = list(islice(others, max(k, _LABEL_WORDS)))
+        order = top(fits, min(int(np.count_nonzero(fits)), _ROOM_FOR_FORMS * wanted))
+        # With the word itself in front, none of its own forms is a first.
+        heads = heads_of(lexicon, np.append(word, induced.candidates[order]))
+        best = order[first_of_each(heads)[1:]][:wanted]
         scores = rounding.cosines(fits[best] / fits[best[:1]])
         neighbors = named_neighbors(lexicon, induced.candidates[best], scores)
         marks = np.flatnonzero(induced.senses == index)[:k]

@@ -1,12 +1,14 @@
 """Finding a word in a text, and the known words around it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded
+from wordkin.query.core.forms import form_table
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.senses.context_profile import informativeness
 from wordkin.text.words.tokenizer import Token
@@ -15,7 +17,6 @@ REACH = 50  # tokens on each side
 MAX_TEXTS = 1000
 MAX_CHARACTERS = 500_000
 _DECAY = 0.4
-_ENDINGS = ("s", "es", "'s")
 
 
 @dataclass(frozen=True)
@@ -78,13 +79,12 @@ def check_size(texts: Sequence[str]) -> None:
 
 
 def _occurrences(lexicon: Lexicon, word: str, tokens: list[Token]) -> list[Token]:
-    """A word may be several tokens long. Its plural or possessive counts if it is absent itself."""
+    """A word may be several tokens long. Another form of it counts if it is absent itself."""
     parts = lexicon.tokenizer.words(word)
     if not parts:
         raise InputError(f"word must hold a letter or a digit, and {word!r} has none.")
     words = [token.word for token in tokens]
-    for endings in (("",), _ENDINGS):
-        lasts = {parts[-1] + ending for ending in endings}
+    for lasts in _spellings(lexicon, parts[-1], words):
         found: list[Token] = []
         for first, last in enumerate(range(len(parts) - 1, len(words))):
             if words[last] in lasts and words[first:last] == parts[:-1]:
@@ -94,6 +94,12 @@ def _occurrences(lexicon: Lexicon, word: str, tokens: list[Token]) -> list[Token
         if found:
             return found
     return []
+
+
+def _spellings(lexicon: Lexicon, word: str, among: list[str]) -> Iterator[set[str]]:
+    yield {word}
+    distinct = list(set(among))
+    yield set(compress(distinct, form_table(lexicon, [word], distinct)[0]))
 
 
 def _at(offset: int, tokens: list[Token]) -> Token:

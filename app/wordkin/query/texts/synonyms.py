@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
+from wordkin.formulas.listing import NO_GROUP, first_of_each
 from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.forms import chosen_forms, heads_of
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.matching.calibration import calibration, has_digit
+from wordkin.query.core.opposites import opposition_to
+from wordkin.query.matching.calibration import calibration, has_digit, typical_words
+from wordkin.recipe import Forms
 from wordkin.store.parts import Neighbors
 from wordkin.text.words.language import Language
 
 _CLOSE_IN_ANY_MODEL = 0.9
+_SAMPLE = 600
 _SYNTAX = re.compile(r"[\\,#]|=(?=>)")
 
 
@@ -24,21 +30,22 @@ def synonym_lines(
     min_count: int | None = None,
     k: int = 5,
     digits: bool = False,
+    forms: Forms | None = None,
 ) -> Iterator[str]:
     """A comment, then a rule `word => word, other, ...` for each word that has synonyms.
 
     Lines have no line end. `min_score` is a cosine: by default, that of a typical word of this
     model with its nearest neighbour. Arguments are checked before the first line is asked for.
     """
-    neighbors = _neighbor_table(lexicon)
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
+    grouped = chosen_forms(lexicon, forms) == "grouped"
+    neighbors = _grouped_table(lexicon) if grouped else _neighbor_table(lexicon)
     if min_score is None:
-        min_score = min(calibration(lexicon).close, _CLOSE_IN_ANY_MODEL)
+        close = _typical_best(lexicon, neighbors) if grouped else calibration(lexicon).close
+        min_score = min(close, _CLOSE_IN_ANY_MODEL)
     eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
-    eligible &= np.array(
-        [searchable(word, lexicon.language, digits=digits) for word in lexicon.entries], bool
-    )
+    eligible &= [searchable(word, lexicon.language, digits=digits) for word in lexicon.entries]
     return _lines(lexicon, neighbors, eligible, min_score, k)
 
 
@@ -47,6 +54,20 @@ def _neighbor_table(lexicon: Lexicon) -> Neighbors:
     if lexicon.model.neighbors is None:
         raise Unanswerable(f"{lexicon.label} has no table of neighbours. Build it again.")
     return lexicon.model.neighbors
+
+
+def _grouped_table(lexicon: Lexicon) -> Neighbors:
+    if stored := lexicon.model.grouped_neighbors:
+        return stored
+    table, heads = _neighbor_table(lexicon), heads_of(lexicon, np.arange(len(lexicon.entries)))
+    groups = np.where(heads[table.ids] == heads[:, None], NO_GROUP, heads[table.ids])
+    return Neighbors(np.where(first_of_each(groups), table.ids, -1), table.scores)
+
+
+def _typical_best(lexicon: Lexicon, neighbors: Neighbors) -> float:
+    sample = typical_words(lexicon, _SAMPLE)
+    scores = np.where(neighbors.ids[sample] >= 0, neighbors.scores[sample], 0)
+    return float(np.median(scores.max(axis=1)))
 
 
 def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Array:
@@ -73,9 +94,11 @@ def _lines(
     yield f"# Synonyms from {lexicon.label}: at most {k} a word, cosine {min_score:.3f} or more"
     kept = (neighbors.ids >= 0) & (neighbors.scores >= min_score) & eligible[neighbors.ids]
     for word in np.flatnonzero(eligible & kept.any(axis=1)):
-        # `a => b` alone would replace a, and texts that hold a would no longer be found.
-        terms = [_escaped(lexicon.entries[i]) for i in (word, *neighbors.ids[word, kept[word]][:k])]
-        yield f"{terms[0]} => {', '.join(terms)}"
+        near = neighbors.ids[word, kept[word]].tolist()
+        if others := list(filterfalse(opposition_to(lexicon, word), near))[:k]:
+            # `a => b` alone would replace a, and texts that hold a would no longer be found.
+            terms = [_escaped(lexicon.entries[i]) for i in (word, *others)]
+            yield f"{terms[0]} => {', '.join(terms)}"
 
 
 def _escaped(term: str) -> str:

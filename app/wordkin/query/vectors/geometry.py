@@ -1,7 +1,7 @@
 """What the dense and the sparse space have in common: words as points, under one metric."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple
@@ -25,6 +25,7 @@ class Point:
     is_zero: bool
     read: Callable[[], Array]  # put off, as stored neighbours need not touch the vector's page
     columns: Array | None = None
+    parts: Sequence["Point"] = ()  # the words that it was composed of
 
     @cached_property
     def values(self) -> Array:

@@ -1,24 +1,18 @@
 """From a question's `space`, `metric` and `r` to the geometry that answers it."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from wordkin.errors import InputError, Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core.arguments import check_choice, check_number
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
 from wordkin.query.core.scopes import recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, SpaceName
 from wordkin.query.vectors.sparse import Sparse
 from wordkin.recipe import Metric
-
-
-def unless_none(description: str) -> Any:
-    """A field that an answer's JSON has only where it applies."""
-    return Field(description=description, exclude_if=lambda value: value is None)
-
 
 Note = Annotated[str | None, unless_none("What the space is made of, if that is not obvious.")]
 Reason = Annotated[str | None, unless_none("Why there is no result, if there is none.")]
@@ -26,7 +20,10 @@ Reason = Annotated[str | None, unless_none("Why there is no result, if there is 
 
 class SpaceAnswer(Answer):
     space: SpaceName
-    inferred: bool = Field(description="Whether a vector was composed from a word's spelling.")
+    inferred: bool = Field(description="Whether a vector was composed, as `infer` allows.")
+    composed_of: Annotated[
+        list[str] | None, unless_none("The words that stood in for a term that the model lacks.")
+    ] = None
     note: Note = None
     reason: Reason = None
 

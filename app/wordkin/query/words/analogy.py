@@ -1,5 +1,6 @@
 """a is to b as c is to what?"""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Literal
 
@@ -7,15 +8,22 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
+from wordkin.formulas.listing import NO_GROUP, first_of_each
 from wordkin.formulas.metrics import cos_add, cos_mul
 from wordkin.query.core.arguments import check_choice, check_whole
+from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.rounding import COSINE_DECIMALS
 from wordkin.query.core.scopes import recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
+from wordkin.query.vectors.neighbors import OtherForms
+from wordkin.query.vectors.points import inference, locate, words_behind
 from wordkin.query.vectors.selection import SpaceAnswer, choose
-from wordkin.query.words.format1_variants import variant_test
+from wordkin.query.words.grouped import groups_of, other_forms
+from wordkin.query.words.inflecting import inflected
+from wordkin.query.words.variants import variant_test
+from wordkin.recipe import Forms
 
 Method = Literal["add", "mul"]
 _ROOM_FOR_VARIANTS = 100
@@ -24,6 +32,7 @@ _ROOM_FOR_VARIANTS = 100
 class Completion(BaseModel):
     word: str
     score: float
+    forms: OtherForms = None
 
 
 class Analogy(SpaceAnswer):
@@ -42,6 +51,7 @@ def analogy(
     k: int = 10,
     *,
     method: Method = "add",
+    forms: Forms | None = None,
     exclude_variants: bool = False,
     space: SpaceName | None = None,
     infer: bool = False,
@@ -49,23 +59,12 @@ def analogy(
     """The k best answers by 3CosAdd or 3CosMul."""
     check_whole("k", k)
     check_choice("method", method, Method)
-    geometry = choose(lexicon, space, "cosine")
-    points = [geometry.locate(word, infer) for word in (a, b, c)]
+    geometry, grouped = choose(lexicon, space, "cosine"), chosen_forms(lexicon, forms) == "grouped"
+    points = [locate(geometry, word, infer) for word in (a, b, c)]
     answers = []
     if not (reason := zero_vector(*points)):
-        tests = [variant_test(lexicon, point.word) for point in points if exclude_variants]
-        wanted = k + _ROOM_FOR_VARIANTS * exclude_variants
-        ids, cosines = _contenders(geometry, points, wanted, method)
-        scores = _scores(geometry, cosines.astype(np.float64), method)
-        allowed = geometry.lengths[ids] > 0
-        for point in points:
-            allowed &= ids != point.id
-        ids, scores = ids[allowed], scores[allowed]
-        kept = (i for i in top(scores, wanted) if not any(test(ids[i]) for test in tests))
-        answers = [
-            Completion(word=lexicon.entries[ids[i]], score=round(scores.item(i), COSINE_DECIMALS))
-            for i in islice(kept, k)
-        ]
+        is_variant = variant_test(lexicon, points) if exclude_variants else None
+        answers = _answers(geometry, points, k, method, grouped, is_variant)
     return Analogy(
         model=lexicon.label,
         a=points[0].word,
@@ -74,10 +73,71 @@ def analogy(
         method=method,
         answers=answers,
         space=geometry.name,
-        inferred=any(point.inferred for point in points),
         note=geometry.note,
         reason=reason,
+        **inference(points),
     )
+
+
+def _answers(
+    geometry: Geometry,
+    points: list[Point],
+    k: int,
+    method: Method,
+    grouped: bool,
+    is_variant: Callable[[int], bool] | None,
+) -> list[Completion]:
+    lexicon = geometry.lexicon
+    wanted = (3 * k if grouped else k) + _ROOM_FOR_VARIANTS * bool(grouped or is_variant)
+    while True:
+        searched, scores = ids, _ = _best(geometry, points, wanted, method)
+        if grouped:
+            ids, scores = _grouped(geometry, points, method, ids, scores, is_variant is None)
+        allowed = (
+            i for i, word in enumerate(ids.tolist()) if not (is_variant and is_variant(word))
+        )
+        kept = list(islice(allowed, k))
+        if len(kept) == k or len(searched) < wanted:
+            break
+        wanted *= 4
+    words = ids[kept].tolist()
+    forms = (
+        other_forms(lexicon, words, np.union1d(searched, ids)) if grouped else [None] * len(words)
+    )
+    return [
+        Completion(word=lexicon.entries[word], score=round(score, COSINE_DECIMALS), forms=others)
+        for word, score, others in zip(words, scores[kept].tolist(), forms, strict=True)
+    ]
+
+
+def _best(geometry: Geometry, points: list[Point], n: int, method: Method) -> tuple[Array, Array]:
+    """The ids and scores of the n best words but the inputs, best first."""
+    inputs = [point.id for point in words_behind(points)]
+    ids, cosines = _contenders(geometry, points, n + len(inputs) - len(points), method)
+    allowed = (geometry.lengths[ids] > 0) & ~np.isin(ids, inputs)
+    scores = _scores(geometry, cosines.astype(np.float64), method)[allowed]
+    best = top(scores, n)
+    return ids[allowed][best], scores[best]
+
+
+def _grouped(
+    geometry: Geometry,
+    points: list[Point],
+    method: Method,
+    ids: Array,
+    scores: Array,
+    inflect: bool,
+) -> tuple[Array, Array]:
+    """Each word once, and no form of an input, but for the one that the question asks for."""
+    lexicon = geometry.lexicon
+    groups = groups_of(lexicon, ids, words_behind(points))
+    if not inflect or (form := inflected(geometry, points, ids)) is None:
+        kept = first_of_each(groups)
+        return ids[kept], scores[kept]
+    cosines = np.array([geometry.scores(point, np.array([form])) for point in points])
+    score = _scores(geometry, cosines, method)
+    kept = first_of_each(np.where(scores <= score, groups, NO_GROUP))
+    return np.append(form, ids[kept]), np.append(score, scores[kept])
 
 
 def _contenders(

@@ -1,129 +1,157 @@
-"""A word's nearest neighbours."""
+"""The nearest neighbours of a word, of a sum of words, or of a vector."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.core.rounding import COSINE_DECIMALS
+from wordkin.query.core.opposites import need_opposites, opposition_to
 from wordkin.query.core.scopes import word_counts
+from wordkin.query.vectors import points
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
-from wordkin.query.vectors.selection import MetricAnswer, choose, default_metric
-from wordkin.query.words.format1_variants import variant_test
-from wordkin.recipe import Metric
+from wordkin.query.vectors.neighbors import Neighbor
+from wordkin.query.vectors.selection import MetricAnswer, choose
+from wordkin.query.words.grouped import other_forms
+from wordkin.query.words.lists import Found, neighbor_lists
+from wordkin.query.words.variants import variant_test
+from wordkin.recipe import Forms, Metric
 
-Found = list[tuple[int, float]]  # ids and scores, closest first
-_ROOM_FOR_VARIANTS = 20
-
-
-class Neighbor(BaseModel):
-    word: str
-    score: float
-    count: int | None = Field(description="Occurrences in the corpus; null for imported vectors.")
+_ROOM_FOR_FILTERS = 20
 
 
 class Similar(MetricAnswer):
-    word: str = Field(description="The word as the vocabulary spells it.")
+    word: str = Field(description="As the vocabulary spells it; a sum written out; or empty.")
     neighbors: list[Neighbor]
     unknown_candidates: list[str] = Field(description="Candidates that the vocabulary lacks.")
 
 
 def similar(
     lexicon: Lexicon,
-    word: str,
+    word: str | None = None,
     k: int = 10,
     *,
+    positive: Sequence[str] | None = None,
+    negative: Sequence[str] | None = None,
+    vector: Sequence[float] | None = None,
+    forms: Forms | None = None,
     min_score: float | None = None,
     max_distance: float | None = None,
     min_count: int | None = None,
     candidates: Sequence[str] | None = None,
     exclude_variants: bool = False,
+    exclude_opposites: bool = False,
     metric: Metric | None = None,
     r: float | None = None,
     space: SpaceName | None = None,
     infer: bool = False,
 ) -> Similar:
-    """The k closest words that pass every filter. The word itself is never among them."""
+    """The k closest words that pass every filter. The words asked about are never among them."""
     check_whole("k", k)
-    geometry = choose(lexicon, space, metric, r)
-    measure, (lowest, highest) = geometry.measure, _bounds(geometry, min_score, max_distance)
-    limit = _words_as_frequent_as(lexicon, min_count)
-    point = geometry.locate(word, infer)
+    is_sum = positive is not None or negative is not None
+    geometry = choose(lexicon, space, metric or ("cosine" if is_sum else None), r)
+    measure, bounds = geometry.measure, _bounds(geometry, min_score, max_distance)
+    point = _target(geometry, word, positive, negative, vector, infer)
     among, unknown = (None, []) if candidates is None else _look_up(lexicon, candidates)
-    is_variant = variant_test(lexicon, point.word) if exclude_variants else None
-    found: Found = []
+    # Every candidate is ranked, unless the caller asks for groups.
+    grouped = chosen_forms(lexicon, forms or (None if among is None else "all")) == "grouped"
+    passes = _filter(lexicon, point, exclude_variants, exclude_opposites)
+    limit, neighbors = _words_as_frequent_as(lexicon, min_count), []
     if not (reason := zero_vector(point)):
-        wanted = k + _ROOM_FOR_VARIANTS * exclude_variants
-        for ranking in _rankings(geometry, point, wanted, limit, among):
-            near = [pair for pair in ranking if lowest <= pair[1] <= highest]
-            found = list(islice(_allowed(near, point.id, limit, is_variant), k))
-            if len(found) == k or len(near) < len(ranking):
-                break
+        wanted = k + _ROOM_FOR_FILTERS * (passes is not None)
+        lists = neighbor_lists(geometry, point, wanted, limit, among, grouped)
+        found, searched = _first_that_pass(lists, k, bounds, passes)
+        neighbors = _described(lexicon, point, found, searched if grouped else None)
         if not found and measure.metric == "kl" and max_distance is None:
             reason = f"KL needs a word that has every context of {point.word!r}. Try metric=js."
     return Similar(
         model=lexicon.label,
         word=point.word,
-        neighbors=_named(lexicon, found),
+        neighbors=neighbors,
         unknown_candidates=unknown,
         metric=measure.metric,
         r=measure.r if measure.metric == "minkowski" else None,
         higher_is_closer=measure.higher_is_closer,
         space=geometry.name,
-        inferred=point.inferred,
         note=geometry.note,
         reason=reason,
+        **points.inference(point.parts if is_sum else [] if word is None else [point]),
     )
 
 
-def stored_depth(lexicon: Lexicon, metric: Metric | None, space: SpaceName | None) -> int:
-    """How many neighbours a known word gets without a search."""
-    table = lexicon.model.neighbors
-    if table is None or space == "sparse" or (metric or default_metric(lexicon)) != "cosine":
-        return 0
-    return int(table.ids.shape[1])
+def _target(
+    geometry: Geometry,
+    word: str | None,
+    positive: Sequence[str] | None,
+    negative: Sequence[str] | None,
+    vector: Sequence[float] | None,
+    infer: bool,
+) -> Point:
+    if vector is not None:
+        if (word, positive, negative) != (None, None, None):
+            raise InputError("Give words or a vector, but not both.")
+        return points.given_vector(geometry, vector)
+    own = [] if word is None else [points.locate(geometry, word, infer)]
+    if own and positive is None and negative is None:
+        return own[0]
+    added = own + points.locate_all(geometry, "positive", positive or (), infer)
+    taken = points.locate_all(geometry, "negative", negative or (), infer)
+    if not (added or taken):
+        raise InputError("Say whose neighbours to find: give word, positive or vector.")
+    return points.sum_of_words(geometry, added, taken)
 
 
-def _rankings(
-    geometry: Geometry, point: Point, n: int, limit: int, among: Array | None
-) -> Iterator[Found]:
-    """Ever longer lists of the closest words, for as long as filters leave too few."""
-    if among is not None:
-        yield _pairs(*geometry.ranked(point, among))
-        return
-    lexicon = geometry.lexicon
-    table = lexicon.model.neighbors
-    depth = stored_depth(lexicon, geometry.measure.metric, geometry.name)
-    if table and depth and not point.inferred:
-        for size in (n, depth):
-            stored = _pairs(table.ids[point.id, :size], table.scores[point.id, :size])
-            yield [(word, round(score, COSINE_DECIMALS)) for word, score in stored if word >= 0]
-    n += 1  # the word itself
-    while True:
-        ranking = _pairs(*geometry.ranked(point, geometry.shortlist(point, n, limit)))[:n]
-        yield ranking
-        if len(ranking) < n:
-            return
-        n *= 4
+def _first_that_pass(
+    lists: Iterator[tuple[Found, Array]],
+    k: int,
+    bounds: tuple[float, float],
+    passes: Callable[[int], bool] | None,
+) -> tuple[Found, Array]:
+    for last in lists:
+        ranking, searched = last
+        near = [pair for pair in ranking if bounds[0] <= pair[1] <= bounds[1]]
+        found = list(islice((pair for pair in near if not passes or passes(pair[0])), k))
+        if len(found) == k or len(near) < len(ranking):
+            break
+    return found, searched
 
 
-def _pairs(ids: Array, scores: Array) -> Found:
-    return list(zip(ids.tolist(), scores.tolist(), strict=True))
+def _filter(
+    lexicon: Lexicon, point: Point, variants: bool, opposites: bool
+) -> Callable[[int], bool] | None:
+    if not (variants or opposites):
+        return None
+    inputs = points.words_behind([point])
+    tests: list[Callable[[int], object]] = [variant_test(lexicon, inputs)] if variants else []
+    if opposites:
+        need_opposites(lexicon)
+        tests += [opposition_to(lexicon, one.id) for one in inputs]
+    return lambda word: not any(test(word) for test in tests)
 
 
-def _allowed(
-    ranking: Found, own_id: int, limit: int, is_variant: Callable[[int], bool] | None
-) -> Iterator[tuple[int, float]]:
-    for word, score in ranking:
-        if word != own_id and word < limit and not (is_variant and is_variant(word)):
-            yield word, score
+def _described(lexicon: Lexicon, point: Point, found: Found, searched: Array | None) -> list[Any]:
+    """Dicts, which pydantic turns into Neighbors faster than Python would."""
+    entries, count_of = lexicon.entries, lexicon.count_of
+    neighbors: list[dict[str, Any]] = [
+        {"word": entries[i], "score": score, "count": count_of(i)} for i, score in found
+    ]
+    ids = [word for word, _ in found]
+    if searched is not None:
+        for neighbor, forms in zip(neighbors, other_forms(lexicon, ids, searched), strict=True):
+            neighbor["forms"] = forms
+    if lexicon.model.opposites:
+        for neighbor, mark in zip(
+            neighbors, map(opposition_to(lexicon, point.id), ids), strict=True
+        ):
+            neighbor["opposite"] = mark
+    return neighbors
 
 
 def _bounds(
@@ -150,24 +178,6 @@ def _words_as_frequent_as(lexicon: Lexicon, min_count: int | None) -> int:
 
 
 def _look_up(lexicon: Lexicon, candidates: Sequence[str]) -> tuple[Array, list[str]]:
-    listed = [candidates] if isinstance(candidates, str) else candidates
-    ids = {word: lexicon.find(word) for word in _split_at_commas(lexicon, listed)}
+    ids = {word: lexicon.find(word) for word in points.split_at_commas(lexicon, candidates)}
     known = {found for found in ids.values() if found is not None}
     return np.fromiter(known, np.int64), [word for word, found in ids.items() if found is None]
-
-
-def _split_at_commas(lexicon: Lexicon, candidates: Iterable[str]) -> Iterator[str]:
-    """`cat,dog` is two candidates, but an entry such as `1,000` is one."""
-    for given in candidates:
-        whole = lexicon.tokenizer.entry(given) in lexicon.ids
-        yield from filter(None, map(str.strip, [given] if whole else given.split(",")))
-
-
-def _named(lexicon: Lexicon, found: Found) -> list[Any]:
-    """Dicts, which pydantic turns into Neighbors faster than Python would."""
-    entries, count_of = lexicon.entries, lexicon.count_of
-    return [{"word": entries[i], "score": score, "count": count_of(i)} for i, score in found]
-
-
-def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
-    return [Neighbor(**fields) for fields in _named(lexicon, _pairs(ids, scores))]

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
+from wordkin.query.vectors.points import inference, locate
 from wordkin.query.vectors.selection import MetricAnswer, choose
 from wordkin.recipe import Metric
 
@@ -29,7 +30,11 @@ def similarity(
 ) -> Similarity:
     """The score of two words under a metric. `kl` gives KL(a‖b)."""
     geometry = choose(lexicon, space, metric, r)
-    measure, first, second = geometry.measure, geometry.locate(a, infer), geometry.locate(b, infer)
+    measure, first, second = (
+        geometry.measure,
+        locate(geometry, a, infer),
+        locate(geometry, b, infer),
+    )
     score, reason = geometry.between(first, second), None
     if math.isnan(score):
         reason = zero_vector(first, second) or (
@@ -45,7 +50,7 @@ def similarity(
         r=measure.r if measure.metric == "minkowski" else None,
         higher_is_closer=measure.higher_is_closer,
         space=geometry.name,
-        inferred=first.inferred or second.inferred,
+        **inference([first, second]),
         note=geometry.note,
         reason=reason,
     )

@@ -9,9 +9,10 @@ from wordkin.arrays import top, unit
 from wordkin.errors import InputError
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.lexicon import Lexicon, unless_none
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
-from wordkin.query.vectors.selection import SpaceAnswer, choose, unless_none
+from wordkin.query.vectors.points import inference, locate
+from wordkin.query.vectors.selection import SpaceAnswer, choose
 from wordkin.query.vectors.sparse import weighted_part
 
 
@@ -42,7 +43,7 @@ def vector(
     geometry = choose(lexicon, space, "cosine")
     if k is not None and geometry.name == "dense":
         raise InputError("k keeps the heaviest contexts of a sparse vector. Add space=sparse.")
-    point = geometry.locate(word, infer)
+    point = locate(geometry, word, infer)
     values = unit(point.values) if normalize else point.values
     numbers, contexts, dim = None, None, len(values)
     if point.columns is None:
@@ -62,7 +63,7 @@ def vector(
         vector=numbers,
         contexts=contexts,
         space=geometry.name,
-        inferred=point.inferred,
+        **inference([point]),
         note=geometry.note,
         reason=zero_vector(point),
     )

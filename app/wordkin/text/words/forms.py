@@ -8,7 +8,7 @@ import re
 import threading
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -16,8 +16,9 @@ import numpy as np
 from wordkin.arrays import Array
 
 _LONGEST = 60  # characters; nothing longer is inflected
+_SHORTEST_ADVERB = 6  # or early would be a form of ear
 _CHANCE_SAMPLE, _CHANCE_QUANTILE = 600, 0.95
-_MOST_CHANCE = 0.5  # in a model of few topics, many random pairs are truly related
+_MOST_CHANCE = 0.2  # in a model of few topics, many random pairs are truly related
 _MOST_RIVALS = 20  # different words with one key, such as organ and organize
 
 _SEPARATORS = re.compile(r"(?<=[^\W\d])[-_. ']+|[-_. ']+(?=[^\W\d])")
@@ -36,9 +37,10 @@ _BRITISH = [
         (r"^grey", "gray"),
     ]
 ]
+_MAY_BE_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))
 
 
-@lru_cache(2**16)
+@lru_cache(2**18)  # a build asks twice about each word
 def form_keys(word: str, language: str) -> frozenset[str]:
     """The stems of the word and of its lemma. A language with neither still joins respellings."""
     if len(word) > _LONGEST or not word.isprintable():
@@ -46,7 +48,8 @@ def form_keys(word: str, language: str) -> frozenset[str]:
     word = word.lower().removesuffix("'s") or word
     spellings = {word, lemma(word, language)}
     if language == "en":
-        spellings |= set(map(_american, spellings))
+        spellings |= set(_english_adjectives(word))
+        spellings |= set(map(in_american_spelling, spellings))
     stem = _stemmer(language)
     return frozenset(_without_accents(stem(_joined(spelling))) for spelling in spellings)
 
@@ -110,7 +113,18 @@ def _without_accents(word: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
 
 
-def _american(word: str) -> str:
+def _english_adjectives(word: str) -> Iterator[str]:
+    """The dictionary takes some comparatives (bigger) and adverbs (slowly) for base forms."""
+    if word.endswith("er") and in_dictionary(superlative := f"{word[:-2]}est", "en"):
+        if not in_dictionary(f"{word[:-2]}eth", "en"):  # "teachest" is an old form of a verb
+            yield lemma(superlative, "en")
+    elif word.endswith("ly") and len(word) >= _SHORTEST_ADVERB:
+        yield f"{word[:-3]}y" if word.endswith("ily") else word[:-2]
+
+
+def in_american_spelling(word: str) -> str:
+    if not _MAY_BE_BRITISH.search(word):
+        return word
     for pattern, replacement in _BRITISH:
         word = pattern.sub(replacement, word)
     return word

@@ -1,0 +1,40 @@
+"""Grouping the vocabulary by forms, and storing each word's grouped list of neighbours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wordkin.arrays import Array, spans
+from wordkin.formulas.listing import NO_GROUP, listed
+from wordkin.store.parts import Neighbors
+from wordkin.store.writer import ModelWriter
+from wordkin.text.words.forms import chance_cosine, group_forms
+
+_STORED = 20
+_ROWS = 4096
+
+
+def store_forms(writer: ModelWriter, keys: Sequence[frozenset[str]], unit: Array) -> Array:
+    """Returns each word's head."""
+    chance, is_zero = chance_cosine(unit), ~unit.any(axis=1)
+    heads = group_forms(keys, lambda a, b: unit[a] @ unit[b] > chance or is_zero[a] or is_zero[b])
+    by_group = np.argsort(heads, kind="stable")
+    followed = np.flatnonzero(np.diff(heads[by_group]) == 0)
+    next_form = np.full(len(heads), -1, np.int32)
+    next_form[by_group[followed]] = by_group[followed + 1]
+    writer.arrays("forms", heads=heads, next_form=next_form)
+    return heads
+
+
+def store_lists(writer: ModelWriter, nearest: Neighbors, heads: Array, shares: Array) -> None:
+    """`shares` are the words' frequencies. A list that `nearest` cannot fill ends in id -1."""
+    shape = (len(heads), min(_STORED, nearest.ids.shape[1]))
+    ids, scores = np.empty(shape, np.int32), np.empty(shape, np.float32)
+    for rows in spans(len(heads), _ROWS):
+        near, cosines = nearest.ids[rows], nearest.scores[rows].clip(-1, 1)
+        groups = np.where((near < 0) | (heads[near] == heads[rows, None]), NO_GROUP, heads[near])
+        kept = listed(groups, cosines, shares[rows, None] / shares[near])
+        places = np.argsort(~kept, kind="stable")[:, : shape[1]]
+        ids[rows] = np.take_along_axis(np.where(kept, near, -1), places, 1)
+        scores[rows] = np.take_along_axis(cosines, places, 1)
+    writer.arrays("grouped_neighbors", ids=ids, scores=scores)

@@ -1,0 +1,38 @@
+"""The opposites and siblings that a build found for a word."""
+
+from collections.abc import Callable
+
+from pydantic import BaseModel, Field
+
+from wordkin.errors import Unanswerable
+from wordkin.query.core.lexicon import Lexicon
+
+
+class Opposition(BaseModel):
+    """Why two words are opposites, or siblings such as two weekdays, and no synonyms."""
+
+    joined: int = Field(description='Times that the corpus has any of their forms as in "X or Y".')
+    negated: bool = Field(description="Whether a prefix sets them apart, as in fair and unfair.")
+
+
+def opposition_to(lexicon: Lexicon, word: int) -> Callable[[int], Opposition | None]:
+    """From another word's id to what sets the two against each other, if the model knows any."""
+    forms, table = lexicon.model.forms, lexicon.model.opposites
+    if forms is None or table is None or word < 0:
+        return lambda other: None
+    cells, head_of = table.of(forms.heads.item(word)), forms.heads.item
+
+    def opposition(other: int) -> Opposition | None:
+        if (cell := cells.get(head_of(other))) is None:
+            return None
+        return Opposition(joined=table.joined.item(cell), negated=table.negated.item(cell))
+
+    return opposition
+
+
+def need_opposites(lexicon: Lexicon) -> None:
+    if lexicon.model.opposites is None:
+        raise Unanswerable(
+            f"{lexicon.label} has no counts of opposites. Build it from text with --opposites, "
+            "which the default recipe has, and with a --language that has rules for them."
+        )

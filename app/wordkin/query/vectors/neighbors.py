@@ -1,0 +1,28 @@
+"""A neighbour as answers show it."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from wordkin.arrays import Array
+from wordkin.query.core.lexicon import Lexicon, unless_none
+from wordkin.query.core.opposites import Opposition
+
+OtherForms = Annotated[list[str] | None, unless_none("In a grouped list: this word's other forms.")]
+
+
+class Neighbor(BaseModel):
+    word: str
+    score: float
+    count: int | None = Field(description="Occurrences in the corpus; null for imported vectors.")
+    forms: OtherForms = None
+    opposite: Annotated[
+        Opposition | None, unless_none("Only for an opposite or a sibling of the word asked about.")
+    ] = None
+
+
+def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
+    return [
+        Neighbor(word=lexicon.entries[word], score=score, count=lexicon.count_of(word))
+        for word, score in zip(ids.tolist(), scores.tolist(), strict=True)
+    ]

@@ -1,0 +1,83 @@
+"""A point's neighbours as a list: from a stored table where one will do, or else by a search."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.formulas import listing
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.rounding import COSINE_DECIMALS
+from wordkin.query.vectors.geometry import Geometry, Point
+from wordkin.query.vectors.points import words_behind
+from wordkin.query.words.grouped import groups_of
+from wordkin.store.parts import Neighbors
+
+Found = list[tuple[int, float]]  # ids and scores, closest first
+_FORMS_OF_A_WORD = 3  # a guess, at how much longer a ranking is than its grouped list
+_NOTHING = np.zeros(0, np.int64)
+
+
+def stored_lists(lexicon: Lexicon, grouped: bool) -> Neighbors | None:
+    """By cosine, in the dense space."""
+    return lexicon.model.grouped_neighbors if grouped else lexicon.model.neighbors
+
+
+def neighbor_lists(
+    geometry: Geometry, point: Point, n: int, limit: int, among: Array | None, grouped: bool
+) -> Iterator[tuple[Found, Array]]:
+    """Ever longer lists, for as long as filters leave too few; each with the ids searched for it.
+
+    Only the first `limit` words are listed, and only those `among`, if that is given.
+    """
+    lexicon = geometry.lexicon
+    by_cosine = (geometry.name, geometry.measure.metric) == ("dense", "cosine")
+    unnarrowed = among is None and limit == len(lexicon.entries)
+    table = stored_lists(lexicon, grouped)
+    if table and by_cosine and among is None and (unnarrowed or not grouped) and not point.inferred:
+        for size in (n, None):
+            stored = _pairs(table.ids[point.id, :size], table.scores[point.id, :size])
+            yield [(i, round(s, COSINE_DECIMALS)) for i, s in stored if 0 <= i < limit], _NOTHING
+    inputs = words_behind([point])
+    if among is None:
+        wanted = max(_FORMS_OF_A_WORD * n, listing.POOL) if grouped else n + len(point.parts)
+        rankings = _rankings(geometry, point, wanted, limit)
+    else:
+        rankings = iter([geometry.ranked(point, among[among < limit])])
+    for ids, scores in rankings:
+        kept = _kept(lexicon, inputs, ids, scores, grouped, hold_back=by_cosine and unnarrowed)
+        yield _pairs(ids[kept], scores[kept]), ids
+
+
+def _rankings(
+    geometry: Geometry, point: Point, n: int, limit: int
+) -> Iterator[tuple[Array, Array]]:
+    """The n closest words but the point's own, then four times as many, and so on."""
+    while True:
+        ids, scores = geometry.ranked(point, geometry.shortlist(point, n + 1, limit))
+        others = ids != point.id
+        yield ids[others][:n], scores[others][:n]
+        if len(ids) <= n:
+            return
+        n *= 4
+
+
+def _kept(
+    lexicon: Lexicon,
+    inputs: Sequence[Point],
+    ids: Array,
+    scores: Array,
+    grouped: bool,
+    hold_back: bool,
+) -> Array:
+    if not grouped:
+        return np.isin(ids, [point.id for point in inputs], invert=True)
+    groups, shares = groups_of(lexicon, ids, inputs), lexicon.probabilities
+    if not hold_back:
+        return listing.first_of_each(groups)
+    own = min((shares[point.id] for point in inputs if not point.inferred), default=0)
+    return np.asarray(listing.listed(groups[None], scores[None], own / shares[ids][None])[0])
+
+
+def _pairs(ids: Array, scores: Array) -> Found:
+    return list(zip(ids.tolist(), scores.tolist(), strict=True))
