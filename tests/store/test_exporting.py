@@ -40,11 +40,16 @@ def test_phrases_survive_a_round_trip(tmp_path, format, name, start):
     np.testing.assert_allclose(vectors, unit(VALUES), rtol=1e-6)
 
 
-def test_another_joiner_must_keep_entries_apart(tmp_path):
+def test_of_two_entries_written_alike_the_commoner_is_kept(tmp_path):
     write_vectors(WORDS, VECTORS, tmp_path / "out", "glove", phrase_joiner="+")
     assert b"\nnew+york " in (tmp_path / "out").read_bytes()
-    with pytest.raises(InputError, match="Two entries would be written 'new_york'"):
-        write_vectors(WORDS, VECTORS, tmp_path / "out", "glove", phrase_joiner="_")
+    first, second = (word for word in WORDS if word in ("new york", "new_york"))
+    assert write_vectors(WORDS, VECTORS, tmp_path / "out", "word2vec", phrase_joiner="_") == [
+        second
+    ]
+    loaded = KeyedVectors.load_word2vec_format(tmp_path / "out")
+    assert len(loaded) == len(WORDS) - 1
+    np.testing.assert_allclose(loaded["new_york"], VALUES[WORDS.index(first)], rtol=1e-6)
     with pytest.raises(InputError, match="--phrase-joiner"):
         write_vectors(WORDS, VECTORS, tmp_path / "out", "glove", phrase_joiner=" ")
 

@@ -76,6 +76,30 @@ def test_the_format_is_recognised_from_the_content(read, saved):
     assert (words, vectors.tolist(), warnings) == (WORDS, VALUES, [])
 
 
+@pytest.mark.parametrize("dim", [1, 3, 4000])
+@pytest.mark.parametrize("words", [["\x07bell", "b"], ["a", "\x1b[0m"]])
+def test_a_control_character_in_a_word_leaves_a_text_file_text(read, words, dim):
+    rows = "".join(f"{word}{' 0.25' * dim} \r\n" for word in words)
+    assert read(f"2 {dim}\r\n{rows}").words == words
+
+
+@pytest.mark.parametrize("saved", [WORD2VEC.encode("cp1252"), binary(encoding="cp1252")])
+def test_a_bad_byte_is_replaced_on_request(read, saved):
+    words, _, (warning,) = read(saved, encoding_errors="replace")
+    assert words == ["the", "caf\ufffd", "1984"]
+    assert "Replaced 1 " in warning
+
+
+def test_conceptnets_keys_are_read_in_one_language(read):
+    saved = "4 1\n/c/en/high_tide 1\n/c/fr/marée 2\n/c/en/sea 3\n/c/fr/mer 4\n"
+    words, vectors, (warning,) = read(saved)
+    assert (words, vectors.tolist()) == (["high tide", "sea"], [[1], [3]])
+    assert "left out 2 in other languages" in warning
+    assert read(saved, language="fr-CA", max_vocab=1).words == ["marée"]
+    with pytest.raises(InputError, match=r"no words in 'de'.*--language: en, fr"):
+        read(saved, language="de")
+
+
 def test_options(read):
     assert read("7 2\n8 3\n", "glove").words == ["7", "8"]
     assert read(binary(encoding="cp1252"), encoding="cp1252").words == WORDS
@@ -115,10 +139,10 @@ def test_a_repeated_word_keeps_its_first_vector_and_cases_stay_apart(read):
         (binary()[:-3], "announces 3 words on its first line, and holds 2"),
         (binary().replace(b"3 2", b"999999999999 2", 1), "announces 999,999,999,999"),
         (binary().replace(b"3 2", b"2 2", 1), "and holds more"),
-        (binary().replace(b"3 2", b"3 1", 1), "word 2 is not utf-8"),
+        (binary().replace(b"3 2", b"3 1", 1), "word 2 is no"),
         (binary(values=[[1, 2], [float("nan"), 0], [3, 4]]), "word 2: .* holds NaN"),
         (binary(encoding="cp1252"), "word 2 is not utf-8 text.*--encoding"),
-        (GLOVE.encode("cp1252"), "not utf-8 text.*--encoding"),
+        (GLOVE.encode("cp1252"), "line 2 is not utf-8 text.*--encoding"),
         (gzip.compress(binary())[:-12], "cannot be read"),
         (b"PK\x03\x04", "zip archive"),
     ],
@@ -132,7 +156,8 @@ def test_a_bad_file_is_named_with_its_fault(read, saved, message):
 def test_a_wrong_format_or_a_whole_model_names_the_right_one(read):
     with pytest.raises(InputError, match="--format glove"):
         read(GLOVE, "word2vec")
-    with pytest.raises(InputError, match=r"Import the \.vec file"):
-        read_vectors(datapath("lee_fasttext_new.bin"))
+    for model in ("lee_fasttext_new.bin", "lee_fasttext.bin"):
+        with pytest.raises(InputError, match=r"Import the \.vec file"):
+            read_vectors(datapath(model))
     with pytest.raises(InputError, match="save_word2vec_format"):
         read_vectors(datapath("word2vec_3.3"))

@@ -12,12 +12,15 @@ from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.store import publishing
 from wordkin.store.manifest import Summary
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.words.language import language_code, language_warnings
+from wordkin.text.words.tokenizer import NEWEST_VERSION, Tokenizer
 
 _CASED_SHARE = 0.01  # a lower-cased vocabulary may still hold a few marks such as <UNK>
 
 
-def import_vectors(words: Sequence[str], vectors: Array, name: str, resources: Resources) -> Path:
+def import_vectors(
+    words: Sequence[str], vectors: Array, name: str, resources: Resources, language: str = "en"
+) -> Path:
     """Returns the published version's folder.
 
     `words` are distinct, the most frequent first. To spare a copy, writable float32 `vectors`
@@ -29,13 +32,16 @@ def import_vectors(words: Sequence[str], vectors: Array, name: str, resources: R
     if not (vectors.any() and np.isfinite([vectors.min(), vectors.max()]).all()):
         raise InputError("An import needs finite numbers, and a vector that is not zero.")
     workers = budget.affordable_workers(resources.memory, resources.workers, *vectors.shape)
-    progress = resources.progress
+    progress, code = resources.progress, language_code(language)
+    tokenizer = Tokenizer(version=NEWEST_VERSION, keep_case=is_cased(words), language=code)
+    for warning in language_warnings(code):
+        progress.warn(warning)
     with prepared_build(name, resources) as (runner, writer):
         with progress.stage("index"):
             writer.vocabulary(words, None, None)
             store_vectors(runner.narrowed(workers), writer, vectors)
         summary = Summary(
-            tokenizer=Tokenizer(keep_case=is_cased(words)),
+            tokenizer=tokenizer,
             words=len(words),
             dim=vectors.shape[1],
             timings=progress.timings,

@@ -3,28 +3,29 @@
 import io
 import re
 import reprlib
+import struct
 import unicodedata
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
+from wordkin.store import vector_rows
 from wordkin.store.exporting import NO_BREAK_SPACE, check_joiner
-from wordkin.text.files.sources import check_encoding, decode_lines, display, open_binary
+from wordkin.store.vector_rows import MOST_DIMENSIONS, Entry, ImportFormat
+from wordkin.text.files import sources
+from wordkin.text.files.sources import EncodingErrors
+from wordkin.text.words.language import language_code
 
-ImportFormat = Literal["auto", "word2vec", "word2vec-binary", "glove", "fasttext"]
-
-_MOST_DIMENSIONS = 10_000
 _LARGEST_VALUE = 1e18  # a vector's squared length must fit a float32
-_LONGEST_WORD = 4096  # bytes; beyond that, a binary file is being read out of step
-_HEADER = re.compile(r"\s*([0-9]{1,12})[ \t]+([0-9]{1,12})\s*")
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_CONCEPT = re.compile(r"/c/([a-z]{2,3}(?:-[\w-]+)?)/(.+)")
+_FASTTEXT_MODEL = "is a fastText model. Import the .vec file that comes with it."
 _OTHER_FILES = {
-    b"\xba\x16\x4f\x2f": "is a fastText model. Import the .vec file that comes with it.",
+    b"\xba\x16\x4f\x2f": _FASTTEXT_MODEL,
     b"PK\x03\x04": "is a zip archive. Unpack it, and import a file from it.",
     b"\x93NUMPY": "is a NumPy array, which holds no words. Save the vectors in word2vec format.",
     b"\x80": "is a Python pickle. From gensim, save the vectors with save_word2vec_format.",
@@ -37,49 +38,93 @@ class WordVectors(NamedTuple):
     warnings: list[str]
 
 
-class _Entry(NamedTuple):
-    place: str
-    word: str
-    vector: Array
-
-
 def read_vectors(
     location: str | Path,
     format: ImportFormat = "auto",
     *,
     encoding: str = "utf-8",
+    encoding_errors: EncodingErrors = "strict",
     max_vocab: int | None = None,
     phrase_joiner: str = NO_BREAK_SPACE,
+    language: str = "en",
 ) -> WordVectors:
     """Words in the file's order. Of a repeated word, the first vector is kept."""
-    name = display(location)
-    check_encoding(encoding)
+    name = sources.display(location)
+    sources.check_encoding(encoding)
     check_joiner(phrase_joiner)
     if max_vocab is not None and max_vocab < 1:
         raise InputError("--max-vocab must be at least 1.")
-    with open_binary(location) as opened, io.BufferedReader(cast(io.RawIOBase, opened)) as file:
+    keys, replaced = _Keys(language_code(language), phrase_joiner), Counter[str]()
+
+    def decode(key: bytes) -> str:
+        word = key.decode(encoding, encoding_errors)
+        if "\ufffd" in word:
+            replaced[name] += len(word) - len(key.decode(encoding, "ignore"))
+        return word
+
+    with (
+        sources.open_binary(location) as opened,
+        io.BufferedReader(cast(io.RawIOBase, opened)) as file,
+        np.errstate(over="ignore"),  # what overflows is reported with its line
+    ):
         head = file.peek()
-        for start, explanation in _OTHER_FILES.items():
-            if head.startswith(start):
-                raise InputError(f"{name} {explanation}")
-        if format == "word2vec-binary" or (format == "auto" and _is_binary(head)):
-            entries = _binary_entries(file, name, encoding)
+        _refuse_other_files(head, name)
+        if format == "word2vec-binary" or (format == "auto" and vector_rows.is_binary(head)):
+            entries = vector_rows.binary_entries(file, name, decode, keys.wanted)
         else:
-            entries = _text_entries(decode_lines(file, name, encoding), name, format)
-        with np.errstate(over="ignore"):  # what overflows is reported with its line
-            return _collect(entries, name, max_vocab, phrase_joiner)
+            lines = sources.decode_lines(
+                file, name, encoding, errors=encoding_errors, replaced=replaced
+            )
+            entries = vector_rows.text_entries(lines, name, format, keys.wanted)
+        read = _collect(entries, name, max_vocab, keys)
+    if keys.left_out:
+        read.warnings.append(
+            f"Read the words of --language {keys.language} from {name}, and left out "
+            f"{keys.left_out.total():,} in other languages."
+        )
+    if replaced.total():
+        read.warnings.append(sources.describe_replaced(replaced))
+    return read
 
 
-def _is_binary(head: bytes) -> bool:
-    """Text and binary files have the same first line, and their suffixes are used loosely."""
-    header, _, body = head.partition(b"\n")
-    if not _HEADER.fullmatch(header.decode("latin-1")):
-        return False
-    first_vector = body.partition(b"\n")[0].rpartition(b" ")[2]
-    return bool(_CONTROL.search(body)) or not first_vector.isascii()
+def _refuse_other_files(head: bytes, name: str) -> None:
+    if _is_early_fasttext(head):
+        raise InputError(f"{name} {_FASTTEXT_MODEL}")
+    for start, explanation in _OTHER_FILES.items():
+        if head.startswith(start):
+            raise InputError(f"{name} {explanation}")
 
 
-def _collect(entries: Iterable[_Entry], name: str, limit: int | None, joiner: str) -> WordVectors:
+def _is_early_fasttext(head: bytes) -> bool:
+    """The first models had no magic number, and begin with their settings as 32-bit integers."""
+    dim, *_, loss, model = struct.unpack_from("<8i", head.ljust(32, b"\0"))
+    return 1 <= dim <= MOST_DIMENSIONS and loss in (1, 2, 3) and model in (1, 2, 3)
+
+
+class _Keys:
+    """From a file's keys to words. ConceptNet's, such as /c/en/ice_cream, name their language."""
+
+    def __init__(self, language: str, joiner: str) -> None:
+        self.language, self.joiner = language, joiner
+        self.left_out = Counter[str]()  # by language
+
+    def wanted(self, key: str) -> bool:
+        concept = _CONCEPT.fullmatch(key)
+        if concept and language_code(concept[1]) != self.language:
+            self.left_out[concept[1]] += 1
+            return False
+        return True
+
+    def word(self, key: str) -> str:
+        """As a query will type it: accents composed, and a phrase with its spaces."""
+        concept = _CONCEPT.fullmatch(key)
+        written, joiner = (concept[2], "_") if concept else (key, self.joiner)
+        word = unicodedata.normalize("NFC", written)
+        parts = word.replace(NO_BREAK_SPACE, joiner).split(joiner)
+        return " ".join(parts) if all(parts) else word
+
+
+def _collect(entries: Iterable[Entry], name: str, limit: int | None, keys: _Keys) -> WordVectors:
     words, values, repeats, dim = dict[str, None](), bytearray(), [], 0
     for place, written, vector in entries:
         if not np.abs(vector).max() < _LARGEST_VALUE:
@@ -87,7 +132,7 @@ def _collect(entries: Iterable[_Entry], name: str, limit: int | None, joiner: st
                 f"{name}, {place}: the vector of {reprlib.repr(written)} holds NaN, infinity or a "
                 f"number beyond {_LARGEST_VALUE:g}. Remove that word, or save the vectors again."
             )
-        word = _spelling(written, joiner)
+        word = keys.word(written)
         if word in words:
             repeats.append(f"{reprlib.repr(word)}, {place}")
             continue
@@ -96,118 +141,12 @@ def _collect(entries: Iterable[_Entry], name: str, limit: int | None, joiner: st
         if len(words) == limit:
             break
     vectors = np.frombuffer(values, np.float32).reshape(len(words), dim)
+    if keys.left_out and not words:
+        raise InputError(
+            f"{name} has no words in {keys.language!r}. Choose one of its languages with "
+            f"--language: {', '.join(code for code, _ in keys.left_out.most_common(20))}."
+        )
     if not vectors.any():
         raise InputError(f"{name} holds no vectors{' but zeros' if words else ''}.")
     repeated = f"{name} repeats a word {len(repeats):,} times, and its first vector is kept"
     return WordVectors(list(words), vectors, [f"{repeated} ({first})." for first in repeats[:1]])
-
-
-def _spelling(written: str, joiner: str) -> str:
-    """As a query will type it: accents composed, and a phrase with its spaces."""
-    word = unicodedata.normalize("NFC", written)
-    parts = word.replace(NO_BREAK_SPACE, joiner).split(joiner)
-    return " ".join(parts) if all(parts) else word
-
-
-def _text_entries(lines: Iterable[str], name: str, format: ImportFormat) -> Iterator[_Entry]:
-    rows = ((number, fields) for number, line in enumerate(lines, 1) if (fields := _fields(line)))
-    if (first := next(rows, None)) is None:
-        return
-    header = " ".join(first[1])
-    if format == "glove" or (format == "auto" and not _HEADER.fullmatch(header)):
-        promised, dim = None, _trailing_numbers(first[1])
-        if not 1 <= dim <= _MOST_DIMENSIONS:
-            raise InputError(
-                f"{name}, line {first[0]} should hold a word and up to {_MOST_DIMENSIONS:,} "
-                f"numbers, between spaces, and holds {reprlib.repr(header)}."
-            )
-        entries = (_text_entry(*row, dim, name) for row in chain([first], rows))
-    else:
-        promised, dim = _shape(header, name)
-        entries = (_text_entry(*row, dim, name) for row in rows)
-    found = 0
-    for entry in entries:
-        found += 1
-        yield entry
-    if promised not in (None, found):
-        raise _miscounted(name, f"{found:,}", promised or 0)
-
-
-def _fields(line: str) -> list[str]:
-    # str.split() would also cut at the no-break and other spaces that a word may hold.
-    return list(filter(None, line.rstrip("\n").replace("\t", " ").split(" ")))
-
-
-def _text_entry(line: int, fields: list[str], dim: int, name: str) -> _Entry:
-    # Some programs write a phrase's spaces as they are, so a word may take several fields.
-    word, numbers = fields[:-dim], fields[-dim:]
-    try:
-        if word and not _trailing_numbers(word):
-            return _Entry(f"line {line}", " ".join(word), np.array(numbers, np.float32))
-    except ValueError:
-        spoilt = next(field for field in numbers if not _is_number(field))
-        raise InputError(
-            f"{name}, line {line} has {reprlib.repr(spoilt)} where a number, such as -0.25, is due."
-        ) from None
-    raise InputError(
-        f"{name}, line {line} has {len(fields) - 1} values after {reprlib.repr(fields[0])}, where "
-        f"{dim} are due. The file is cut short or ragged, or --format is wrong."
-    )
-
-
-def _trailing_numbers(fields: list[str]) -> int:
-    """How many numbers end the row. Its first field is a word, whatever it looks like."""
-    words = (at for at in range(len(fields) - 1, 0, -1) if not _is_number(fields[at]))
-    return len(fields) - 1 - next(words, 0)
-
-
-def _is_number(field: str) -> bool:
-    try:
-        float(field)
-    except ValueError:
-        return False
-    return True
-
-
-def _binary_entries(file: IO[bytes], name: str, encoding: str) -> Iterator[_Entry]:
-    promised, dim = _shape(file.readline(100).decode("latin-1"), name)
-    for number in range(1, promised + 1):
-        word = bytearray()
-        while (byte := file.read(1)) not in (b" ", b"") and len(word) < _LONGEST_WORD:
-            word += byte
-        values = file.read(4 * dim)
-        if len(values) < 4 * dim:
-            raise _miscounted(name, f"{number - 1:,}", promised)
-        try:
-            # Some writers end each vector with a newline, and some do not.
-            text = word.lstrip(b"\n").decode(encoding)
-        except UnicodeError:
-            text = ""
-        if not text or byte != b" " or "\0" in text or "\n" in text:
-            raise InputError(
-                f"{name}, word {number} is not {encoding} text. Name its encoding with --encoding, "
-                "or check --format: a binary file has 4 bytes for each dimension."
-            )
-        yield _Entry(f"word {number}", text, np.frombuffer(values, "<f4").astype(np.float32))
-    if file.read(100).strip():
-        raise _miscounted(name, "more", promised)
-
-
-def _shape(line: str, name: str) -> tuple[int, int]:
-    header = _HEADER.fullmatch(line)
-    if not header:
-        raise InputError(
-            f"{name} does not start with its numbers of words and dimensions, as word2vec and "
-            "fastText files do. For a file without them, use --format glove."
-        )
-    words, dim = map(int, header.groups())
-    if not 1 <= dim <= _MOST_DIMENSIONS:
-        raise InputError(f"{name} has {dim:,} dimensions; 1 to {_MOST_DIMENSIONS:,} can be read.")
-    return words, dim
-
-
-def _miscounted(name: str, found: str, promised: int) -> InputError:
-    return InputError(
-        f"{name} announces {promised:,} words on its first line, and holds {found}. It was cut "
-        "short or edited: copy it again, or correct that line. --max-vocab reads only its start."
-    )
