@@ -2,11 +2,17 @@ import pytest
 from gensim.test.utils import datapath
 
 from wordkin.errors import InputError
+from wordkin.evaluate.analogies import score_analogies
+from wordkin.evaluate.questions import Question
 from wordkin.evaluate.sets import read_set
+from wordkin.evaluate.similarity import score_similarity
 
 PAIRS = [("tea", "coffee", 7.35), ("cat", "car", -0.5), ("007", "spy", 10)]
 RATED = "tea coffee 7.35\ncat car -0.5\n007 spy 10\n"
-SECTIONS = {"family": [("boy", "girl", "son", "daughter")], "gram1": [("one", "1", "two", "2")]}
+SECTIONS = {
+    "family": [Question("boy", "girl", "son", "daughter")],
+    "gram1": [Question("one", "1", "two", "2")],
+}
 QUESTIONS = ": family\nboy girl son daughter\n: gram1\none 1 two 2\n"
 
 
@@ -52,7 +58,7 @@ def test_analogies_as_people_save_them(read, saved):
 def test_phrases_do_not_change_the_kind(read):
     assert read("new york\tcity\t9\nice cream\tcold\t5\n").pairs[0] == ("new york", "city", 9)
     (questions,) = read("new york\tknicks\tboston\tceltics\n").sections.values()
-    assert questions == [("new york", "knicks", "boston", "celtics")]
+    assert questions == [Question("new york", "knicks", "boston", "celtics")]
 
 
 def test_naming_the_kind_settles_what_content_cannot(read):
@@ -84,3 +90,55 @@ def test_published_sets_have_their_known_sizes():
 def test_a_bad_set_is_named_with_its_fault(read, text, message):
     with pytest.raises(InputError, match=f"set.txt.*{message}"):
         read(text)
+
+
+@pytest.mark.parametrize("separator", "\t ")
+def test_a_part_of_speech_before_the_rating(read, separator):
+    saved = "".join(f"{a} {b} V {rating} NONE\n" for a, b, rating in PAIRS)
+    assert read(saved.replace(" ", separator)).pairs == PAIRS
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        ",type,word1,word2,word3,target\n0,family,boy,girl,son,daughter\n1,gram1,one,1,two,2\n",
+        "Tests\r\n\r\nD;A;B;C;Category\r\ndaughter;boy;girl;son;family\r\n;;\r\n2;one;1;two;gram1",
+    ],
+)
+def test_analogies_in_a_table(read, saved):
+    assert read(saved).sections == SECTIONS
+
+
+def test_a_tables_short_row_is_named(read):
+    with pytest.raises(InputError, match="line 3 should hold four words"):
+        read("type,a,b,c,d\nx,p,q,r,s\nx,p,,r,s\n")
+
+
+def test_a_folder_of_relations(tmp_path, lexicon_of):
+    (tmp_path / "1_Inflections").mkdir()
+    (tmp_path / "README.txt").write_text("Words about these files.")
+    (tmp_path / "1_Inflections/I01 [plural].txt").write_text("ox\toxen\r\nhen\thens\r\n")
+    young = tmp_path / "E06 [young].txt"
+    young.write_text("ox\tcalf/steer\nhen\tabsent/oxen/chick\n\n")
+    test = read_set(tmp_path)
+    assert test.sections["E06 [young]"] == [
+        ("ox", "calf", "hen", "absent", ("oxen", "chick")),
+        ("hen", "absent", "ox", "calf", ("steer",)),
+    ]
+    assert read_set(young).sections == {"E06 [young]": test.sections["E06 [young]"]}
+    vectors = [[1, 0, 0, 0], [1, 0, 1, 0], [1, 0, 0, 1], [0, 1, 0, 0], [0, 1, 1, 0], [0, 1, 0, 1]]
+    score = score_analogies(
+        lexicon_of(["ox", "oxen", "calf", "hen", "hens", "chick"], vectors), test
+    )
+    assert (score.syntactic.scored, score.syntactic.add) == (2, 1)
+    assert (score.semantic.questions, score.semantic.scored, score.semantic.add) == (2, 1, 1)
+    young.write_text("ox\tcalf\nhen\n")
+    with pytest.raises(InputError, match=r"young\]\.txt, line 2"):
+        read_set(tmp_path)
+
+
+def test_a_lemmas_tag_is_dropped_unless_the_model_has_it(read, lexicon_of):
+    test = read("sun-n star-n 9\nsun-n run-v 1\nstar-n run-v 4\n")
+    for words in (["sun", "star", "run"], ["sun-n", "star-n", "run-v"]):
+        score = score_similarity(lexicon_of(words, [[1, 0], [2, 1], [0, 1]]), test)
+        assert (score.scored, score.spearman) == (3, pytest.approx(1))

@@ -25,7 +25,8 @@ def evaluate(
         list[str] | None, typer.Option(help="A file of word, word and rating. Repeatable.")
     ] = None,
     analogy: Annotated[
-        list[str] | None, typer.Option(help="A file of four words a line. Repeatable.")
+        list[str] | None,
+        typer.Option(help="A file of four words a line, or a BATS folder. Repeatable."),
     ] = None,
     models: ModelsFolder = DEFAULT_MODELS,
     metric: Annotated[Metric | None, typer.Option(help="For pairs (the model's own).")] = None,
@@ -47,7 +48,7 @@ def evaluate(
 
     if not (files or similarity or analogy):
         raise InputError("Name at least one test set: wordkin evaluate NAME FILE...")
-    lexicon = Lexicon(Model(catalog.locate(models, name)))
+    lexicon = Lexicon(Model(catalog.locate(models, name), checksums=True))
     tests = [
         *(read_set(file, None, encoding) for file in files or ()),
         *(read_set(file, "similarity", encoding) for file in similarity or ()),

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.text.files.rows import SAMPLE, Row, parse_number, read_rows
-from wordkin.text.files.sources import display, read_lines
+from wordkin.evaluate import questions
+from wordkin.text.files.finding import find_files
+from wordkin.text.files.rows import SAMPLE, parse_number, read_rows
+from wordkin.text.files.sources import Source, display, read_lines
 from wordkin.text.files.triples import Columns, looks_like_triple, read_triples
 
 Kind = Literal["similarity", "analogy"]
@@ -18,23 +20,16 @@ _COLUMNS = Columns(
     second=("word2", "w2", "wordb", "term2"),
     number=("score", "similarity", "rating", "sim", "simlex999", "humanmean", "mean", "gold"),
 )
-_ANALOGY_HEADER = re.compile(r"a b c (d|answer|expected)|w(ord)?1 w(ord)?2 w(ord)?3 \w+")
-_NO_SECTION = "(no section)"
+_BATS_FILE = re.compile(r"[IDEL]\d\d \[")  # as in "I01 [noun - plural_reg].txt"
+_TWO_CELLS = re.compile(r"\s*[^\s,;]+\s+[^\s,;]+\s*")
+_NOT_A_RELATION = ("readme", "license", "licence")
+_REMEDY = "Save it as UTF-8, or name its encoding with --encoding."
 
 
 class Pair(NamedTuple):
     a: str
     b: str
     rating: float
-
-
-class Question(NamedTuple):
-    """a is to b as c is to d."""
-
-    a: str
-    b: str
-    c: str
-    d: str
 
 
 class SimilaritySet(NamedTuple):
@@ -44,24 +39,51 @@ class SimilaritySet(NamedTuple):
 
 class AnalogySet(NamedTuple):
     name: str
-    sections: dict[str, list[Question]]
+    sections: questions.Sections
 
 
 def read_set(
     location: str | Path, kind: Kind | None = None, encoding: str = "utf-8"
 ) -> SimilaritySet | AnalogySet:
-    name, lines = display(location), list(read_lines(location, encoding))
+    name, files = display(location), find_files([location], [".txt"]).sources
+    if len(files) > 1 or not files[0].named_outright:
+        if kind == "similarity":
+            raise InputError(f"{name} holds several files. Name each file of rated pairs.")
+        return AnalogySet(name, _relations(files, encoding))
+    lines = list(read_lines(files[0].location, encoding, _REMEDY))
+    if kind != "similarity" and _is_relation(lines[:SAMPLE], files[0].name, kind):
+        return AnalogySet(name, {Path(name).stem: questions.read_relation(lines, name)})
     if (kind or _kind(lines[:SAMPLE], name)) == "similarity":
         return SimilaritySet(name, _pairs(lines, name))
-    return AnalogySet(name, _sections(lines, name))
+    return AnalogySet(name, questions.read_questions(lines, name))
+
+
+def _relations(files: list[Source], encoding: str) -> questions.Sections:
+    """A section for each file, named by its folder too where that is needed."""
+    sections = questions.Sections()
+    for file in files:
+        section = Path(file.name).stem
+        if not section.lower().startswith(_NOT_A_RELATION):
+            lines = list(read_lines(file.location, encoding, _REMEDY))
+            relation = questions.read_relation(lines, display(file.location))
+            sections[file.name if section in sections else section] = relation
+    if not sections:
+        raise InputError(f"{display(files[0].location)} has no file of pairs beside it.")
+    return sections
+
+
+def _is_relation(head: list[str], name: str, kind: Kind | None) -> bool:
+    """Unless the name or the user says so, pairs may be a similarity set without its ratings."""
+    only_pairs = {bool(_TWO_CELLS.fullmatch(line)) for line in head if line.strip()} == {True}
+    return bool(_BATS_FILE.match(name)) or (kind == "analogy" and only_pairs)
 
 
 def _kind(head: list[str], name: str) -> Kind:
-    if any(line.lstrip('"').startswith(": ") for line in head):
+    if any(line.lstrip('"').startswith(": ") for line in head) or questions.has_header(head, name):
         return "analogy"
     rated = sum(map(looks_like_triple, read_rows(head, name, looks_like_triple)[1]))
-    questions = filter(_is_question, read_rows(head, name, _is_question)[1])
-    unrated = sum(not looks_like_triple(row) for row in questions)
+    fours = filter(questions.is_question, read_rows(head, name, questions.is_question)[1])
+    unrated = sum(not looks_like_triple(row) for row in fours)
     if not rated and not unrated:
         raise InputError(
             f"{name} holds no test set. A similarity file has two words and a rating on each "
@@ -80,38 +102,3 @@ def _pairs(lines: list[str], name: str) -> list[Pair]:
             )
         pairs.append(Pair(a, b, float(rating)))
     return pairs
-
-
-def _sections(lines: list[str], name: str) -> dict[str, list[Question]]:
-    rows = list(read_rows(lines, name, _is_question)[1])
-    sections, section = dict[str, list[Question]](), _NO_SECTION
-    for row in rows[_title_rows(rows) :]:
-        if _is_heading(row):
-            section = " ".join(row.filled).removeprefix(":").strip() or _NO_SECTION
-        elif _is_question(row):
-            if not _ANALOGY_HEADER.fullmatch(" ".join(row.filled).lower()):
-                sections.setdefault(section, []).append(Question(*row.filled))
-        elif not row.is_comment:
-            raise InputError(
-                f"{name}, line {row.line} should hold four words, or a colon and a section's "
-                f"name, and holds {reprlib.repr(row.filled)}. Separate phrases by tabs."
-            )
-    if not sections:
-        raise InputError(f"{name} holds no analogy questions, of four words a line.")
-    return sections
-
-
-def _title_rows(rows: list[Row]) -> int:
-    """A first row is a title above a heading, or where it is no question and stands apart."""
-    if len(rows) < 2 or _is_heading(rows[0]):
-        return 0
-    apart = len(rows[0].filled) == 1 or rows[1].line > rows[0].line + 1
-    return _is_heading(rows[1]) or (apart and not _is_question(rows[0]))
-
-
-def _is_heading(row: Row) -> bool:
-    return row.cells[0].startswith(":")
-
-
-def _is_question(row: Row) -> bool:
-    return len(row.filled) == 4 and not (row.is_comment or _is_heading(row))

@@ -1,10 +1,10 @@
 """Scoring rated pairs of words by Spearman's rank correlation."""
 
+import re
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.stats import rankdata
 
 from wordkin.arrays import Array
 from wordkin.errors import UnknownWord
@@ -15,6 +15,8 @@ from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.vectors.geometry import Geometry, Point
 from wordkin.query.vectors.selection import choose
 from wordkin.recipe import Metric
+
+_TAGGED = re.compile(r".+-[nvjar]", re.IGNORECASE)
 
 
 class SimilarityScore(BaseModel):
@@ -39,7 +41,8 @@ def score_similarity(
     if infer:
         _ = lexicon.dense  # its error names the remedy
     lookup, words = Lookup(lexicon), {word for a, b, _ in test.pairs for word in (a, b)}
-    points = {word: _locate(geometry, lookup, word, infer) for word in words}
+    asked = _without_tags(words, lookup)
+    points = {word: _locate(geometry, lookup, asked[word], infer) for word in words}
     scores, inferred = np.full(len(test.pairs), np.nan), np.zeros(len(test.pairs), bool)
     for place, pair in enumerate(test.pairs):
         if (a := points[pair.a]) and (b := points[pair.b]):
@@ -66,7 +69,19 @@ def spearman(scores: Array, ratings: Array) -> float | None:
     """None unless both sides vary. Ties share their mean rank."""
     if len(np.unique(scores)) < 2 or len(np.unique(ratings)) < 2:
         return None
-    return float(np.corrcoef(rankdata(scores), rankdata(ratings))[0, 1])
+    return float(np.corrcoef(_ranks(scores), _ranks(ratings))[0, 1])
+
+
+def _ranks(values: Array) -> Array:
+    """scipy.stats has this too, and takes longer to import than a test set to score."""
+    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(ties) - (ties - 1) / 2)[which])
+
+
+def _without_tags(words: set[str], lookup: Lookup) -> dict[str, str]:
+    """MEN's lemma form ends every word in a part of speech, as in sun-n. A model may do so too."""
+    tagged = all(map(_TAGGED.fullmatch, words))
+    return {word: word[:-2] if tagged and lookup.find(word) is None else word for word in words}
 
 
 def _locate(geometry: Geometry, lookup: Lookup, word: str, infer: bool) -> Point | None:

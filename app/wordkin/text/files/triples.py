@@ -39,20 +39,21 @@ def looks_like_triple(row: Row) -> bool:
 def read_triples(
     lines: Iterable[str], name: str, columns: Columns, *, more_numbers: bool = False
 ) -> Iterator[Triple]:
-    """`more_numbers` lets a TSV file carry further columns that no header names."""
+    """`more_numbers` lets a test set carry further columns that no header names."""
     separator, rows = read_rows(lines, name, looks_like_triple)
     header, data = _find_header(list(islice(rows, SAMPLE)), columns)
     if not data:
         raise InputError(f"{name} holds no rows of {columns}.")
-    open_ended = more_numbers and separator == "\t"
-    places = _places(header, data, name, columns, open_ended)
+    tagged = more_numbers and not header and all(map(_has_part_of_speech, data))
+    open_ended = tagged or (more_numbers and separator == "\t")
+    places = [0, 1, 3] if tagged else _places(header, data, name, columns, open_ended)
     width = len(header.cells) if header else max(places) + 1
     for row in chain(data, rows):
         if row.is_comment or (header and row.cells == header.cells):  # files joined end to end
             continue
         cells = row.cells + [""] * (width - len(row.cells))
         triple = Triple(row.line, cells[places[0]], cells[places[1]], cells[places[2]])
-        if not triple.second and _bare(row.filled[0]) in _TOTALS:
+        if not triple.second and bare_name(row.filled[0]) in _TOTALS:
             continue
         if len(cells) > width and not open_ended:
             raise InputError(
@@ -65,6 +66,11 @@ def read_triples(
                 f"and holds {reprlib.repr(row.cells)}. Complete the row, or remove it."
             )
         yield triple
+
+
+def _has_part_of_speech(row: Row) -> bool:
+    """As in SimVerb-3500: two words, a letter such as V, the rating and a relation."""
+    return len(row.cells) > 3 and len(row.cells[2]) == 1 and row.cells[2].isalpha()
 
 
 def _find_header(head: list[Row], columns: Columns) -> tuple[Row | None, list[Row]]:
@@ -83,7 +89,7 @@ def _find_header(head: list[Row], columns: Columns) -> tuple[Row | None, list[Ro
 
 
 def _is_named_header(row: Row, columns: Columns) -> bool:
-    known = [any(_bare(cell) in names for cell in row.cells) for names in columns]
+    known = [any(bare_name(cell) in names for cell in row.cells) for names in columns]
     return all(known) or (sum(known) == 2 and len(row.filled) >= 3 and not looks_like_triple(row))
 
 
@@ -91,7 +97,7 @@ def _is_other_header(row: Row, data: list[Row]) -> bool:
     """Names in any language. A row of data with a spoilt number must not pass for them."""
     number = row.cells[-1]
     is_name = (
-        number[0].isalpha() and _bare(number) not in _NO_VALUE and not re.search(r"\d", number)
+        number[0].isalpha() and bare_name(number) not in _NO_VALUE and not re.search(r"\d", number)
     )
     recurs = any(
         cell in other.cells for cell in row.filled for other in data if other.cells != row.cells
@@ -112,7 +118,7 @@ def _places(
     if open_ended and not header and all(map(_is_number, model.filled[2:])):
         return free[:3]
     named = [_named_place(header, names, name) if header else None for names in columns]
-    if header and all(names[0] in map(_bare, header.cells) for names in columns):
+    if header and all(names[0] in map(bare_name, header.cells) for names in columns):
         named = [_named_place(header, names[:1], name) for names in columns]  # over their synonyms
     free = [place for place in free if place not in named]
     if None in named and len(free) != named.count(None):
@@ -127,7 +133,7 @@ def _places(
 
 
 def _named_place(header: Row, names: Sequence[str], file: str) -> int | None:
-    written = [_bare(cell) for cell in header.cells]
+    written = [bare_name(cell) for cell in header.cells]
     for place, name in enumerate(written):
         if name in names:
             if written.count(name) > 1:
@@ -146,5 +152,5 @@ def _is_number(cell: str) -> bool:
     return parse_number(cell) is not None
 
 
-def _bare(cell: str) -> str:
+def bare_name(cell: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).lower())
