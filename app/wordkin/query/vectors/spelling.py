@@ -1,5 +1,6 @@
 """A vector for a word that the corpus lacks, from its spelling. It needs only words and vectors."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from wordkin.text.words.ngrams import WORD_END, WORD_START, ngrams
 _AMONG = 200_000  # the most frequent words
 _LONGEST = 60
 _PADDING = 8  # so that a match may be followed past the last word
+_REMEMBERED = 2048  # n-grams; common ones, such as ing, take most of the time
 _RELATIVES = 200
 _SHARPNESS = 3  # how much more a close spelling counts than a loose one
 _TYPOS = 5
@@ -33,8 +35,9 @@ class _Spellings:
         self.places = np.argsort(keys).astype(np.int32)
         self.trigrams, starts = np.unique(keys[self.places], return_index=True)
         self.starts = np.append(starts, len(keys))
+        self.holders = lru_cache(_REMEMBERED)(self._holders)
 
-    def holders(self, gram: str) -> Array:
+    def _holders(self, gram: str) -> Array:
         first, second, third, *rest = map(ord, gram)
         key = _trigram_key(first, second, third)
         start, stop = self.starts[self.trigrams.searchsorted([key, key + 1])]
