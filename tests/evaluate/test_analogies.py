@@ -8,7 +8,8 @@ from tests.corpora import zipf_text
 from wordkin.arrays import unit
 from wordkin.evaluate import analogies
 from wordkin.evaluate.analogies import score_analogies
-from wordkin.evaluate.sets import AnalogySet, Question, read_set
+from wordkin.evaluate.questions import Question
+from wordkin.evaluate.sets import AnalogySet, read_set
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.words.analogy import analogy
 
@@ -58,7 +59,7 @@ def test_mul_agrees_with_its_formula(planted):
     shifted = (unit(oracle.vectors) @ unit(oracle.vectors).T + 1) / 2
     correct, test = 0, read_set(path)
     for question in itertools.chain(*test.sections.values()):
-        a, b, c, d = (oracle.key_to_index[word.lower()] for word in question)
+        a, b, c, d = (oracle.key_to_index[word.lower()] for word in question[:4])
         scores = shifted[b] * shifted[c] / (shifted[a] + 0.001)
         scores[[a, b, c]] = -1
         correct += scores.argmax() == d

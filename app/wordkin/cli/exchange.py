@@ -26,6 +26,12 @@ def import_vectors(
     ] = "auto",
     models: ModelsFolder = DEFAULT_MODELS,
     encoding: Annotated[str, typer.Option(help="The words' encoding.")] = "utf-8",
+    encoding_errors: Annotated[
+        Literal["strict", "replace"], typer.Option(help="replace reads on past a bad byte.")
+    ] = "strict",
+    language: Annotated[
+        str, typer.Option(help="The words' language; of Numberbatch's, the one to read.")
+    ] = "en",
     max_vocab: Annotated[int | None, typer.Option(help="Read only the first words.")] = None,
     phrase_joiner: PhraseJoiner = None,
     workers: Annotated[int | None, typer.Option(help="Threads (one for each core).")] = None,
@@ -44,12 +50,18 @@ def import_vectors(
     with Display() as display:
         with display.stage("read"):
             words, vectors, warnings = read_vectors(
-                file, format, encoding=encoding, max_vocab=max_vocab, phrase_joiner=joiner
+                file,
+                format,
+                encoding=encoding,
+                encoding_errors=encoding_errors,
+                language=language,
+                max_vocab=max_vocab,
+                phrase_joiner=joiner,
             )
         for warning in warnings:
             display.warn(warning)
         resources = Resources(models=models, workers=workers, progress=display)
-        published = importing.import_vectors(words, vectors, name, resources)
+        published = importing.import_vectors(words, vectors, name, resources, language)
     print_summary(Model(published), models)
 
 
@@ -110,10 +122,16 @@ def export(
         _refuse_idle(format, phrase_joiner=phrase_joiner)
     words, vectors = lexicon.entries, lexicon.dense
     joiner = exporting.NO_BREAK_SPACE if phrase_joiner is None else phrase_joiner
-    exporting.write_vectors(
+    left_out = exporting.write_vectors(
         words, vectors, output, format, normalize=normalize, phrase_joiner=joiner
     )
-    _say(f"Wrote {len(words):,} vectors of {vectors.unit.shape[1]} dimensions to {output}.")
+    written = len(words) - len(left_out)
+    _say(f"Wrote {written:,} vectors of {vectors.unit.shape[1]} dimensions to {output}.")
+    if left_out:
+        _say(
+            f"Left out {len(left_out):,}, such as {left_out[0]!r}, as a more frequent entry is "
+            "written the same way. Another --phrase-joiner keeps both."
+        )
     if format == "npy":
         _say(f"Their words are in {exporting.word_list_of(output)}.")
     elif phrase_joiner is None and any(" " in word for word in words):

@@ -1,6 +1,8 @@
 """Scoring analogy questions by 3CosAdd and 3CosMul (Levy and Goldberg 2014)."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import Literal
 
@@ -11,6 +13,7 @@ from scipy import sparse
 from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, Unanswerable
 from wordkin.evaluate.lookup import Lookup
+from wordkin.evaluate.questions import Question
 from wordkin.evaluate.sets import AnalogySet
 from wordkin.formulas.metrics import log_cos_mul
 from wordkin.query.core.forms import chosen_forms
@@ -21,12 +24,13 @@ from wordkin.recipe import Forms
 
 CANDIDATES = 30_000
 _TABLE_CELLS = 20_000_000  # bounds the memory of one table of cosines
-_Ids = tuple[int, ...]
+_SYNTACTIC = re.compile(r"(?i:gram)|[ID]\d\d\b")  # BATS's inflections and derivations too
+_Ids = tuple[int, ...]  # a, b, c, and then the right answers
 
 
 class Tally(BaseModel):
     questions: int
-    scored: int  # those whose four words are all candidates
+    scored: int  # those whose three words and an answer are candidates
     add_correct: int
     mul_correct: int
 
@@ -53,7 +57,7 @@ class AnalogyScore(BaseModel):
     forms: Forms = "all"
     sections: dict[str, Tally]
     semantic: Tally | None
-    syntactic: Tally | None  # the sections whose names start with "gram"
+    syntactic: Tally | None  # the sections whose names start with "gram", and BATS's I and D
     total: Tally
 
 
@@ -74,8 +78,8 @@ def score_analogies(
     grouped = chosen_forms(lexicon, forms) == "grouped" and lexicon.model.forms is not None
     solver = _Solver(lexicon, Lookup(lexicon, candidates), grouped)
     sections = {name: solver.tally(questions) for name, questions in test.sections.items()}
-    syntactic = [tally for name, tally in sections.items() if name.lower().startswith("gram")]
-    semantic = [tally for name, tally in sections.items() if not name.lower().startswith("gram")]
+    syntactic = [tally for name, tally in sections.items() if _SYNTACTIC.match(name)]
+    semantic = [tally for name, tally in sections.items() if not _SYNTACTIC.match(name)]
     return AnalogyScore(
         file=test.name,
         candidates=len(solver.lookup.usable),
@@ -93,12 +97,10 @@ class _Solver:
         self._groups = lexicon.model.forms if grouped else None
         self._cosines = _cosines(lexicon, len(lookup.usable))
 
-    def tally(self, questions: Sequence[Sequence[str]]) -> Tally:
-        ids = {word: self.lookup.find(word) for word in set().union(*questions)}
-        known = (tuple(i for word in q if (i := ids[word]) is not None) for q in questions)
-        scored = sorted(question for question in known if len(question) == 4)
+    def tally(self, questions: Sequence[Question]) -> Tally:
+        scored = sorted(_as_ids(questions, self.lookup))
         forms = [self._inflected(question) for question in scored]
-        add = mul = sum(form == q[3] for form, q in zip(forms, scored, strict=True))
+        add = mul = sum(form in q[3:] for form, q in zip(forms, scored, strict=True))
         others = (question for form, question in zip(forms, scored, strict=True) if form is None)
         for words, batch in _batches(others, _TABLE_CELLS // len(self.lookup.usable)):
             table = self._cosines(words)
@@ -118,7 +120,7 @@ class _Solver:
     def _correct(
         self, questions: Sequence[_Ids], words: list[int], toward: Array, away: Array
     ) -> int:
-        """How often d has the highest `away[a] + toward[b] + toward[c]`."""
+        """How often a right answer has the highest `away[a] + toward[b] + toward[c]`."""
         toward = np.where(self.lookup.usable, toward, -np.inf)
         row = {word: place for place, word in enumerate(words)}
         for word, place in row.items():
@@ -127,16 +129,26 @@ class _Solver:
         correct = 0
         for (a, b), group in groupby(questions, lambda question: question[:2]):
             offset = away[row[a]] + toward[row[b]]
-            for _, _, c, d in group:
+            for _, _, c, *answers in group:
                 scores = offset + toward[row[c]]
                 best = int(scores.argmax())
-                correct += best in self.lookup.in_any_case(d) and bool(scores[best] > -np.inf)
+                is_right = any(best in self.lookup.in_any_case(d) for d in answers)
+                correct += is_right and bool(scores[best] > -np.inf)
         return correct
 
     def _barred_by(self, word: int) -> list[int]:
         """The candidates that are no answer to a question with this word in it."""
         forms = self._groups.members(word) if self._groups else []
         return [*self.lookup.in_any_case(word), *(f for f in forms if f < len(self.lookup.usable))]
+
+
+def _as_ids(questions: Iterable[Question], lookup: Lookup) -> Iterator[_Ids]:
+    find = cache(lookup.find)
+    for a, b, c, d, also_right in questions:
+        given = [found for found in map(find, (a, b, c)) if found is not None]
+        right = [found for found in map(find, (d, *also_right)) if found is not None]
+        if len(given) == 3 and right:
+            yield (*given, *right)
 
 
 def _has_negative_cosines(lexicon: Lexicon) -> bool:

@@ -11,6 +11,7 @@ from wordkin.arrays import Array
 from wordkin.errors import Unanswerable, UnknownWord
 from wordkin.store.model import Model
 from wordkin.store.parts import Vectors
+from wordkin.text.words.imported import ImportedWords
 from wordkin.text.words.phrases import merge_phrases
 from wordkin.text.words.tokenizer import Token
 
@@ -45,6 +46,8 @@ class Lexicon:
         self.language = model.manifest.language
         self.entries = model.vocabulary.words
         self.ids = model.vocabulary.ids
+        is_new_import = self.manifest.recipe is None and self.tokenizer.version > 1
+        self._imported = ImportedWords(self.ids, self.language) if is_new_import else None
 
     def find(self, word: str) -> int | None:
         """The id of a word as someone typed it, or None."""
@@ -55,7 +58,7 @@ class Lexicon:
         # The corpus's "U.S." became "u.s". A word that would lose more than punctuation is unknown.
         if self.manifest.recipe and not word.rstrip().endswith(("+", "#")):
             return self.ids.get(" ".join(self.tokenizer.words(word)))
-        return None
+        return self.ids.get(self._imported.commonest(word)) if self._imported else None
 
     def id_of(self, word: str) -> int:
         found = self.find(word)
@@ -82,6 +85,8 @@ class Lexicon:
 
     def tokens(self, text: str) -> list[Token]:
         """A text's tokens as the corpus's were made, with this model's phrases joined."""
+        if self._imported:
+            return self._imported.tokens(text)
         tokens = self.tokenizer.tokens(text)
         recipe = self.manifest.recipe
         if recipe and recipe.selection.phrases:
