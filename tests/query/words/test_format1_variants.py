@@ -1,6 +1,9 @@
+import json
+
 import numpy as np
 import pytest
 
+import wordkin
 from tests.query.worked import imported, scored
 
 VARIANTS = [
@@ -39,7 +42,13 @@ FILLERS = [f"w{number}" for number in range(100)]
 def alike(folder, words):
     """A model in which the earlier of two words is the closer to the first."""
     angles = np.linspace(0, 1.5, len(words))
-    return imported(folder, np.column_stack([np.cos(angles), np.sin(angles)]), words)
+    return as_released(imported(folder, np.column_stack([np.cos(angles), np.sin(angles)]), words))
+
+
+def as_released(space):
+    manifest = space.model.folder / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 1}))
+    return wordkin.load(space.model.folder)
 
 
 def kept(space, word, others):
@@ -89,7 +98,7 @@ def test_the_list_is_filled_up_past_the_stored_neighbours(tmp_path):
 def test_an_analogy_can_leave_out_its_own_words_forms(tmp_path):
     vectors = [[1, 0, 0], [1, 1, 0], [0, 0, 1], [0, 1, 1], [0.1, 1, 1], [0.3, 1, 1]]
     words = ["man", "king", "woman", "kings", "women", "queen"]
-    space = imported(tmp_path, vectors, words)
+    space = as_released(imported(tmp_path, vectors, words))
     assert space.analogy("man", "king", "woman", 1).answers[0].word == "kings"
     answers = space.analogy("man", "king", "woman", exclude_variants=True).answers
     assert [answer.word for answer in answers] == ["queen"]

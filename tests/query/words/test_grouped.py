@@ -20,7 +20,7 @@ from wordkin.text.words.language import Language
         ("en", "go/went man/men try/tries big/bigger slow/slowly king/king's", True),
         ("en", "colour/colors organise/organized e-mail/emails café/cafes The/the", True),
         ("en", "news/new austria/australia iran/iraq car/card teach/teacher ear/early", False),
-        ("en", "1990/1991 3.14/314 c/c++ e1041/e1042 then/the", False),
+        ("en", "1990/1991 3.14/314 c/c++ e1041/e1042 then/the we'll/well boeing/being", False),
         ("de", "haus/häuser gehen/ging", True),
         ("ru", "ракета/ракетами", True),
         ("tlh", "e-mail/email", True),
@@ -72,7 +72,7 @@ def test_only_the_default_recipe_groups_unasked(build_text, english_text):
         "all",
     ]
     textbook = build_text(english_text, recipe="ppmi", dim=12)
-    assert "cats" in scored(textbook.similar("cat").neighbors)
+    assert "cats" in scored(textbook.similar("cat", 14).neighbors)
     asked = textbook.similar("cat", 4, forms="grouped").neighbors
     assert {frozenset([n.word, *n.forms]) for n in asked} >= {frozenset(["mouse", "mice"])}
     assert "cats" not in scored(asked)
@@ -117,16 +117,16 @@ def test_an_analogy_about_forms_gives_the_form(english, question, method):
 
 
 def test_any_other_analogy_leaves_out_its_words_forms(english):
-    assert "kings" in scored(english.analogy("cat", "dog", "king", forms="all").answers)
-    answers = english.analogy("cat", "dog", "king").answers
+    assert "kings" in scored(english.analogy("cat", "car", "king", forms="all").answers)
+    answers = english.analogy("cat", "car", "king").answers
     shown = [word for answer in answers for word in (answer.word, *answer.forms)]
     assert len(answers) == 10
     assert len(set(shown)) == len(shown)
-    assert not {"kings", "cats", "dogs"} & set(shown)
+    assert not {"kings", "cats", "cars"} & set(shown)
 
 
 def test_evaluate_answers_as_the_route_does(english, tmp_path):
-    asked = [("walk", "walked", "swim"), ("cat", "dog", "king"), ("car", "cars", "goose")]
+    asked = [("walk", "walked", "swim"), ("cat", "car", "king"), ("car", "cars", "goose")]
     lines = [" ".join([*q, english.analogy(*q).answers[0].word]) for q in asked]
     (tmp_path / "set.txt").write_text("\n".join([*lines, "walk walked swim swims"]))
     total = score_analogies(english, read_set(tmp_path / "set.txt")).total
@@ -164,9 +164,10 @@ def test_the_export_has_neither_opposites_nor_inflections(english):
 def test_an_update_keeps_grouping(english_text, tmp_path):
     (tmp_path / "a.txt").write_text(english_text)
     (tmp_path / "b.txt").write_text("Neither hot nor cold.")
-    wordkin.build(tmp_path / "a.txt", "m", tmp_path / "models", dim=24, updatable=True)
+    wordkin.build(tmp_path / "a.txt", "m", tmp_path / "models", dim=24, min_count=1, updatable=True)
     updated = wordkin.update("m", tmp_path / "b.txt", tmp_path / "models")
-    assert marks(updated, "hot")["cold"]["joined"] == 4
+    found = updated.similar("hot", candidates=["cold"]).neighbors
+    assert found[0].opposite.joined == 4
 
 
 def test_an_explanation_leads_with_content_words(english):
@@ -182,3 +183,10 @@ def test_an_explanation_leads_with_content_words(english):
 def test_a_sense_is_found_through_an_irregular_form(english):
     found = english.disambiguate("mouse", "They fed many mice.").occurrences
     assert [occurrence.word for occurrence in found] == ["mice"]
+
+
+def test_variants_are_forms_and_rare_slips(tmp_path):
+    words = ["receive", "deceive", "received", *(f"w{n}" for n in range(100)), "recieve"]
+    space = imported(tmp_path, 1 + np.random.default_rng(0).random((len(words), 8)), words)
+    found = space.similar("receive", 200, exclude_variants=True).neighbors
+    assert set(words) - set(scored(found)) == {"receive", "received", "recieve"}

@@ -223,7 +223,7 @@ def test_any_float32_survives_printing(value):
 def test_a_typo_is_inferred_only_on_request(space):
     with pytest.raises(UnknownWord, match="lemonade"):
         space.similar("lemonades")
-    answer = space.similar("Lemonades", 300, infer=True)
+    answer = space.similar("Lemonades", 300, infer=True, forms="all")
     assert (answer.word, answer.inferred) == ("lemonades", True)
     cosines = space.dense.unit @ space.vector("lemonades", infer=True).vector
     assert [n.score for n in answer.neighbors] == pytest.approx(sorted(cosines)[::-1], abs=1e-5)

@@ -8,16 +8,28 @@ from wordkin.arrays import Array, spans
 from wordkin.formulas.listing import NO_GROUP, listed
 from wordkin.store.parts import Neighbors
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.forms import chance_cosine, group_forms
+from wordkin.text.words.forms import chance_cosine, group_forms, used_as_forms
+from wordkin.text.words.language import Language
 
 _STORED = 20
 _ROWS = 4096
 
 
-def store_forms(writer: ModelWriter, keys: Sequence[frozenset[str]], unit: Array) -> Array:
+def store_forms(
+    writer: ModelWriter, words: Sequence[str], unit: Array, language: Language
+) -> Array:
     """Returns each word's head."""
-    chance, is_zero = chance_cosine(unit), ~unit.any(axis=1)
-    heads = group_forms(keys, lambda a, b: unit[a] @ unit[b] > chance or is_zero[a] or is_zero[b])
+    chance, is_zero = chance_cosine(unit), (~unit.any(axis=1)).tolist()
+
+    def used_alike(a: int, b: int) -> bool:
+        cosine = float(unit[a] @ unit[b])
+        return (
+            is_zero[a]
+            or is_zero[b]
+            or used_as_forms(words[a], words[b], cosine, chance, language.code)
+        )
+
+    heads = group_forms(list(map(language.form_keys, words)), used_alike)
     by_group = np.argsort(heads, kind="stable")
     followed = np.flatnonzero(np.diff(heads[by_group]) == 0)
     next_form = np.full(len(heads), -1, np.int32)

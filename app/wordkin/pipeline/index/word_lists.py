@@ -31,7 +31,7 @@ def store_with_lists(
         return
     words, counts, language = vocabulary.words, vocabulary.counts, recipe.language
     nearest = store_vectors(runner, writer, vectors, POOL)
-    heads = grouped_lists.store_forms(writer, list(map(language.form_keys, words)), vectors)
+    heads = grouped_lists.store_forms(writer, words, vectors, language)
     general = np.array(list(map(general_frequency, words)), "f") if general_frequency else None
     shares = word_probabilities(len(words), counts, vocabulary.tokens, general)
     grouped_lists.store_lists(writer, nearest, heads, shares)

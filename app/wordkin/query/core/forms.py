@@ -66,7 +66,8 @@ def _used_alike(lexicon: Lexicon, a: int | None, b: int | None) -> bool:
     vectors = lexicon.model.vectors
     if vectors is None or a is None or b is None or not (vectors.lengths[a] and vectors.lengths[b]):
         return True
-    return bool(vectors.unit[a] @ vectors.unit[b] > _chance(lexicon))
+    cosine, words = float(vectors.unit[a] @ vectors.unit[b]), lexicon.entries
+    return forms.used_as_forms(words[a], words[b], cosine, _chance(lexicon), lexicon.language.code)
 
 
 @per_model

@@ -23,6 +23,7 @@ _MOST_RIVALS = 20  # different words with one key, such as organ and organize
 
 _SEPARATORS = re.compile(r"(?<=[^\W\d])[-_. ']+|[-_. ']+(?=[^\W\d])")
 _ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
+_CONTRACTION = re.compile(r"'(?:ll|re|ve|d|m|t)$")
 _BRITISH = [
     (re.compile(pattern), american)
     for pattern, american in [
@@ -48,8 +49,10 @@ def form_keys(word: str, language: str) -> frozenset[str]:
     word = word.lower().removesuffix("'s") or word
     spellings = {word, lemma(word, language)}
     if language == "en":
+        if _CONTRACTION.search(word):  # we'll is no spelling of well
+            return frozenset([word])
         spellings |= set(_english_adjectives(word))
-        spellings |= set(map(in_american_spelling, spellings))
+        spellings |= {in_american_spelling(one) for one in spellings if not one.endswith("oeing")}
     stem = _stemmer(language)
     return frozenset(_without_accents(stem(_joined(spelling))) for spelling in spellings)
 
@@ -87,6 +90,18 @@ def group_forms(
             if head not in heads_by_key[key][:_MOST_RIVALS]:
                 heads_by_key[key].append(head)
     return heads
+
+
+def used_as_forms(a: str, b: str, cosine: float, chance: float, language: str) -> bool:
+    """Whether the vectors bear out two words that share a key.
+
+    In little text even mouse and mice may lie far apart, so the dictionary's word needs less
+    support than the stemmer's.
+    """
+    if cosine > chance or cosine <= 0:
+        return cosine > chance
+    lemmas = {lemma(word.lower().removesuffix("'s"), language) for word in (a, b)}
+    return len(lemmas) == 1
 
 
 def chance_cosine(unit: Array) -> float:
