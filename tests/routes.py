@@ -2,6 +2,8 @@
 
 import copy
 from collections.abc import Callable, Iterator
+from functools import cache, reduce
+from operator import getitem
 from typing import Any, NamedTuple
 
 from wordkin.api.app import create_app
@@ -21,18 +23,30 @@ class Example(NamedTuple):
         """Where it holds values of a kind, such as every string."""
         return list(_places(self.fields, kind, ()))
 
+    def value_at(self, place: Place) -> Any:
+        return reduce(getitem, place, self.fields)
+
     def changed(self, places: list[Place], change: Callable[[Any], Any]) -> "Example":
         fields = copy.deepcopy(self.fields)
         for *parents, last in places:
-            holder = fields
-            for step in parents:
-                holder = holder[step]
+            holder = reduce(getitem, parents, fields)
             holder[last] = change(holder[last])
         return self._replace(fields=fields)
 
 
+@cache
+def _document() -> dict[str, Any]:
+    return create_app().openapi()
+
+
+def choices() -> set[str]:
+    """The strings that name an option, such as "left", and so are no free text."""
+    whole = Example("", "", _document())
+    return {whole.value_at(place) for place in whole.places(str) if place[-2:-1] == ("enum",)}
+
+
 def examples() -> list[Example]:
-    document = create_app().openapi()
+    document = _document()
     return [
         Example(method.upper(), path, _example_of(operation, document))
         for path, operations in document["paths"].items()
