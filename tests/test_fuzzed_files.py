@@ -63,7 +63,7 @@ def records(path):
 def treebank(path):
     for unit in read_units(Source(str(path), "x"), Reading(format="conllu")):
         words = json.loads(unit.text)
-        assert all(0 <= head <= len(words) for _, head, _ in words)
+        assert all(0 <= head <= len(words) for _, head, *_ in words)
 
 
 def stop_list(path):

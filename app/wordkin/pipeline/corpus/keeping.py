@@ -71,9 +71,8 @@ class DocumentKeeper:
             self._enter(os.pread(self._content.fileno(), end - start, start).decode(), number)
 
     def store(self, writer: ModelWriter) -> KeptDocuments:
-        shape = (self._content.tell(),)
         self._content.seek(0)
-        with writer._open("kept_documents", "content", np.uint8, shape) as file:
+        with writer.open_array("kept_documents", "content", np.uint8) as file:
             shutil.copyfileobj(self._content, file, _PIECE)
         # The order of UTF-8 bytes is that of Python's strings.
         ordered = self._ids.execute("select number from ids order by id")

@@ -18,6 +18,7 @@ from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Recipe
+from wordkin.store.kept_shards import SEEN_LINES
 from wordkin.text.files.formats import format_of
 from wordkin.text.files.plain import Unit
 from wordkin.text.files.sources import Source
@@ -25,7 +26,6 @@ from wordkin.text.words.sentences import load_parser
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
-SEEN_LINES = "seen-lines.sqlite"
 
 
 class CorpusTally(BaseModel):

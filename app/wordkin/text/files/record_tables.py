@@ -6,10 +6,11 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from itertools import chain, islice
+from statistics import mode
 from typing import Any
 
 from wordkin.errors import InputError, import_extra
@@ -53,8 +54,8 @@ def _find_header(head: list[str], name: str, separators: str, reading: Reading) 
         with suppress(InputError):
             for row in islice(_rows(head, name, separator), _ROWS_ABOVE_HEADER):
                 rows.append(row)
-        width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)
-        tables.append((width[0][0] if width else 0, separator, rows))
+        usual_width = mode([len(row.cells) for row in reversed(rows)] or [0])
+        tables.append((usual_width, separator, rows))
     naming = [
         (separator, row)
         for _, separator, rows in tables

@@ -33,7 +33,7 @@ def articles(lines: Iterable[str], name: str) -> Iterator[Record]:
 
 
 def _body(lines: Iterator[str], place: str) -> str:
-    body, length = [], 0
+    body, length = list[str](), 0
     for line in lines:
         if line.strip() == "</doc>":
             return "".join(body)

@@ -1,12 +1,13 @@
 """HTML as the text that its reader sees, without the site around it."""
 
 import re
+from typing import TypeAlias
 
 from lxml import etree
 
 from wordkin.text.files.pages.page import DEEPEST_NESTING, Page, one_line, too_deep
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _UNSEEN = {
     *("head", "title", "script", "style", "template", "noscript", "svg", "canvas", "iframe"),

@@ -47,7 +47,7 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
 
 def _edge_lines(page: list[Line], spacing: float, size: float) -> dict[Line, bool]:
     """Up to two rows at the top and at the bottom, and whether a gap parts each from the rest."""
-    found = {}
+    found = dict[Line, bool]()
     for direction in (1, -1):
         lines = sorted(page, key=lambda line: direction * line.bottom)
         gaps = [abs(a.bottom - b.bottom) for a, b in pairwise(lines[:7])]
