@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, spans, top, unit
+from wordkin.pipeline.index.clusters import Clusters, assign, compare_nearby
 from wordkin.pipeline.index.neighbors import STORED_NEIGHBORS, NeighborTable
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import EXACT_UP_TO, Neighbors
@@ -36,13 +37,14 @@ def store_vectors(
         _compare_all(runner, table)
     else:
         index = _clustered_index(runner, table)
-    ids, scores = table.ids, table.scores.clip(-1, 1, out=table.scores)
-    writer.arrays("neighbors", ids=ids[:, :STORED_NEIGHBORS], scores=scores[:, :STORED_NEIGHBORS])
+    nearest, stored = table.best_first(), np.s_[:, :STORED_NEIGHBORS]
+    del table
+    writer.arrays("neighbors", ids=nearest.ids[stored], scores=nearest.scores[stored])
     if index is not None:
         with threadpool_limits(runner.workers):
             index.add(vectors)
         writer.index(index)
-    return Neighbors(ids, scores)
+    return nearest
 
 
 def _compare_all(runner: Runner, table: NeighborTable) -> None:
@@ -58,29 +60,23 @@ def _clustered_index(runner: Runner, table: NeighborTable) -> Any:
     index.cp.max_points_per_centroid = 40
     with threadpool_limits(runner.workers):
         index.train(vectors)
-    centroids = index.quantizer.reconstruct_n(0, lists)
-    nearest = runner.local_map(lambda s: (vectors[s] @ centroids.T).argmax(1), spans(words, 4096))
-    homes = np.concatenate(list(nearest))
+    clusters = assign(runner, vectors, index.quantizer.reconstruct_n(0, lists))
     a, b, c = np.random.default_rng(0).choice(np.flatnonzero(table.usable), (3, _SAMPLE))
-    needed = partial(_probes_needed, vectors, centroids, homes)
+    needed = partial(_probes_needed, vectors, clusters)
     probes = needed(vectors[a], a[:, None])
     analogies = unit(vectors[b] - vectors[a] + vectors[c])
     index.nprobe = max(probes, needed(analogies, np.column_stack([a, b, c])))
     if probes > 0.35 * lists:  # then comparing every pair once is no slower, and exact
         _compare_all(runner, table)
         return index
-    order = np.argsort(homes, kind="stable")
-    members = np.split(order, np.searchsorted(homes[order], np.arange(1, lists)))
-    task = partial(_compare_nearby, table, centroids, members, probes)
-    runner.run(task, list(spans(words, _QUERIES_PER_TASK)), local=True)
+    batches = [np.arange(span.start, span.stop) for span in spans(words, _QUERIES_PER_TASK)]
+    runner.run(partial(compare_nearby, table, clusters, probes), batches, local=True)
     return index
 
 
-def _probes_needed(
-    vectors: Array, centroids: Array, homes: Array, queries: Array, inputs: Array
-) -> int:
+def _probes_needed(vectors: Array, clusters: Clusters, queries: Array, inputs: Array) -> int:
     """How many of the nearest lists hold the target share of the queries' true top ten."""
-    ranks = []
+    ranks, (centroids, homes, _) = [], clusters
     for span in spans(len(queries), 20):
         batch = queries[span]
         for query, scores, own in zip(batch, batch @ vectors.T, inputs[span], strict=True):
@@ -88,17 +84,3 @@ def _probes_needed(
             nearness = centroids @ query
             ranks += [np.sum(nearness >= nearness[homes[word]]) for word in top(scores, 10)]
     return int(np.quantile(ranks, _TARGET_RECALL, method="higher"))
-
-
-def _compare_nearby(
-    table: NeighborTable, centroids: Array, members: list[Array], probes: int, queries: slice
-) -> None:
-    """Each list meets all the queries that probe it in one product."""
-    vectors = table.vectors[queries]
-    probing = np.zeros((len(centroids), len(vectors)), bool)
-    for span in spans(len(vectors), 1024):
-        nearness = vectors[span] @ centroids.T
-        probing[:, span] = (nearness >= np.partition(nearness, -probes)[:, -probes, None]).T
-    for probed_by, candidates in zip(probing, members, strict=True):
-        words = np.flatnonzero(probed_by)
-        table.offer(vectors[words] @ table.vectors[candidates].T, words + queries.start, candidates)

@@ -3,6 +3,7 @@
 By block Lanczos with full reorthogonalisation (Golub and Underwood 1977).
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ DENSE_UP_TO = 1000  # words
 WARM_TOLERANCE = 0.25  # from an earlier U, where a last product then mends most of the rest
 WARM_STEPS = 4  # at most
 _CHECK_EVERY = 4 * PANEL  # vectors; a check takes a dense eigendecomposition
+_GAIN = 4  # the residual seldom falls by more times than this in so many vectors
 
 
 class Decomposition(NamedTuple):
@@ -96,12 +98,13 @@ def _from_scratch(
 ) -> Decomposition:
     capacity = _whole_blocks(10 * wanted + 30 * PANEL, words, PANEL)
     with new_basis(runner, capacity, words) as basis:
+        due = -(-2 * wanted // _CHECK_EVERY) * _CHECK_EVERY
         for step in _steps(runner, gram, basis, PANEL):
-            due = basis.size >= 2 * wanted and basis.size % _CHECK_EVERY == 0
-            if due or basis.size == capacity:
+            if basis.size in (due, capacity):
                 found = _estimate(basis, step, wanted)
                 if found.residual < tolerance:
                     break
+                due += _CHECK_EVERY * max(int(math.log(found.residual / tolerance, _GAIN)), 1)
         vectors = basis.combine(found.mixes[:, : len(found.values)])
     return Decomposition(vectors, found.values, _unsquared_total(found, words), is_exact=False)
 

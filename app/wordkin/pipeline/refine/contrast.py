@@ -1,19 +1,24 @@
 """Taking away part of what a word shares with its whole neighbourhood, which is mostly topic."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+import faiss
 import numpy as np
 from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, nonzero_rows, spans
+from wordkin.pipeline.index.clusters import assign, compare_nearby
 from wordkin.pipeline.index.neighbors import NeighborTable
 from wordkin.pipeline.runtime.runner import Runner
 
 _AMONG = 30_000  # the most frequent words
 _SIZE = 100
 _STALE_GROWTH = 1.5  # a word whose count has grown so many times is searched again
-_ROWS, _COLUMNS = 1024, 2048
+_ROWS, _COLUMNS = 4096, 512
+_CLUSTER_WORDS, _CLUSTER_ROUNDS = 128, 4
+_LEAST_SEARCHED = 15 * _SIZE
 
 
 class Neighborhoods(NamedTuple):
@@ -24,20 +29,35 @@ class Neighborhoods(NamedTuple):
 
 
 def find(
-    runner: Runner, vectors: Array, counts: Array, earlier: Neighborhoods | None
+    runner: Runner, vectors: Array, counts: Array, earlier: Neighborhoods | None, share: float = 1
 ) -> Neighborhoods:
-    table, found_at = NeighborTable(vectors, nonzero_rows(vectors), _SIZE), counts.copy()
+    """For each word, it searches this `share` of the frequent words: those of nearby clusters."""
+    table = NeighborTable(vectors, nonzero_rows(vectors), _SIZE)
     kept = np.zeros(len(vectors), bool)
-    if earlier and earlier.ids.shape == table.ids.shape:
+    if earlier and earlier.ids.shape[1] == table.size:
         kept = (counts < _STALE_GROWTH * earlier.counts) & (earlier.ids >= 0).all(axis=1)
-        table.ids[kept], found_at[kept] = earlier.ids[kept], earlier.counts[kept]
     wanted = np.flatnonzero(~kept)
     batches = [wanted[span] for span in spans(len(wanted), _ROWS)]
-    runner.run(partial(_search, table), batches, local=True)
-    return Neighborhoods(table.ids, found_at)
+    runner.run(_searcher(runner, table, share), batches, local=True)
+    found = Neighborhoods(table.best_first().ids, counts.copy())
+    if earlier and kept.any():
+        found.ids[kept], found.counts[kept] = earlier.ids[kept], earlier.counts[kept]
+    return found
 
 
-def _search(table: NeighborTable, words: Array) -> None:
+def _searcher(runner: Runner, table: NeighborTable, share: float) -> Callable[[Array], None]:
+    frequent = table.vectors[:_AMONG]
+    share = max(share, _LEAST_SEARCHED / len(frequent))
+    if share > 0.5:  # a full search is then no slower
+        return partial(_search_all, table)
+    size = len(frequent) // _CLUSTER_WORDS
+    kmeans = faiss.Kmeans(frequent.shape[1], size, niter=_CLUSTER_ROUNDS, spherical=True)
+    kmeans.train(frequent)
+    clusters = assign(runner, frequent, kmeans.centroids)
+    return partial(compare_nearby, table, clusters, round(share * size))
+
+
+def _search_all(table: NeighborTable, words: Array) -> None:
     vectors = table.vectors[words]
     for columns in spans(min(len(table.vectors), _AMONG), _COLUMNS):
         tile = vectors @ table.vectors[columns].T
@@ -50,8 +70,8 @@ def take_away(runner: Runner, vectors: Array, neighborhoods: Array, weight: floa
 
     def subtract(rows: slice) -> None:
         found = neighborhoods[rows] >= 0
-        cells = np.ones(found.sum(), np.float32), (found.nonzero()[0], neighborhoods[rows][found])
-        members = csr_array(cells, (len(found), len(before)))
+        ids, starts = neighborhoods[rows][found], np.append(0, np.cumsum(found.sum(axis=1)))
+        members = csr_array((np.ones(len(ids), np.float32), ids, starts), (len(found), len(before)))
         vectors[rows] -= weight / found.shape[1] * (members @ before)
 
     runner.run(subtract, list(spans(len(vectors), _ROWS)), local=True)

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from wordkin.arrays import Array, Rows
-from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.jit import kernel, lowest_bit
 
 
 class Accumulator(NamedTuple):
@@ -46,11 +45,11 @@ def close_row(sums: Accumulator, columns_touched: int, out: Rows, row: int) -> N
     for top in range(len(marked_groups)):
         groups, marked_groups[top] = marked_groups[top], 0
         while groups:
-            group = top * 64 + trailing_zeros(groups)
+            group = top * 64 + lowest_bit(groups)
             groups &= groups - 1
             bits, marks[group] = marks[group], 0
             while bits:
-                found = group * 64 + trailing_zeros(bits)
+                found = group * 64 + lowest_bit(bits)
                 bits &= bits - 1
                 out.indices[filled], out.data[filled] = found, totals[found]
                 totals[found] = 0

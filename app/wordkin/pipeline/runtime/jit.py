@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -13,10 +14,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function, **options: Any) -> Function:
     """Kernels release the GIL and run under the build's own pool, never numba's OpenMP."""
+    options |= {"nogil": True, "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(function, nogil=True, cache=True, **options))
+        return cast(Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # no folder is writable, as in a read-only container
-        return cast(Function, numba.njit(function, nogil=True, **options))
+        return cast(Function, numba.njit(function, **options))
 
 
 def bare_kernel(function: Function) -> Function:
@@ -27,6 +29,16 @@ def bare_kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """For a kernel's helper, which is too short to be worth a call."""
     return cast(Function, numba.njit(function, inline="always"))
+
+
+_DE_BRUIJN = 0x03F79D71B4CB0A89
+_BIT_PLACES = np.argsort([(_DE_BRUIJN << place) % 2**64 >> 58 for place in range(64)])
+
+
+@kernel
+def lowest_bit(bits: int) -> Any:
+    """The place of the lowest bit that is set (Leiserson, Prokop and Randall 1998)."""
+    return _BIT_PLACES[np.uint64((bits & -bits) * _DE_BRUIJN) >> np.uint64(58)]
 
 
 @intrinsic  # type: ignore[untyped-decorator]
