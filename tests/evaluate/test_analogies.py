@@ -42,7 +42,7 @@ def planted(lexicon_of, tmp_path_factory):
 @pytest.mark.parametrize("candidates", [40, 30_000])
 @pytest.mark.parametrize("table_cells", [1, 10**6])
 def test_add_agrees_with_gensim(planted, monkeypatch, candidates, table_cells):
-    monkeypatch.setattr(analogies, "_TABLE_CELLS", table_cells)
+    monkeypatch.setattr(analogies, "TABLE_CELLS", table_cells)
     lexicon, oracle, path = planted
     accuracy, sections = oracle.evaluate_word_analogies(path, restrict_vocab=candidates)
     found = score_analogies(lexicon, read_set(path), candidates)

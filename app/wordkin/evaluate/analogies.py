@@ -23,7 +23,7 @@ from wordkin.query.words.inflecting import inflected
 from wordkin.recipe import Forms
 
 CANDIDATES = 30_000
-_TABLE_CELLS = 20_000_000  # bounds the memory of one table of cosines
+TABLE_CELLS = 20_000_000  # bounds the memory of one table of cosines
 _SYNTACTIC = re.compile(r"(?i:gram)|[ID]\d\d\b")  # BATS's inflections and derivations too
 _Ids = tuple[int, ...]  # a, b, c, and then the right answers
 
@@ -102,7 +102,7 @@ class _Solver:
         forms = [self._inflected(question) for question in scored]
         add = mul = sum(form in q[3:] for form, q in zip(forms, scored, strict=True))
         others = (question for form, question in zip(forms, scored, strict=True) if form is None)
-        for words, batch in _batches(others, _TABLE_CELLS // len(self.lookup.usable)):
+        for words, batch in _batches(others, TABLE_CELLS // len(self.lookup.usable)):
             table = self._cosines(words)
             add += self._correct(batch, words, table, -table)
             mul += self._correct(

@@ -9,9 +9,9 @@ from wordkin.api.routes.batched import K, Question, Word, add_get_and_batch
 from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.senses.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
 from wordkin.query.senses.disambiguate import Disambiguation, disambiguate
-from wordkin.query.senses.induction import FIRST_GROUPS
 from wordkin.query.senses.infer import Inferred, infer
 from wordkin.query.senses.senses import DEFAULT_MAX_SENSES, DEFAULT_MAX_SIMILARITY, senses
+from wordkin.query.senses.tuning import FIRST_GROUPS
 
 router = APIRouter(tags=["groups and senses"])
 

@@ -8,9 +8,9 @@ from wordkin.arrays import Array, top
 from wordkin.formulas.association import positive_log
 from wordkin.formulas.weights import smooth_inverse_frequency
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses import tuning
 from wordkin.store.parts import WindowCounts
 
-CONTEXTS = 200
 _COMPARED = 100_000  # the most frequent words, so that a huge model costs no more
 
 
@@ -67,5 +67,5 @@ def ppmi_table(window: WindowCounts, rows: Array, columns: Array) -> Array:
 
 
 def _strongest(scores: Array) -> Array:
-    best = top(scores, CONTEXTS)
+    best = top(scores, tuning.CONTEXTS)
     return best[scores[best] > 0]

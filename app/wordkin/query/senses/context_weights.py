@@ -10,21 +10,15 @@ from wordkin.arrays import Array
 from wordkin.formulas.association import positive_log
 from wordkin.query.core.cache import recently_asked
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses import tuning
 from wordkin.query.senses.context_profile import ContextProfile, context_profile
 from wordkin.query.senses.surroundings import Surroundings
 from wordkin.store.parts import WindowCounts
 
-# A direction that holds this share of the contexts' variance passes at half strength.
-_HALF_VARIANCE = 0.02
-_FEWEST_CONTEXTS = 100  # weights made from fewer would hide most of any text
-_ASSOCIATIONS = 1.5  # its weight, beside 1 for the vectors
-_ITSELF = 0.5  # what a context adds to its own column of the associations
-_TOO_COMMON = 2e-3  # share of the corpus; such a word goes with every context
-
 
 @dataclass(frozen=True)
 class ContextWeights:
-    directions: Array  # L, with L L' = C / (C + _HALF_VARIANCE) for the contexts' moments C
+    directions: Array  # L, with L L' = C / (C + HALF_VARIANCE) for the contexts' moments C
     associations: Any = None  # sparse: how each word of the vocabulary goes with each context
 
     def terms(self, lexicon: Lexicon, around: Surroundings) -> Array:
@@ -34,7 +28,7 @@ class ContextWeights:
         if self.associations is None:
             return terms
         associations = _summing_to_unit(weights * self.associations[around.ids].toarray())
-        return _summing_to_unit(np.hstack([terms, _ASSOCIATIONS * associations]))
+        return _summing_to_unit(np.hstack([terms, tuning.ASSOCIATIONS * associations]))
 
 
 @recently_asked(16)
@@ -42,10 +36,10 @@ def context_weights(lexicon: Lexicon, word: int | None) -> ContextWeights:
     """It keeps the directions in which the word's contexts in the corpus vary."""
     vectors, window = lexicon.dense.unit, lexicon.model.window_counts
     profile = None if word is None else context_profile(lexicon, word)
-    if profile is None or len(profile.ids) < _FEWEST_CONTEXTS:
+    if profile is None or len(profile.ids) < tuning.FEWEST_CONTEXTS:
         return ContextWeights(np.eye(vectors.shape[1]))
     rows = vectors[profile.ids] * np.sqrt(profile.weights / profile.weights.sum())[:, None]
-    root = np.linalg.cholesky(rows @ rows.T + _HALF_VARIANCE * np.eye(len(rows)))
+    root = np.linalg.cholesky(rows @ rows.T + tuning.HALF_VARIANCE * np.eye(len(rows)))
     return ContextWeights(
         np.linalg.solve(root, rows).T, window and _associations(lexicon, window, profile)
     )
@@ -57,13 +51,13 @@ def _associations(lexicon: Lexicon, window: WindowCounts, profile: ContextProfil
     for place, context in enumerate(profile.ids.tolist()):
         ids, counts = window.row(context)
         ratios = counts / window.row_sums[ids] * (window.total / window.row_sums[context])
-        telling = (ratios > 1) & (lexicon.probabilities[ids] < _TOO_COMMON)
+        telling = (ratios > 1) & (lexicon.probabilities[ids] < tuning.TOO_COMMON)
         values = positive_log(ratios[telling]) * np.sqrt(profile.weights[place])
         cells.append((ids[telling], np.full(len(values), place), values))
     words, places, values = map(np.concatenate, zip(*cells, strict=True))
     values /= np.sqrt(np.bincount(words, values**2))[words]
     shape, own = (len(lexicon.entries), len(profile.ids)), np.arange(len(profile.ids))
-    itself = csr_array((np.full(len(own), _ITSELF), (profile.ids, own)), shape)
+    itself = csr_array((np.full(len(own), tuning.ITSELF), (profile.ids, own)), shape)
     return (csr_array((values, (words, places)), shape) + itself).astype(np.float32)
 
 

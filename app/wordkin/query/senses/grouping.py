@@ -1,6 +1,6 @@
 """Splitting unit vectors into groups, with no random start.
 
-Ward's tree is cut into twice the groups wanted. Those are then joined a few at a time, with
+Ward's (1963) tree is cut into twice the groups wanted. Those are then joined a few at a time, with
 single vectors moved between them after each step, which undoes the tree's early mistakes.
 """
 
@@ -60,7 +60,7 @@ def sums(vectors: Array, labels: Array) -> Array:
 
 
 def silhouette(vectors: Array, labels: Array) -> float:
-    """Rousseeuw's mean silhouette by cosine distance: -1 to 1, and 0 for a single group."""
+    """Rousseeuw's (1987) mean silhouette by cosine distance: -1 to 1, and 0 for a single group."""
     sizes = np.bincount(labels)
     if len(sizes) < 2:
         return 0.0
@@ -105,8 +105,8 @@ def _join(totals: Array, joins: int) -> Array:
 def _refine(points: Array, labels: Array) -> Array:
     """Move single points while that raises the sum of cosines with the groups' centres.
 
-    This is Hartigan's k-means on the sphere. The usual batch k-means barely moves in hundreds
-    of dimensions, where a vector's own share of its centre holds it in place.
+    This is Hartigan's (1975) k-means on the sphere. The usual batch k-means barely moves in
+    hundreds of dimensions, where a vector's own share of its centre holds it in place.
     """
     totals = sums(points, labels)
     for _ in range(_SWEEPS):

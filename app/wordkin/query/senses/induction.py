@@ -14,7 +14,7 @@ from wordkin.arrays import Array, top, unit
 from wordkin.query.core.cache import per_model, recently_asked
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import typical_words
-from wordkin.query.senses import grouping
+from wordkin.query.senses import grouping, tuning
 from wordkin.query.senses.context_profile import (
     ContextProfile,
     context_profile,
@@ -22,10 +22,6 @@ from wordkin.query.senses.context_profile import (
     ppmi_table,
 )
 
-FIRST_GROUPS = 10
-_CONTEXTS_PER_GROUP = 5
-_CANDIDATES = 3000
-_SUBSTITUTES = 20
 _CENTRE_SAMPLE = 300
 
 
@@ -52,9 +48,9 @@ def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) 
     if not len(profile.ids):
         return None
     cosines = likeness(lexicon, word)
-    candidates = np.sort(top(cosines, _CANDIDATES))
+    candidates = np.sort(top(cosines, tuning.CANDIDATES))
     features, association = _describe(lexicon, profile.ids, candidates)
-    wanted = min(FIRST_GROUPS, max(len(profile.ids) // _CONTEXTS_PER_GROUP, 1))
+    wanted = min(tuning.FIRST_GROUPS, max(len(profile.ids) // tuning.CONTEXTS_PER_GROUP, 1))
     groups = grouping.split(features, wanted, profile.weights)
 
     # The root lets a rare sense's substitutes through, which are only faintly like the word.
@@ -86,7 +82,7 @@ def _describe(lexicon: Lexicon, contexts: Array, candidates: Array) -> tuple[Arr
 def _mean_substitutes(lexicon: Lexicon, candidates: Array, fits: Array) -> Array:
     vectors, centre, means = lexicon.dense.unit, _centre(lexicon), []
     for fit in fits:
-        best = top(fit, _SUBSTITUTES)
+        best = top(fit, tuning.SENSE_SUBSTITUTES)
         means.append(fit[best] @ (vectors[candidates[best]] - centre))
     return unit(np.array(means))
 

@@ -11,6 +11,7 @@ from wordkin.formulas.metrics import Measure
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.senses import tuning
 from wordkin.query.senses.senses import BASIS, Basis, SeenWith, basis
 from wordkin.query.senses.substitutes import fit
 from wordkin.query.senses.surroundings import Surroundings, check_size, surroundings
@@ -19,9 +20,7 @@ from wordkin.query.vectors.geometry import INFERRED, Point
 from wordkin.query.vectors.neighbors import Neighbor, named_neighbors
 from wordkin.store.parts import WindowCounts
 
-_SUBSTITUTES = 50
 _SHOWN_CONTEXTS = 5
-_TOPIC = 0.6  # the weight of the sentences' own words, beside 1 for the substitutes
 
 
 class Substitute(BaseModel):
@@ -57,7 +56,7 @@ def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) ->
     substitutes = []
     if (window := lexicon.model.window_counts) is not None:
         ids, weights = _best_fits(lexicon, fit(lexicon, window, uses), own)
-        vector = unit(unit(weights @ space.unit[ids]) + _TOPIC * vector)
+        vector = unit(unit(weights @ space.unit[ids]) + tuning.TOPIC * vector)
         substitutes = _explain(lexicon, window, uses, ids[:k], weights[:k])
 
     name = lexicon.tokenizer.entry(word) if own is None else lexicon.entries[own]
@@ -81,7 +80,7 @@ def _best_fits(lexicon: Lexicon, scores: Array, own: int | None) -> tuple[Array,
     scores[lexicon.dense.lengths == 0] = 0
     if own is not None:
         scores[own] = 0
-    best = top(scores, _SUBSTITUTES + 1)
+    best = top(scores, tuning.NEW_WORD_SUBSTITUTES + 1)
     leads = scores[best] - scores[best[-1]]
     return best[leads > 0], leads[leads > 0] / (leads.sum() or 1)
 

@@ -12,7 +12,8 @@ from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import heads_of
 from wordkin.query.core.lexicon import Answer, Lexicon
-from wordkin.query.senses.induction import FIRST_GROUPS, Induced, induce
+from wordkin.query.senses.induction import Induced, induce
+from wordkin.query.senses.tuning import FIRST_GROUPS
 from wordkin.query.vectors.neighbors import Neighbor, named_neighbors
 
 DEFAULT_MAX_SENSES = 6

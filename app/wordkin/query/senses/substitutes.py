@@ -14,15 +14,11 @@ from scipy import sparse
 
 from wordkin.arrays import Array, top
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses import tuning
 from wordkin.query.senses.context_profile import informativeness
 from wordkin.query.senses.surroundings import Surroundings
 from wordkin.store.parts import Counts, WindowCounts
 
-_SAME_SIDE = 0.7  # the share of a near word's vote that heeds its side
-_UNSEEN = 20  # occurrences added to every word, so that a rare one cannot win by one accident
-_TOO_COMMON = 2e-3  # share of the corpus; from afar, such a word says nothing
-_REPEAT = 0.7  # the power of a voter's summed nearness
-_LEAST_VOTE = 0.6  # function words still tell the part of speech
 _SHORTLIST = 2000
 _LEFT, _FAR, _RIGHT = -1, 0, 1
 
@@ -35,11 +31,11 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
     for use in uses:
         sides = np.where(np.abs(use.offsets) <= size, np.sign(use.offsets), _FAR)
         for word, side, nearness in zip(use.ids.tolist(), sides, use.nearness, strict=True):
-            if side != _FAR or lexicon.probabilities[word] < _TOO_COMMON:
+            if side != _FAR or lexicon.probabilities[word] < tuning.TOO_COMMON:
                 voters[word, side] += nearness
 
     scores = np.zeros(len(lexicon.entries), np.float32)
-    totals = (window.row_sums + 2 * size * _UNSEEN).astype(np.float32)
+    totals = (window.row_sums + 2 * size * tuning.UNSEEN).astype(np.float32)
     for (word, side), weight in voters.items():
         ids, counts = _seen_with(window, word, side)
         share = np.float32(window.row_sums[word] / max(window.total, 1))
@@ -53,7 +49,9 @@ def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) ->
 
 def _vote_weight(lexicon: Lexicon, voters: Any, weights: Any) -> Any:
     """A repeated word adds less each time, and "her" says less than "tuned"."""
-    return weights**_REPEAT * (_LEAST_VOTE + (1 - _LEAST_VOTE) * informativeness(lexicon, voters))
+    return weights**tuning.REPEAT * (
+        tuning.LEAST_VOTE + (1 - tuning.LEAST_VOTE) * informativeness(lexicon, voters)
+    )
 
 
 def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array]:
@@ -62,7 +60,7 @@ def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array
         # A voter on the gap's left looks for words that stood on its own right.
         right = window.right(window.cells(word))
         same = right if side == _LEFT else counts - right
-        counts = 2 * _SAME_SIDE * same + (1 - _SAME_SIDE) * counts
+        counts = 2 * tuning.SAME_SIDE * same + (1 - tuning.SAME_SIDE) * counts
     return ids, counts.astype(np.float32)
 
 
@@ -70,7 +68,7 @@ def _add_adjacent(
     lexicon: Lexicon, adjacent: Counts, uses: Sequence[Surroundings], scores: Array
 ) -> None:
     shares = lexicon.probabilities
-    totals = np.maximum(adjacent.row_sums, adjacent.column_sums) + _UNSEEN
+    totals = np.maximum(adjacent.row_sums, adjacent.column_sums) + tuning.UNSEEN
     before, after = (
         np.unique(
             np.concatenate([use.ids[use.offsets == side] for use in uses]), return_counts=True

@@ -10,13 +10,12 @@ from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded
 from wordkin.query.core.forms import form_table
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.senses import tuning
 from wordkin.query.senses.context_profile import informativeness
 from wordkin.text.words.tokenizer import Token
 
-REACH = 50  # tokens on each side
 MAX_TEXTS = 1000
 MAX_CHARACTERS = 500_000
-_DECAY = 0.4
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Surroundings:
 
     @property
     def nearness(self) -> Array:
-        return np.asarray(np.abs(self.offsets) ** -_DECAY)
+        return np.asarray(np.abs(self.offsets) ** -tuning.DECAY)
 
     def weights(self, lexicon: Lexicon) -> Array:
         return np.asarray(self.nearness * informativeness(lexicon, self.ids))
@@ -63,7 +62,7 @@ def surroundings(lexicon: Lexicon, word: str, text: str, start: int | None = Non
     if start is not None:
         found, places = [chosen], [tokens.index(chosen)]
     offsets = _offsets(len(tokens), np.array(places))
-    near = np.flatnonzero((ids >= 0) & (np.abs(offsets) <= REACH))
+    near = np.flatnonzero((ids >= 0) & (np.abs(offsets) <= tuning.REACH))
     near = near[lexicon.dense.lengths[ids[near]] > 0]
     return Surroundings(found, [tokens[place] for place in near], ids[near], offsets[near])
 
@@ -119,7 +118,7 @@ def _tokens_between(lexicon: Lexicon, text: str, start: int, end: int) -> list[T
 
 def _offsets(length: int, places: Array) -> Array:
     if not len(places):
-        return np.full(length, REACH)
+        return np.full(length, tuning.REACH)
     positions = np.arange(length)
     nearest = np.searchsorted((places[:-1] + places[1:]) / 2, positions)
     return np.asarray(positions - places[nearest])
