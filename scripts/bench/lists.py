@@ -54,7 +54,7 @@ def analogies(space: Space, data: Path, every: int, **options: object) -> list[f
     """The questions whose words are common, with answers drawn from the whole vocabulary."""
     right: dict[bool, list[bool]] = {False: [], True: []}
     for name, questions in read_set(data / "words/google-analogies.txt").sections.items():
-        asked = [[word.lower() for word in question] for question in questions]
+        asked = [[word.lower() for word in question[:4]] for question in questions]
         common = [q for q in asked if all(space.ids.get(w, CANDIDATES) < CANDIDATES for w in q)]
         for a, b, c, d in common[::every]:
             answers = space.analogy(a, b, c, 1, **options).answers
