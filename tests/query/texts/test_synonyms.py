@@ -20,7 +20,7 @@ def rules(space, **options):
 @pytest.fixture(scope="module")
 def imported(tmp_path_factory):
     """Pairs of words that share an axis."""
-    words = ["a,b", "c=>d", "#tag", "back\\slash", "new york", "nyc", "e41", "e42", "the", "--"]
+    words = ["x,b", "c=>d", "#tag", "back\\slash", "new york", "nyc", "e41", "e42", "the", "--"]
     words += ["sofa", "couch"]
     vectors = np.repeat(np.eye(6, dtype=np.float32), 2, axis=0)
     folder = tmp_path_factory.mktemp("imported")
@@ -53,8 +53,8 @@ def test_the_default_threshold_suits_the_model(space):
 
 def test_syntax_is_escaped_and_terms_that_analysers_drop_are_left_out(imported):
     assert list(synonym_lines(imported, min_score=0.9))[1:] == [
-        r"a\,b => a\,b, c\=>d",
-        r"c\=>d => c\=>d, a\,b",
+        r"x\,b => x\,b, c\=>d",
+        r"c\=>d => c\=>d, x\,b",
         r"\#tag => \#tag, back\\slash",
         r"back\\slash => back\\slash, \#tag",
         "new york => new york, nyc",

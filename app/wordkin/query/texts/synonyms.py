@@ -14,6 +14,7 @@ from wordkin.query.core.forms import chosen_forms, heads_of
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import calibration, has_digit, typical_words
+from wordkin.query.texts.lucene import survives_analysis
 from wordkin.recipe import Forms
 from wordkin.store.parts import Neighbors
 from wordkin.text.words.language import Language
@@ -46,6 +47,7 @@ def synonym_lines(
         min_score = min(close, _CLOSE_IN_ANY_MODEL)
     eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
     eligible &= [searchable(word, lexicon.language, digits=digits) for word in lexicon.entries]
+    eligible &= [survives_analysis(word, lexicon.language.code) for word in lexicon.entries]
     return _lines(lexicon, neighbors, eligible, min_score, k)
 
 
@@ -82,7 +84,7 @@ def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Arra
 
 
 def searchable(word: str, language: Language, *, digits: bool = False) -> bool:
-    """Solr refuses a whole file for one term that its analyser drops: a stop word, or `--`."""
+    """Whether it is worth adding to a search: no function word, and no `--`."""
     if language.is_function_word(word.lower()) or not any(map(str.isalnum, word)):
         return False
     return word.isprintable() and (digits or not has_digit(word))
