@@ -1,14 +1,11 @@
-"""`wordkin demo`: a toy model of the sample texts that gensim ships."""
+"""`wordkin demo`: a model of general English and a little text, built and served."""
 
-import bz2
 import json
 import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack
-from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
@@ -16,14 +13,18 @@ import typer
 
 from wordkin.cli.common import DEFAULT_MODELS, ModelsFolder
 from wordkin.cli.serve import Host, Port
-from wordkin.errors import import_extra
+from wordkin.errors import PriorUnavailable
 
 NAME = "demo"
-_ARTICLES = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
-_NEWS = "lee_background.cor"
-_GUIDE = """\
-The model `demo` is a toy, made from about a hundred Wikipedia articles and 300 news stories.
-It knows moon, war, computer, philosophy and monday well, and dog poorly. In another terminal:
+_DIM_WITHOUT_PRIOR = 100  # so little text cannot fill more
+_WITH_PRIOR = """\
+The model `demo` knows general English from a pretrained encoder, and has counted about a hundred
+Wikipedia articles and 300 news stories."""
+_WITHOUT_PRIOR = """\
+The model `demo` is a toy, made from about a hundred Wikipedia articles and 300 news stories alone.
+Once the encoder can be downloaded, `{command} demo --rebuild` adds general English."""
+_GUIDE = """
+In another terminal:
 
   curl '{url}/similar?word=moon&k=5'
   curl '{url}/pmi?word=soviet&context=union'
@@ -31,9 +32,9 @@ It knows moon, war, computer, philosophy and monday well, and dog poorly. In ano
   curl '{url}/similar' -d '{{"items": [{{"word": "war"}}, {{"word": "monday"}}]}}'
 
 Explore it at {url}/ and read every route at {url}/docs. Ctrl-C stops the server.
-Then build from a real corpus, of millions of words:
+Then build from your own documents:
 
-  {command} build corpus.txt --name mine
+  {command} build docs/ --name mine --prior general
   {command} serve --default-model mine
 """
 
@@ -43,42 +44,41 @@ def demo(
     host: Host = None,
     port: Port = None,
     serve: Annotated[bool, typer.Option(help="Serve the model once it is built.")] = True,
+    rebuild: Annotated[bool, typer.Option("--rebuild", help="Even if it is there.")] = False,
 ) -> None:
-    """Build a toy model, unless it is there already, and serve it."""
+    """Build a model of general English, unless it is there already, and serve it."""
     from wordkin.api import server
     from wordkin.api.settings import read_settings
     from wordkin.store import catalog
+    from wordkin.store.model import read_manifest
 
     settings = read_settings(models=models, host=host, http_port=port, default_model=NAME)
     with ExitStack() as stack:
         listener = stack.enter_context(server.listen(settings)) if serve else None
-        if NAME not in catalog.names(models):
+        if rebuild or NAME not in catalog.names(models):
             _build(models)
         if listener:
-            print(_GUIDE.format(url=server.url_of(listener), command=_command()), flush=True)
+            has_prior = read_manifest(catalog.locate(models, NAME)).prior
+            guide = (_WITH_PRIOR if has_prior else _WITHOUT_PRIOR) + _GUIDE
+            print(guide.format(url=server.url_of(listener), command=_command()), flush=True)
             server.run(settings, listener)
 
 
 def _build(models: Path) -> None:
     import wordkin
+    from wordkin.cli.demo_text import documents
     from wordkin.cli.display import Display
 
     with tempfile.TemporaryDirectory() as folder, Display() as display:
         corpus = Path(folder) / "demo.jsonl"
-        records = (json.dumps({"text": text}) for text in _documents())
+        records = (json.dumps({"text": text}) for text in documents(Path(folder)))
         corpus.write_text("\n".join(records), encoding="utf-8")
-        space = wordkin.build(corpus, NAME, models, dim=100, progress=display)
+        try:
+            space = wordkin.build(corpus, NAME, models, prior="general", progress=display)
+        except PriorUnavailable as error:
+            display.show_warning(f"{error}\nBuilding the demo from its own text alone.")
+            space = wordkin.build(corpus, NAME, models, dim=_DIM_WITHOUT_PRIOR, progress=display)
     print(f"Published {space.label}: {space.manifest.words:,} words.\n")
-
-
-def _documents() -> Iterator[str]:
-    wiki = import_extra("gensim.corpora.wikicorpus", "demo")
-    samples = files("gensim") / "test" / "test_data"
-    with (samples / _ARTICLES).open("rb") as packed, bz2.open(packed) as dump:
-        for _, markup, _ in wiki.extract_pages(dump, filter_namespaces=("0",)):
-            if markup and not markup.upper().startswith("#REDIRECT"):
-                yield wiki.filter_wiki(markup)
-    yield from (samples / _NEWS).read_text(encoding="utf-8").splitlines()
 
 
 def _command() -> str:

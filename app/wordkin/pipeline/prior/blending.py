@@ -22,6 +22,8 @@ _FORMS = 1.0  # the weight of a word's inflections, beside 1 for the word
 _ORDINARY, _SPECIAL = 0.75, 4.0  # the corpus's weight for such a word, beside 1 for the prior
 _HALF_TRUSTED = 30  # occurrences of an ordinary word
 _KEYNESS = (3, 15)  # times its general frequency, between which a word becomes special
+_SPECIAL_TOKENS = (0.1, 0.3)  # their share of the text: 0.07 in Wikipedia, 0.3 in a manual
+_WELL_ATTESTED, _LENIENCE = (30, 200), 5  # there, such counts need this many times less keyness
 _RAREST = 1e-7  # the general frequency of a word that the prior does not list
 _ENOUGH_TOKENS = (1e4, 1e6)  # trust in the corpus's vectors rises from nothing to full
 _ROWS = 4096
@@ -62,12 +64,20 @@ def corpus_weights(counts: Array, tokens: int, frequencies: Array) -> tuple[Arra
     (keyness, as in Kilgarriff, 2009). It leans on the corpus, and has no say in the rotation.
     """
     keyness = counts / tokens / (frequencies + _RAREST)
-    special = np.interp(np.log(keyness), np.log(_KEYNESS), [0, 1])
+    special = _ramp(keyness, _KEYNESS)
+    # In a technical text, well-attested words such as tree and page have a sense of their own too.
+    technical = np.interp(special @ counts / tokens, _SPECIAL_TOKENS, [0, 1])
+    special = _ramp(keyness * _LENIENCE ** (technical * _ramp(counts, _WELL_ATTESTED)), _KEYNESS)
     evidence = counts / (counts + _HALF_TRUSTED)
-    maturity = np.interp(np.log(tokens), np.log(_ENOUGH_TOKENS), [0, 1])
+    maturity = _ramp(tokens, _ENOUGH_TOKENS)
     as_special = evidence + maturity**2 * (_SPECIAL - evidence)
     weights = (1 - special) * _ORDINARY * evidence + special * as_special
     return weights, evidence * (1 - special).clip(0.01)
+
+
+def _ramp(values: Array | int, bounds: tuple[float, float]) -> Array:
+    """From 0 at the lower bound to 1 at the upper, on a logarithmic scale."""
+    return np.asarray(np.interp(np.log(values), np.log(bounds), [0, 1]))
 
 
 def rotation(counted: Array, prior: Array, weights: Array) -> Array:

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.errors import InputError, import_extra
+from wordkin.errors import InputError, PriorUnavailable, import_extra
 from wordkin.pipeline.prior import hub
 from wordkin.pipeline.prior.cache import STORED_TYPE, open_cache
 from wordkin.pipeline.prior.encoder import GRAPHS, POOLING, TOKENIZER, Encoder, find_graph
@@ -81,8 +81,11 @@ def _open_folder(folder: Path, recipe: Recipe, language: str) -> Source:
 
 def _require_encoding() -> None:
     """Before a download or a count, which a missing package would waste."""
-    for module in ("onnxruntime", "tokenizers", "wordfreq"):
-        import_extra(module, "prior")
+    try:
+        for module in ("huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"):
+            import_extra(module, "prior")
+    except InputError as error:
+        raise PriorUnavailable(str(error)) from error
 
 
 class EncoderSource:
