@@ -1,4 +1,4 @@
-"""Running a sentence encoder, in ONNX form, on single words."""
+"""Running a sentence encoder on single words."""
 
 import json
 from collections.abc import Sequence
@@ -8,15 +8,23 @@ import numpy as np
 
 from wordkin.arrays import Array, spans, unit
 from wordkin.errors import InputError, import_extra
+from wordkin.pipeline.prior import bert
 
-GRAPHS = ("onnx/model.onnx", "model.onnx")
 TOKENIZER, POOLING = "tokenizer.json", "1_Pooling/config.json"
+LAYOUTS = (("onnx/model.onnx",), ("model.onnx",), (bert.WEIGHTS, bert.CONFIG))  # the best first
+NEEDED = f"{TOKENIZER}, with onnx/model.onnx or else {bert.WEIGHTS} and {bert.CONFIG}"
 _MOST_PIECES = 32  # of a word; the rest is cut off
 _PIECES_PER_RUN = 512
 
 
-def find_graph(folder: Path) -> Path | None:
-    return next((folder / name for name in GRAPHS if (folder / name).is_file()), None)
+def encoder_files(folder: Path) -> list[Path]:
+    """All that decide its vectors, the network first. Empty if the folder holds no encoder."""
+    for layout in LAYOUTS:
+        needed = [folder / name for name in (*layout, TOKENIZER)]
+        if all(file.is_file() for file in needed):
+            optional = [folder / f"{layout[0]}_data", folder / POOLING]
+            return needed + [file for file in optional if file.is_file()]
+    return []
 
 
 class Encoder:
@@ -32,9 +40,11 @@ class Encoder:
             tokenizer = tokenizers.Tokenizer.from_file(folder / TOKENIZER)
             tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(_MOST_PIECES)
             self._tokenizer = tokenizer.compile()
-            self._session = onnxruntime.InferenceSession(
-                find_graph(folder), options, providers=["CPUExecutionProvider"]
+            network = encoder_files(folder)[0]
+            graph, self._weights = (
+                (network, {}) if network.suffix == ".onnx" else bert.load_bert(folder)
             )
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
             self._first_piece_only = _pools_first_piece(folder / POOLING)
         except Exception as error:  # onnxruntime's errors have no base class of their own
             raise self._unusable(error) from error
@@ -56,6 +66,7 @@ class Encoder:
             "input_ids": pieces,
             "attention_mask": np.ones_like(pieces),
             "token_type_ids": np.zeros_like(pieces),
+            **self._weights,
         }
         wanted = {given.name for given in self._session.get_inputs()}
         try:

@@ -11,7 +11,7 @@ from wordkin.text.words.forms import in_dictionary
 def general_frequencies(language: str) -> Mapping[str, float]:
     """Case-folded words and their shares of general text, the most frequent first."""
     wordfreq = import_extra("wordfreq", "prior")
-    code = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
+    code = {"hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
     # Asked for a language that it lacks, wordfreq would answer with another.
     if not (path := wordfreq.available_languages().get(code)):
         return {}

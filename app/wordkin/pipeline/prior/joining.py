@@ -17,11 +17,11 @@ from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
+from wordkin.store.kept_shards import PRIOR_LOCATION
 from wordkin.store.manifest import PriorRecord
 from wordkin.store.writer import ModelWriter
 
 _GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
-_LOCATION = "prior.txt"
 
 
 class Joined(NamedTuple):
@@ -35,7 +35,9 @@ class Prior:
         """Downloads what it needs. An update names the folder that its predecessor `kept`."""
         assert recipe.prior
         self._recipe, self._weight = recipe, recipe.prior.weight
-        location = (kept / _LOCATION).read_text(encoding="utf-8") if kept else recipe.prior.source
+        location = (
+            (kept / PRIOR_LOCATION).read_text(encoding="utf-8") if kept else recipe.prior.source
+        )
         self.source: Source = open_source(location, recipe, models)
 
     @property
@@ -47,7 +49,7 @@ class Prior:
         return self._recipe.model_copy(update={"prior": prior})
 
     def keep_location(self, folder: Path) -> None:
-        (folder / _LOCATION).write_text(self.source.location, encoding="utf-8")
+        (folder / PRIOR_LOCATION).write_text(self.source.location, encoding="utf-8")
 
     def affordable_workers(
         self, resources: Resources, known: list[str], updating: bool = False

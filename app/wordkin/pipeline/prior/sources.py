@@ -13,7 +13,7 @@ from wordkin.arrays import Array, spans
 from wordkin.errors import InputError, PriorUnavailable, import_extra
 from wordkin.pipeline.prior import hub
 from wordkin.pipeline.prior.cache import STORED_TYPE, open_cache
-from wordkin.pipeline.prior.encoder import GRAPHS, POOLING, TOKENIZER, Encoder, find_graph
+from wordkin.pipeline.prior.encoder import NEEDED, Encoder, encoder_files
 from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
@@ -46,11 +46,13 @@ class Source(Protocol):
 
 
 def open_source(location: str, recipe: Recipe, models: Path) -> Source:
-    language = re.split("[-_]", recipe.language.code.lower())[0]
+    language = recipe.language.code
     if location == GENERAL:
         location = ENGLISH_ENCODER if language == "en" else MULTILINGUAL_ENCODER
     elif location.partition("@")[0] in catalog.names(models):
-        return ModelSource(Model(catalog.locate(models, location)), location, recipe)
+        return ModelSource(
+            Model(catalog.locate(models, location), checksums=True), location, recipe
+        )
     elif (folder := Path(location).expanduser()).is_dir():
         return _open_folder(folder.resolve(), recipe, language)
     if not (match := _HUB_ID.fullmatch(location)):
@@ -66,16 +68,11 @@ def open_source(location: str, recipe: Recipe, models: Path) -> Source:
 
 def _open_folder(folder: Path, recipe: Recipe, language: str) -> Source:
     if (folder / MANIFEST).is_file() or (folder / catalog.CURRENT).is_file():
-        return ModelSource(Model(catalog.locate_path(folder)), str(folder), recipe)
-    graph = find_graph(folder)
-    if not (graph and (folder / TOKENIZER).is_file()):
-        raise InputError(
-            f"{folder} is no prior: it holds neither a wordkin model, nor an encoder's "
-            f"{TOKENIZER} with {' or '.join(GRAPHS)}."
-        )
+        return ModelSource(Model(catalog.locate_path(folder), checksums=True), str(folder), recipe)
+    if not (files := encoder_files(folder)):
+        raise InputError(f"{folder} holds neither a wordkin model nor an encoder ({NEEDED}).")
     _require_encoding()
-    files = [*sorted(graph.parent.glob(f"{graph.name}*")), folder / TOKENIZER, folder / POOLING]
-    digest = hashlib.sha256("".join(checksum(file) for file in files if file.is_file()).encode())
+    digest = hashlib.sha256("".join(map(checksum, files)).encode())
     return EncoderSource(folder, folder.name, digest.hexdigest()[:40], str(folder), language)
 
 
@@ -94,9 +91,7 @@ class EncoderSource:
     ) -> None:
         self.name, self.revision, self.location = name, revision, location
         self._folder, self._language = folder, language
-        graph = find_graph(folder)
-        assert graph  # its callers have looked
-        weights = sum(file.stat().st_size for file in graph.parent.glob(f"{graph.name}*"))
+        weights = sum(file.stat().st_size for file in encoder_files(folder))
         self.memory = _LIBRARIES + _BYTES_PER_GRAPH_BYTE * weights
 
     @cached_property
