@@ -1,0 +1,124 @@
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import wordkin
+from tests.priors import KNOWLEDGE, nearest
+from tests.serving import WORDKIN, environment
+from wordkin.errors import InputError, PriorUnavailable
+from wordkin.pipeline.prior import hub
+from wordkin.pipeline.prior.encoder import Encoder
+from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
+from wordkin.pipeline.prior.sources import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
+from wordkin.pipeline.runtime.progress import Progress
+from wordkin.store import catalog
+
+SMALL = {"dim": 16, "max_vocab": 1500}
+
+
+class Notes(Progress):
+    def __init__(self):
+        super().__init__()
+        self.text = ""
+
+    def show_note(self, message):
+        self.text += message
+
+
+def test_an_encoder_runs_once_for_each_word_and_again_if_it_changes(corpus, encoder, tmp_path):
+    def build():
+        notes = Notes()
+        space = wordkin.build(corpus, "m", tmp_path / "m", prior=encoder, progress=notes, **SMALL)
+        return space, notes.text
+
+    (first, said), (second, said_again) = build(), build()
+    assert "Encoding 1,500 words" in said and "Encoding" not in said_again
+    assert first.manifest.space_id == second.manifest.space_id
+    assert set(nearest(first, "wine")) <= set(KNOWLEDGE["drinks"])
+    assert first.manifest.prior.name == first.manifest.recipe.prior.source == "tiny-encoder"
+    assert str(tmp_path) not in (first.model.folder / "manifest.json").read_text()
+
+    with (encoder / "tokenizer.json").open("a") as file:
+        file.write("\n")
+    third, said = build()
+    assert "Encoding 1,500 words" in said
+    assert third.manifest.prior.revision != first.manifest.prior.revision
+
+
+def test_a_broken_encoder_or_cache_is_named(encoder, tmp_path, cache):
+    def build():
+        return wordkin.build(None, "m", tmp_path / "m", prior=encoder, **SMALL)
+
+    database = cache / f"{build().manifest.prior.revision}.sqlite"
+    with closing(sqlite3.connect(database)) as connection:
+        assert connection.execute("SELECT count(*) FROM vectors").fetchone() == (1500,)
+    database.write_text("no database" * 100)
+    with pytest.raises(InputError, match="WORDKIN_CACHE"):
+        build()
+    (encoder / "model.onnx").write_text("no graph")
+    with pytest.raises(InputError, match="tiny-encoder cannot be run"):
+        build()
+    assert len(catalog.versions(tmp_path / "m", "m")) == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prior": "knwon"}, r"no prior 'knwon'.*known"),
+        ({"prior": "."}, "neither a wordkin model nor an encoder"),
+        ({"prior_weight": 0.3}, "needs --prior"),
+        ({"prior": "known", "prior_weight": 2}, "weight"),
+        ({"prior": "known", "dim": "none"}, "dense vectors"),
+    ],
+)
+def test_mistaken_options_are_refused(corpus, prior_models, options, message):
+    with pytest.raises(InputError, match=message):
+        wordkin.build(corpus, "refused", prior_models, **options)
+    assert "refused" not in catalog.names(prior_models)
+
+
+def test_a_failed_download_says_what_it_needed_and_publishes_nothing(corpus, tmp_path):
+    offline = environment() | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "hub")}
+    command = [*WORDKIN, "build", corpus, "--name", "m", "--prior", "general", "--language", "de"]
+    done = subprocess.run(command, env=offline, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert MULTILINGUAL_ENCODER in done.stderr and "tokenizer.json" in done.stderr
+    assert not (tmp_path / "models").exists()
+
+
+def test_a_missing_extra_is_named_and_a_model_needs_none(corpus, prior_models, monkeypatch):
+    for module in ("huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"):
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(PriorUnavailable, match=r"\.\[prior\]"):
+        wordkin.build(corpus, "plain", prior_models, prior="general")
+    assert wordkin.build(None, "plain", prior_models, prior="known").find("lion") is not None
+
+
+def test_general_words_are_spelt_as_a_text_would_spell_them():
+    import wordfreq
+
+    assert general_frequencies("is")["og"] == pytest.approx(wordfreq.word_frequency("og", "is"), 0.01)
+    assert general_frequencies("tlh") == {}
+    assert [unfolded(word, "de") for word in ("strasse", "wasser")] == ["straße", "wasser"]
+    assert unfolded("φορέσ", "el") == "φορές"
+
+
+def test_the_real_encoder_knows_english_from_its_graph_and_from_its_weights(tmp_path):
+    try:
+        graph = hub.download(ENGLISH_ENCODER, None)
+        weights = hub.download("sentence-transformers/all-MiniLM-L6-v2", None)
+    except PriorUnavailable as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+    space = wordkin.build(None, "english", tmp_path / "m", prior="general", max_vocab=1500)
+    assert space.manifest.prior.revision == graph.name
+    assert "large" in nearest(space, "big") and "vehicle" not in nearest(space, "monday")
+    assert space.analogy("man", "king", "woman").answers[0].word == "queen"
+    words = ["cat", "autovacuum", "ice cream"]
+    np.testing.assert_allclose(Encoder(weights, "a")(words), Encoder(graph, "b")(words), atol=1e-5)
