@@ -1,4 +1,4 @@
-"""The guides' curl commands, run by curl itself against the demo's server."""
+"""The demo's and the guides' curl commands, against the demo's server with the Hub out of reach."""
 
 import json
 import re
@@ -13,6 +13,7 @@ from tests.serving import WORDKIN, server
 
 DOCS = Path(__file__).parents[1] / "docs"
 GUIDES = [DOCS / name for name in ("question-answering.md", "plagiarism.md", "senses.md")]
+GUIDES += [DOCS / "words.md", DOCS / "counts.md"]
 GUIDES.append(DOCS.parent / "README.md")
 ADDRESS = "http://localhost:8000"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -40,8 +41,22 @@ def fields(value, path=""):
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with server(tmp_path_factory.mktemp("demo"), command=(*WORDKIN, "demo")) as running:
+    offline = ("env", "HF_HUB_OFFLINE=1", f"HF_HUB_CACHE={tmp_path_factory.mktemp('hub')}")
+    with server(tmp_path_factory.mktemp("demo"), command=(*offline, *WORDKIN, "demo")) as running:
         yield running
+
+
+def test_the_demo_says_that_it_has_no_encoder_and_its_own_curl_lines_work(running):
+    assert "from its own text alone" in running.log and "demo --rebuild" in running.log
+    lines = [shlex.split(line) for line in re.findall(r"^ +curl (.*)", running.log, re.M)]
+    moon, pmi, analogy, batch = (
+        running.http.request("POST" if data else "GET", url, content="".join(data[1:])).json()
+        for url, *data in lines
+    )
+    assert {"lunar", "earth", "orbit"} & {neighbor["word"] for neighbor in moon["neighbors"]}
+    assert pmi["pmi"] > 5
+    assert "her" in [answer["word"] for answer in analogy["answers"]]
+    assert [result["word"] for result in batch["results"]] == ["war", "monday"]
 
 
 @pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.name)

@@ -1,23 +1,37 @@
-import re
-import shlex
+import os
+import shutil
+import subprocess
+from pathlib import Path
 
 from typer.testing import CliRunner
 
-from tests.serving import WORDKIN, server
 from wordkin.cli.main import make_app
 
+ENVIRONMENT = Path(__file__).parents[2] / "scripts" / "environment"
+# An interpreter that names itself, makes a .venv of itself, and logs what pip is asked.
+FAKE_PYTHON = """#!/bin/sh
+case "$*" in
+*base_prefix*) echo {name} ;;
+"-m venv"*) rm -rf .venv; mkdir -p .venv/bin; cp "$0" .venv/bin/python ;;
+"-m pip install"*) echo {name} >>installs ;;
+esac
+"""
 
-def test_the_demo_builds_and_serves_and_its_curl_lines_work(tmp_path):
-    with server(tmp_path / "models", command=(*WORDKIN, "demo")) as running:
-        lines = [shlex.split(line) for line in re.findall(r"^ +curl (.*)", running.log, re.M)]
-        moon, pmi, analogy, batch = (
-            running.http.request("POST" if data else "GET", url, content="".join(data[1:])).json()
-            for url, *data in lines
-        )
-    assert {"lunar", "earth", "orbit"} & {neighbor["word"] for neighbor in moon["neighbors"]}
-    assert pmi["pmi"] > 5
-    assert "her" in [answer["word"] for answer in analogy["answers"]]
-    assert [result["word"] for result in batch["results"]] == ["war", "monday"]
+
+def test_the_environment_is_made_anew_only_when_python_names_another_interpreter(tmp_path):
+    (tmp_path / "scripts").mkdir()
+    script = shutil.copy(ENVIRONMENT, tmp_path / "scripts")
+    for name in ("old", "new", "pyproject.toml", "constraints.txt"):
+        (tmp_path / name).write_text(FAKE_PYTHON.format(name=name))
+        (tmp_path / name).chmod(0o755)
+
+    def run(python):
+        variables = os.environ | {"PYTHON": python and str(tmp_path / python)}
+        return subprocess.run([script, "demo"], env=variables, capture_output=True, text=True)
+
+    assert [run(python).returncode for python in ("old", "old", "new", "", "new")] == [0] * 5
+    assert "PYTHON names" in run("absent").stderr
+    assert (tmp_path / "installs").read_text().split() == ["old", "new"]
 
 
 def test_help_lists_every_command():

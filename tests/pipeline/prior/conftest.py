@@ -23,7 +23,9 @@ def prior_models(tmp_path_factory):
     """A models folder with the imported model "known", to which tests add their own."""
     folder = tmp_path_factory.mktemp("priors")
     words, vectors = themed_vectors(KNOWLEDGE)
-    lines = (f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors, strict=True))
+    lines = (
+        f"{word} {' '.join(map(str, row))}\n" for word, row in zip(words, vectors, strict=True)
+    )
     (folder / "known.txt").write_text("".join(lines))
     arguments = ["import", folder / "known.txt", "--name", "known", "--models", folder / "models"]
     assert CliRunner().invoke(make_app(), list(map(str, arguments))).exit_code == 0

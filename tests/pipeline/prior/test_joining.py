@@ -10,6 +10,7 @@ from tests.priors import GENERAL, KNOWLEDGE, nearest
 from tests.serving import client
 from wordkin.cli.main import make_app
 from wordkin.errors import InputError
+from wordkin.formulas.listing import General, listed
 
 GENERAL_WORDS = [word for words in GENERAL.values() for word in words]
 SENTENCE = "She fed the lion in the rain and drank tea."
@@ -32,7 +33,7 @@ QUESTIONS = {
 }
 BODIES = {
     "/infer": {"word": "wug", "sentences": [SENTENCE.replace("the rain", "lion wug rain")]},
-    "/disambiguate": {"word": "lion", "text": SENTENCE},
+    "/disambiguate": {"word": "tea", "text": SENTENCE},
     "/cluster": {"words": ["lion", "cat", "rain", "snow"]},
     "/compare": {"a": SENTENCE, "b": "He fed a tiger in the snow."},
     "/rank": {"query": "lion", "passages": [SENTENCE, "A tram."]},
@@ -83,7 +84,9 @@ def test_counts_stay_counts(joined, space):
         lambda model: model.similar("cat", space="sparse"),
         lambda model: model.similar("cat", space="sparse", metric="euclidean"),
     ):
-        with_prior, without = (ask(model).model_dump(exclude={"model"}) for model in (joined, space))
+        with_prior, without = (
+            ask(model).model_dump(exclude={"model"}) for model in (joined, space)
+        )
         assert with_prior == without
     assert (joined.pmi("lion", "cat").count, joined.collocates("lion").collocates) == (0, [])
 
@@ -113,9 +116,9 @@ def test_a_model_of_no_corpus_is_exported_and_serves_as_a_prior(alone, prior_mod
     assert alone.manifest.corpus is None and alone.manifest.dim == 24
     run("export", "alone", "--models", prior_models, "--output", tmp_path / "out.txt")
     assert len((tmp_path / "out.txt").read_text().splitlines()) == 1 + len(alone.entries)
-    options = {"prior": alone.model.folder, "drop_pattern": "^t", "max_vocab": 10}
+    options = {"prior": alone.model.folder, "drop_pattern": "^h", "max_vocab": 10}
     again = wordkin.build(None, "again", tmp_path, **options)
-    assert again.entries == [word for word in alone.entries if word[0] != "t"][:10]
+    assert again.entries == [word for word in alone.entries[:10] if word != "horse"]
 
 
 def test_an_update_keeps_the_prior_and_the_space(joined, prior_models, tmp_path):
@@ -138,7 +141,9 @@ def test_a_budget_and_a_cluster_change_nothing(joined, corpus, prior_models):
 
     options = {"prior": "known", "dim": 16, "memory": "1GB"}
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", dashboard_address=None) as dask:
-        other = wordkin.build(corpus, "far", prior_models, scheduler=dask.scheduler_address, **options)
+        other = wordkin.build(
+            corpus, "far", prior_models, scheduler=dask.scheduler_address, **options
+        )
     np.testing.assert_allclose(other.dense.unit, joined.dense.unit, atol=1e-3)
 
 
@@ -167,5 +172,24 @@ def test_explain_says_where_likeness_rests_on_the_prior(joined, space):
 
 
 def test_a_list_can_be_kept_to_the_corpus_s_words(joined):
-    assert "tiger" in nearest(joined, "lion", 8, forms="all")
+    assert {"tiger", "zebra"} < set(nearest(joined, "lion", 10))
     assert set(nearest(joined, "lion", 8, corpus_only=True)) == set(NOUNS["animals"])
+    assert joined.words(corpus_only=True).total == len(joined.entries) - len(GENERAL_WORDS)
+    assert [entry.word for entry in joined.words("li", corpus_only=True).words] == []
+    answers = joined.analogy("cat", "lion", "bus", 30, corpus_only=True).answers
+    assert len(answers) == 30 and not {answer.word for answer in answers} & set(GENERAL_WORDS)
+
+
+def test_general_words_take_at_most_half_a_list_and_none_beside_the_corpus_s_own_terms():
+    groups, cosines = np.arange(30)[None].repeat(3, 0), np.linspace(0.9, 0.3, 30)[None].repeat(3, 0)
+    is_general = groups < np.array([[15], [15], [28]])
+    kept = listed(groups, cosines, np.ones((3, 30)), General(is_general, np.array([0.2, 1, 0.2])))
+    first_ten = [list(np.flatnonzero(row)[:10]) for row in kept]
+    assert first_ten[0] == list(range(15, 25))
+    assert first_ten[1] == [*range(5), *range(15, 20)]
+    assert first_ten[2] == [*range(8), 28, 29]  # the corpus has no more to offer
+
+
+def test_a_stored_list_is_the_start_of_a_searched_one(joined):
+    for word in joined.entries:
+        assert nearest(joined, word, 10) == nearest(joined, word, 70)[:10]

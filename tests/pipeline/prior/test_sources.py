@@ -39,7 +39,8 @@ def test_an_encoder_runs_once_for_each_word_and_again_if_it_changes(corpus, enco
     (first, said), (second, said_again) = build(), build()
     assert "Encoding 1,500 words" in said and "Encoding" not in said_again
     assert first.manifest.space_id == second.manifest.space_id
-    assert set(nearest(first, "wine")) <= set(KNOWLEDGE["drinks"])
+    assert first.vector("train").count == 0
+    assert set(nearest(first, "train")) <= set(KNOWLEDGE["vehicles"])
     assert first.manifest.prior.name == first.manifest.recipe.prior.source == "tiny-encoder"
     assert str(tmp_path) not in (first.model.folder / "manifest.json").read_text()
 
@@ -102,7 +103,9 @@ def test_a_missing_extra_is_named_and_a_model_needs_none(corpus, prior_models, m
 def test_general_words_are_spelt_as_a_text_would_spell_them():
     import wordfreq
 
-    assert general_frequencies("is")["og"] == pytest.approx(wordfreq.word_frequency("og", "is"), 0.01)
+    assert general_frequencies("is")["og"] == pytest.approx(
+        wordfreq.word_frequency("og", "is"), 0.01
+    )
     assert general_frequencies("tlh") == {}
     assert [unfolded(word, "de") for word in ("strasse", "wasser")] == ["straße", "wasser"]
     assert unfolded("φορέσ", "el") == "φορές"
@@ -110,15 +113,16 @@ def test_general_words_are_spelt_as_a_text_would_spell_them():
 
 def test_the_real_encoder_knows_english_from_its_graph_and_from_its_weights(tmp_path):
     try:
-        graph = hub.download(ENGLISH_ENCODER, None)
+        general = hub.download(ENGLISH_ENCODER, None)
+        graph = hub.download("Xenova/all-MiniLM-L6-v2", None)
         weights = hub.download("sentence-transformers/all-MiniLM-L6-v2", None)
     except PriorUnavailable as error:
         if os.environ.get("CI"):
             raise
         pytest.skip(str(error))
     space = wordkin.build(None, "english", tmp_path / "m", prior="general", max_vocab=1500)
-    assert space.manifest.prior.revision == graph.name
-    assert "large" in nearest(space, "big") and "vehicle" not in nearest(space, "monday")
-    assert space.analogy("man", "king", "woman").answers[0].word == "queen"
+    assert space.manifest.prior.revision == general.name
+    assert "large" in nearest(space, "big") and "buy" in nearest(space, "sell")
+    assert space.analogy("man", "father", "woman").answers[0].word == "mother"
     words = ["cat", "autovacuum", "ice cream"]
     np.testing.assert_allclose(Encoder(weights, "a")(words), Encoder(graph, "b")(words), atol=1e-5)

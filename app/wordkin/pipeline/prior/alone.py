@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
-from wordkin.pipeline.index.indexing import store_vectors
+from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.recipe import Recipe
@@ -16,16 +16,16 @@ from wordkin.store.manifest import Summary
 def build_alone(name: str, recipe: Recipe, resources: Resources) -> Path:
     """Returns the published version's folder."""
     catalog.check_name(name)
-    prior, progress = Prior(recipe, resources.models), resources.progress
+    prior, progress = Prior(recipe, resources), resources.progress
     workers = prior.affordable_workers(resources, [])
     nothing = np.zeros(0, np.int64)
     no_corpus = Vocabulary([], nothing, nothing, nothing, 0, 0)
     with prepared_build(name, resources) as (runner, writer):
         runner = runner.narrowed(workers)
         with progress.stage("prior"):
-            vocabulary, vectors, record = prior.join(runner, writer, no_corpus, None)
+            vocabulary, vectors, general, record = prior.join(runner, writer, no_corpus, None)
         with progress.stage("index"):
-            store_vectors(runner, writer, vectors)
+            store_with_lists(runner, writer, recipe, vocabulary, vectors, (), general)
         summary = Summary(
             tokenizer=recipe.tokenizer,
             recipe=prior.recipe,

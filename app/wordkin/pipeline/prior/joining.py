@@ -1,7 +1,7 @@
 """Adding a prior to a build: general words for the vocabulary, and one space for all words."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +12,15 @@ from wordkin.arrays import Array, nonzero_rows
 from wordkin.errors import InputError
 from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary, select
 from wordkin.pipeline.prior import blending, padding
-from wordkin.pipeline.prior.sources import Source, open_source
+from wordkin.pipeline.prior.sources import open_source
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources
 from wordkin.pipeline.runtime.runner import Runner
+from wordkin.pipeline.updating import Predecessor
 from wordkin.recipe import Recipe
 from wordkin.store.kept_shards import PRIOR_LOCATION
 from wordkin.store.manifest import PriorRecord
+from wordkin.store.prior import PriorWords
 from wordkin.store.writer import ModelWriter
 
 _GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
@@ -27,29 +29,37 @@ _GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspelling
 class Joined(NamedTuple):
     vocabulary: Vocabulary  # the corpus's words, and then the general ones with count 0
     vectors: Array
+    words: PriorWords
     record: PriorRecord
 
 
 class Prior:
-    def __init__(self, recipe: Recipe, models: Path, kept: Path | None = None) -> None:
-        """Downloads what it needs. An update names the folder that its predecessor `kept`."""
+    def __init__(
+        self, recipe: Recipe, resources: Resources, predecessor: Predecessor | None = None
+    ) -> None:
+        """Downloads what it needs. An update looks where its predecessor found the prior."""
         assert recipe.prior
-        self._recipe, self._weight = recipe, recipe.prior.weight
-        location = (
-            (kept / PRIOR_LOCATION).read_text(encoding="utf-8") if kept else recipe.prior.source
-        )
-        self.source: Source = open_source(location, recipe, models)
+        self._recipe, self._weight, location = recipe, recipe.prior.weight, recipe.prior.source
+        if predecessor:
+            location = (predecessor.kept / PRIOR_LOCATION).read_text(encoding="utf-8")
+        self._source = open_source(location, recipe, resources.models)
+        before = predecessor and predecessor.model.manifest.prior
+        if before and before.revision != self._source.revision:
+            resources.progress.warn(
+                f"The prior {before.name} has changed from {before.revision} to "
+                f"{self._source.revision}, so words may move more than the new text explains."
+            )
 
     @property
     def recipe(self) -> Recipe:
         """For the manifest, which holds no path."""
         prior = self._recipe.prior
-        if prior and Path(self.source.location).is_absolute():
-            prior = prior.model_copy(update={"source": self.source.name})
+        if prior and Path(self._source.location).is_absolute():
+            prior = prior.model_copy(update={"source": self._source.name})
         return self._recipe.model_copy(update={"prior": prior})
 
     def keep_location(self, folder: Path) -> None:
-        (folder / PRIOR_LOCATION).write_text(self.source.location, encoding="utf-8")
+        (folder / PRIOR_LOCATION).write_text(self._source.location, encoding="utf-8")
 
     def affordable_workers(
         self, resources: Resources, known: list[str], updating: bool = False
@@ -57,14 +67,13 @@ class Prior:
         words, reduction = len(known) + len(self._general_words(known)), self._recipe.reduction
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         return budget.affordable_workers(
-            resources.memory, resources.workers, words, dim, updating=updating
+            resources.memory, resources.workers, words, dim, updating, self._source.memory
         )
 
     def _general_words(self, known: list[str]) -> list[str]:
         """Those that the corpus lacks, as far as the recipe's selection admits them."""
         selection, have = self._recipe.selection, set(known)
-        common = dict.fromkeys(islice(self._tokens(), _GENERAL_WORDS))
-        entries = (Entry(word, 1) for word in common if word not in have)
+        entries = (Entry(word, 1) for word in self._common if word not in have)
         admitted = select(entries, selection.model_copy(update={"min_count": 1, "min_docs": 1}))
         room = selection.max_vocab - len(known) if selection.max_vocab else None
         return [entry.word for entry in admitted[:room]]
@@ -75,8 +84,8 @@ class Prior:
         """Rewrites the vocabulary. `counted`, the corpus's own vectors, is used up."""
         general = self._general_words(corpus.words)
         vocabulary = _extended(corpus, general)
-        self._check_words(runner, vocabulary, general)
-        frequencies = np.array(list(map(self.source.frequency, vocabulary.words)), np.float32)
+        self._check_words(runner, corpus)
+        frequencies = np.array(list(map(self._source.frequency, vocabulary.words)), np.float32)
         vectors = self._vectors(runner, vocabulary.words, frequencies, counted)
         shares = np.ones(len(vectors), np.float32)
         if counted is not None:
@@ -87,25 +96,26 @@ class Prior:
         writer.arrays("prior", frequencies=frequencies, shares=shares)
         padding.add_empty_rows(writer, len(general))
         record = PriorRecord(
-            name=self.source.name,
-            revision=self.source.revision,
+            name=self._source.name,
+            revision=self._source.revision,
             weight=self._weight,
             general_words=len(general),
         )
-        return Joined(vocabulary, vectors, record)
+        return Joined(vocabulary, vectors, PriorWords(frequencies, shares), record)
 
-    def _tokens(self) -> Iterator[str]:
-        """The source's words that a text could yield. Numbers say nothing in general."""
-        tokenizer = self._recipe.tokenizer
-        for word in map(tokenizer.entry, self.source.words()):
-            if word[:1].isalpha() and tokenizer.words(word) == [word]:
-                yield word
+    @cached_property
+    def _common(self) -> list[str]:
+        """The source's first words that a text could yield. Numbers say nothing in general."""
+        tokenizer, limit = self._recipe.tokenizer, self._recipe.selection.max_vocab
+        words = map(tokenizer.entry, self._source.words())
+        tokens = (word for word in words if word[:1].isalpha() and tokenizer.words(word) == [word])
+        return list(dict.fromkeys(islice(tokens, min(limit or _GENERAL_WORDS, _GENERAL_WORDS))))
 
-    def _check_words(self, runner: Runner, vocabulary: Vocabulary, general: list[str]) -> None:
-        if general or next(self._tokens(), None):
+    def _check_words(self, runner: Runner, corpus: Vocabulary) -> None:
+        if self._common:
             return
         lack = f"The prior has no list of general words for --language {self._recipe.language.code}"
-        if not vocabulary.words:
+        if not corpus.words:
             raise InputError(f"{lack}, so it needs a corpus.")
         runner.progress.warn(f"{lack}, so the model knows only the corpus's words.")
 
@@ -114,9 +124,9 @@ class Prior:
     ) -> Array:
         if not words:
             raise InputError("No general word passes --drop-pattern and --stop-words.")
-        given = self.source.vectors(runner, words)
+        given = self._source.vectors(runner, words)
         if not nonzero_rows(given).any():
-            raise InputError(f"The prior {self.source.name} knows none of the corpus's words.")
+            raise InputError(f"The prior {self._source.name} knows none of the corpus's words.")
         vectors = blending.whiten(given, frequencies, self._dim(given, counted))
         del given
         blending.pool_inflections(vectors, words, self._recipe.language.code)

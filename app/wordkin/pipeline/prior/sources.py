@@ -21,7 +21,7 @@ from wordkin.store import catalog
 from wordkin.store.model import MANIFEST, Model, checksum
 
 GENERAL = "general"
-ENGLISH_ENCODER = "Xenova/all-MiniLM-L6-v2"
+ENGLISH_ENCODER = "sentence-transformers/paraphrase-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(.+))?")
 _WORDS_PER_TASK = 1000
