@@ -81,8 +81,7 @@ class _Build:
         for warning in language_warnings(self.recipe.tokenizer.language):
             self.progress.warn(warning)
         if self.recipe.prior:
-            kept = self.predecessor.kept if self.predecessor else None
-            self.prior = Prior(self.recipe, self.resources.models, kept)
+            self.prior = Prior(self.recipe, self.resources, self.predecessor)
         with prepared_build(self.name, self.resources) as (runner, writer), ExitStack() as stack:
             shards = runner.folder
             if self.updatable:
@@ -160,7 +159,7 @@ class _Build:
         recipe, old = self.recipe, self.predecessor
         with self.progress.stage("weigh"):
             weighed = stages.weigh(runner, writer, counts, vocabulary, recipe)
-        dim = spectrum = mean_cosine = prior = vectors = None
+        dim = spectrum = mean_cosine = general = prior = vectors = None
         if recipe.reduction.method != "none":
             with self.progress.stage("reduce"):
                 start = old.basis(vocabulary.words) if old else None
@@ -181,14 +180,13 @@ class _Build:
                 del earlier, neighborhoods
             if self.prior:
                 with self.progress.stage("prior"):
-                    vocabulary, vectors, prior = self.prior.join(
+                    vocabulary, vectors, general, prior = self.prior.join(
                         runner, writer, vocabulary, vectors
                     )
                     self.prior.keep_location(shards)
             if old and spectrum:
                 mean_cosine = old.align(vocabulary.words, vectors)
             with self.progress.stage("index"):
-                general = self.prior.source.frequency if self.prior else None
                 store_with_lists(runner, writer, recipe, vocabulary, vectors, self.encoded, general)
             dim = vectors.shape[1]
         if self.kept:

@@ -32,13 +32,14 @@ WhichForms = Annotated[
         description="grouped lists each word once; all lists every form. By default the recipe's."
     ),
 ]
+CorpusOnly = Annotated[bool, Field(description="Leave out a prior's general words.")]
 _SEVERAL = "Repeat it, or put commas between words."
 
 _LIGHT_LIST = 200  # words
 # A filter may use up the stored neighbours.
 _TAKE_A_SEARCH = (
     *("positive", "negative", "vector", "candidates"),
-    *("min_count", "exclude_variants", "exclude_opposites"),
+    *("min_count", "corpus_only", "exclude_variants", "exclude_opposites"),
 )
 
 
@@ -68,6 +69,7 @@ class SimilarQuestion(Question):
     min_score: FiniteFloat | None = Field(default=None, description="For cosine and dot.")
     max_distance: FiniteFloat | None = Field(default=None, description="For the other metrics.")
     min_count: int | None = Field(default=None, ge=0, description="Leave out rarer words.")
+    corpus_only: CorpusOnly = False
     candidates: list[str] | None = Field(default=None, description=f"Rank only these. {_SEVERAL}")
     exclude_variants: bool = Field(
         default=False, description="Leave out the word's inflections and respellings."
@@ -156,6 +158,7 @@ class AnalogyQuestion(Question):
     exclude_variants: bool = Field(
         default=False, description="Leave out the three words' inflections and respellings too."
     )
+    corpus_only: CorpusOnly = False
     space: WhichSpace = None
     infer: Infer = False
 
@@ -168,6 +171,7 @@ class WordsQuestion(Question):
     prefix: str = Field(default="", max_length=1000)
     k: K = 10
     offset: int = Field(default=0, ge=0, description="How many words to skip.")
+    corpus_only: CorpusOnly = False
 
     @staticmethod
     def is_light(space: Space, asked: Asked) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.formulas.listing import NO_GROUP, listed
+from wordkin.formulas.listing import NO_GROUP, General, listed
 from wordkin.store.parts import Neighbors
+from wordkin.store.prior import PriorWords
 from wordkin.store.writer import ModelWriter
 from wordkin.text.words.forms import chance_cosine, group_forms, used_as_forms
 from wordkin.text.words.language import Language
@@ -38,14 +39,22 @@ def store_forms(
     return heads
 
 
-def store_lists(writer: ModelWriter, nearest: Neighbors, heads: Array, shares: Array) -> None:
+def store_lists(
+    writer: ModelWriter,
+    nearest: Neighbors,
+    heads: Array,
+    shares: Array,
+    counts: Array,
+    prior: PriorWords | None,
+) -> None:
     """`shares` are the words' frequencies. A list that `nearest` cannot fill ends in id -1."""
     shape = (len(heads), min(_STORED, nearest.ids.shape[1]))
     ids, scores = np.empty(shape, np.int32), np.empty(shape, np.float32)
     for rows in spans(len(heads), _ROWS):
         near, cosines = nearest.ids[rows], nearest.scores[rows].clip(-1, 1)
         groups = np.where((near < 0) | (heads[near] == heads[rows, None]), NO_GROUP, heads[near])
-        kept = listed(groups, cosines, shares[rows, None] / shares[near])
+        general = General(counts[near] == 0, prior.shares[rows]) if prior else None
+        kept = listed(groups, cosines, shares[rows, None] / shares[near], general)
         places = np.argsort(~kept, kind="stable")[:, : shape[1]]
         ids[rows] = np.take_along_axis(np.where(kept, near, -1), places, 1)
         scores[rows] = np.take_along_axis(cosines, places, 1)

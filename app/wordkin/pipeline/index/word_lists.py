@@ -1,8 +1,6 @@
 """The last stage for dense vectors: storing them, with all that makes their lists a look-up."""
 
-from collections.abc import Callable, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from wordkin.arrays import Array
 from wordkin.formulas.listing import POOL
@@ -11,7 +9,7 @@ from wordkin.pipeline.index import grouped_lists, opposites
 from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
-from wordkin.store.prior import word_probabilities
+from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.writer import ModelWriter
 from wordkin.text.words.opposites import marks_of
 
@@ -23,17 +21,17 @@ def store_with_lists(
     vocabulary: Vocabulary,
     vectors: Array,
     shards: Sequence[EncodedShard] = (),
-    general_frequency: Callable[[str], float] | None = None,
+    prior: PriorWords | None = None,
 ) -> None:
-    """`vectors` is scaled to unit rows. `general_frequency` is a prior's."""
+    """`vectors` is scaled to unit rows."""
     if recipe.forms == "all" and not recipe.opposites:
         store_vectors(runner, writer, vectors)
         return
     words, counts, language = vocabulary.words, vocabulary.counts, recipe.language
     nearest = store_vectors(runner, writer, vectors, POOL)
     heads = grouped_lists.store_forms(writer, words, vectors, language)
-    general = np.array(list(map(general_frequency, words)), "f") if general_frequency else None
+    general = prior.frequencies if prior else None
     shares = word_probabilities(len(words), counts, vocabulary.tokens, general)
-    grouped_lists.store_lists(writer, nearest, heads, shares)
+    grouped_lists.store_lists(writer, nearest, heads, shares, counts, prior)
     if recipe.opposites and (marks := marks_of(language.code)):
         opposites.store_opposites(runner, writer, shards, words, counts, heads, marks)

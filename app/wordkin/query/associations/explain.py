@@ -1,6 +1,7 @@
 """The contexts that make two words alike, and those that set them apart."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -9,13 +10,14 @@ from wordkin.arrays import Array, top, unit
 from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.associations.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
+from wordkin.query.associations.prior_share import PriorShare, prior_share
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
 from wordkin.query.vectors.geometry import Point, zero_vector
-from wordkin.query.vectors.selection import Note, Reason
+from wordkin.query.vectors.selection import Note, Reason, unless_none
 from wordkin.query.vectors.sparse import Sparse
 from wordkin.recipe import Explained
 from wordkin.store.parts import Counts
@@ -42,6 +44,7 @@ class Explanation(Answer):
     shared: list[Evidence]
     distinct_a: list[Evidence] = Field(description="Contexts that weigh over twice as much for a.")
     distinct_b: list[Evidence]
+    prior: Annotated[PriorShare | None, unless_none("If the model was built with one.")] = None
     note: Note = None
     reason: Reason = None
 
@@ -74,6 +77,7 @@ def explain(
         shared=cells.best(first * second, shared, [0, 1]),
         distinct_a=cells.best(first - second, (first > 0) & (first > _LEAD * second), [0]),
         distinct_b=cells.best(second - first, (second > 0) & (second > _LEAD * first), [1]),
+        prior=prior_share(lexicon, points[0].id, points[1].id),
         note=sparse.note,
         reason=reason,
     )

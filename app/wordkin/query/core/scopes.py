@@ -32,6 +32,13 @@ def word_counts(lexicon: Lexicon) -> Array:
     return lexicon.model.vocabulary.counts
 
 
+def listed_words(lexicon: Lexicon, corpus_only: bool) -> int:
+    """A prior's general words end the vocabulary, so a list may show the first so many."""
+    if corpus_only and not lexicon.manifest.corpus_words:
+        raise Unanswerable(f"{lexicon.label} was built with no corpus, so leave corpus_only out.")
+    return lexicon.manifest.corpus_words if corpus_only else len(lexicon.entries)
+
+
 def token_total(lexicon: Lexicon) -> int:
     if lexicon.manifest.corpus is None:
         raise _imported(lexicon)

@@ -14,7 +14,7 @@ from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.rounding import COSINE_DECIMALS
-from wordkin.query.core.scopes import recipe_of
+from wordkin.query.core.scopes import listed_words, recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.vectors.neighbors import OtherForms
@@ -53,6 +53,7 @@ def analogy(
     method: Method = "add",
     forms: Forms | None = None,
     exclude_variants: bool = False,
+    corpus_only: bool = False,
     space: SpaceName | None = None,
     infer: bool = False,
 ) -> Analogy:
@@ -61,10 +62,10 @@ def analogy(
     check_choice("method", method, Method)
     geometry, grouped = choose(lexicon, space, "cosine"), chosen_forms(lexicon, forms) == "grouped"
     points = [locate(geometry, word, infer) for word in (a, b, c)]
-    answers = []
+    limit, answers = listed_words(lexicon, corpus_only), []
     if not (reason := zero_vector(*points)):
         is_variant = variant_test(lexicon, points) if exclude_variants else None
-        answers = _answers(geometry, points, k, method, grouped, is_variant)
+        answers = _answers(geometry, points, k, method, grouped, is_variant, limit)
     return Analogy(
         model=lexicon.label,
         a=points[0].word,
@@ -86,6 +87,7 @@ def _answers(
     method: Method,
     grouped: bool,
     is_variant: Callable[[int], bool] | None,
+    limit: int,
 ) -> list[Completion]:
     lexicon = geometry.lexicon
     wanted = (3 * k if grouped else k) + _ROOM_FOR_VARIANTS * bool(grouped or is_variant)
@@ -94,7 +96,9 @@ def _answers(
         if grouped:
             ids, scores = _grouped(geometry, points, method, ids, scores, is_variant is None)
         allowed = (
-            i for i, word in enumerate(ids.tolist()) if not (is_variant and is_variant(word))
+            i
+            for i, word in enumerate(ids.tolist())
+            if word < limit and not (is_variant and is_variant(word))
         )
         kept = list(islice(allowed, k))
         if len(kept) == k or len(searched) < wanted:

@@ -75,8 +75,12 @@ def _kept(
     groups, shares = groups_of(lexicon, ids, inputs), lexicon.probabilities
     if not hold_back:
         return listing.first_of_each(groups)
-    own = min((shares[point.id] for point in inputs if not point.inferred), default=0)
-    return np.asarray(listing.listed(groups[None], scores[None], own / shares[ids][None])[0])
+    known, general = [point.id for point in inputs if not point.inferred], None
+    if prior := lexicon.model.prior:
+        leaning = prior.shares[known].mean(keepdims=True) if known else np.ones(1)
+        general = listing.General(ids[None] >= lexicon.manifest.corpus_words, leaning)
+    rarity = min(shares[known], default=0) / shares[ids]
+    return np.asarray(listing.listed(groups[None], scores[None], rarity[None], general)[0])
 
 
 def _pairs(ids: Array, scores: Array) -> Found:

@@ -14,7 +14,7 @@ from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.core.opposites import need_opposites, opposition_to
-from wordkin.query.core.scopes import word_counts
+from wordkin.query.core.scopes import listed_words, word_counts
 from wordkin.query.vectors import points
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.vectors.neighbors import Neighbor
@@ -45,6 +45,7 @@ def similar(
     min_score: float | None = None,
     max_distance: float | None = None,
     min_count: int | None = None,
+    corpus_only: bool = False,
     candidates: Sequence[str] | None = None,
     exclude_variants: bool = False,
     exclude_opposites: bool = False,
@@ -63,7 +64,8 @@ def similar(
     # Every candidate is ranked, unless the caller asks for groups.
     grouped = chosen_forms(lexicon, forms or (None if among is None else "all")) == "grouped"
     passes = _filter(lexicon, point, exclude_variants, exclude_opposites)
-    limit, neighbors = _words_as_frequent_as(lexicon, min_count), []
+    limit = min(_words_as_frequent_as(lexicon, min_count), listed_words(lexicon, corpus_only))
+    neighbors = []
     if not (reason := zero_vector(point)):
         wanted = k + _ROOM_FOR_FILTERS * (passes is not None)
         lists = neighbor_lists(geometry, point, wanted, limit, among, grouped)
