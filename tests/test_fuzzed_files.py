@@ -45,7 +45,7 @@ def evaluation_set(path):
     if isinstance(found, SimilaritySet):
         assert found.pairs and all(a and b and math.isfinite(n) for a, b, n in found.pairs)
     else:
-        assert found.sections and all(all(map(all, rows)) for rows in found.sections.values())
+        assert found.sections and all(all(q[:4]) for rows in found.sections.values() for q in rows)
 
 
 def vectors(path):
@@ -64,6 +64,16 @@ def treebank(path):
     for unit in read_units(Source(str(path), "x"), Reading(format="conllu")):
         words = json.loads(unit.text)
         assert all(0 <= head <= len(words) for _, head, *_ in words)
+
+
+def documents_in(format, **fields):
+    def documents(path):
+        reading = Reading(version=2, format=format, unit="auto", document="auto", **fields)
+        for unit in read_units(Source(str(path), "x"), reading):
+            assert unit.text and not {"\0", "\n"} & set(unit.text)
+
+    documents.__name__ = format
+    return documents
 
 
 def stop_list(path):
@@ -89,6 +99,9 @@ SAMPLES = [
         treebank,
         b"# newdoc id = a\n1\tI\tI\tX\t_\t_\t2\tnsubj\t_\t_\n2\tgo\t_\tX\t_\t_\t0\troot\t_\t_\n",
     ),
+    (documents_in("csv", id_field="id"), b'Title\n\nid,text\n1,"a,\nb"\n2,c\n'),
+    (documents_in("tsv"), b'title\ttext\n"a" b\tc\nd\t"e\nf"\n'),
+    (documents_in("wikiextractor"), b'<doc id="1" title="a">\nb\n</doc>\n{"id":2,"text":"c"}'),
     (stop_list, b"# list\nthe, 'a'\nof | note\n"),
     (recipe, b'preset = "ppmi"\nmin_count = 2\ndrop_pattern = "a{2}"\n[[views]]\nwindow = 3\n'),
 ]

@@ -111,6 +111,10 @@ def test_markdown_loses_its_markup_and_targets():
     ]
 
 
+def test_a_tag_that_markdown_only_mentions_is_text():
+    assert blocks("markdown", "A <script> <i>tag</i><br>\n\nruns") == ["A <script> tag", "runs"]
+
+
 def test_rst_loses_its_markup_and_keeps_what_sphinx_would_show(tmp_path, monkeypatch):
     (tmp_path / "secret.txt").write_text("included")
     monkeypatch.chdir(tmp_path)

@@ -17,7 +17,7 @@ from wordkin.pipeline.runtime.runner import fresh_path
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.model import Model, file_name
 from wordkin.store.writer import ModelWriter
-from wordkin.text.files.plain import heading
+from wordkin.text.files.plain import Unit, heading
 
 _CONTENT = file_name("kept_documents", "content")
 _PIECE = 2**22  # bytes held in memory at once
@@ -38,14 +38,19 @@ class DocumentKeeper:
         self._bounds = array("q", [0])
         ids.execute("create table ids (id blob primary key, number) without rowid")
 
-    def write(self, text: str, separator: str = "") -> None:
+    def add(self, unit: Unit, format: str) -> None:
         """Add to the current document."""
-        self._text.write((separator + text if self._text.tell() else text).encode(errors="replace"))
+        if unit.shown is None:
+            gap, text = "\n", unit.text
+        else:
+            gap, text = " " if format == "conllu" else "\n\n", unit.shown
+        if text:
+            self._text.write((gap + text if self._text.tell() else text).encode(errors="replace"))
 
-    def finish(self, id: str, title: str | None, *, guess_title: bool = False) -> None:
+    def finish(self, id: str, title: str | None, format: str) -> None:
         """Close the current document. Its id may depend on whether its file has another."""
         self._enter(id, len(self._bounds) // 3)
-        if guess_title and not title:
+        if format == "text":
             self._text.seek(0)
             title = heading(self._text.read(1000).decode(errors="ignore"))
         for string in (id, title or ""):

@@ -1,18 +1,15 @@
 """Each file of a corpus as units, in order. Workers convert pages ahead of their turn."""
 
-import signal
 from collections import Counter, deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
-
-from joblib.externals import loky
 
 from wordkin.errors import InputError
-from wordkin.pipeline.runtime.runner import Map, Runner, in_order
+from wordkin.pipeline.runtime.processes import process_map
+from wordkin.pipeline.runtime.runner import Map, Runner
 from wordkin.recipe import Reading
 from wordkin.text.files import formats
 from wordkin.text.files.diagnosis import diagnose
@@ -118,25 +115,10 @@ def _size(source: Source) -> int:
         return 2**16
 
 
-@contextmanager
-def _converting_map(runner: Runner, pages: Sequence[Source]) -> Iterator[Map]:
+def _converting_map(runner: Runner, pages: Sequence[Source]) -> AbstractContextManager[Map]:
     """The parsers hold the interpreter's lock, so threads would only take turns."""
-    size = sum(map(_size, pages))
-    processes = min(runner.workers, len(pages), size // _BYTES_PER_PROCESS)
-    if processes < 2 or runner.frugal or runner.shared_map is not runner.local_map:
-        yield runner.shared_map
-        return
-    # The timeout ends the processes of a build that was killed.
-    ignore_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
-    with loky.ProcessPoolExecutor(processes, timeout=60, initializer=ignore_interrupts) as pool:
-
-        def run(task: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-            return in_order((pool.submit(task, item) for item in items), 4 * processes)
-
-        try:
-            yield run
-        except loky.BrokenProcessPool as error:
-            raise InputError(
-                "A process that reads files was killed, perhaps for want of memory. "
-                "Try fewer --workers."
-            ) from error
+    processes = min(runner.workers, len(pages), sum(map(_size, pages)) // _BYTES_PER_PROCESS)
+    has_cluster = runner.shared_map is not runner.local_map
+    if processes < 2 or runner.frugal or has_cluster:
+        return nullcontext(runner.shared_map)
+    return process_map(processes)

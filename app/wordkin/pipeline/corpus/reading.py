@@ -141,10 +141,8 @@ class _Reader:
                     self._close(first, f"{source.name}#{number}", format)
                 first, number = unit, number + 1
                 tally.documents += 1
-            if keeper and unit.shown is None:
-                keeper.write(unit.text, "\n")
-            elif keeper and unit.shown:
-                keeper.write(unit.shown, " " if format == "conllu" else "\n\n")
+            if keeper:
+                keeper.add(unit, format)
             if counted:
                 yield line, tally.documents - 1
         if first:
@@ -155,4 +153,4 @@ class _Reader:
         if self._recipe.has_document_vectors:
             self._tally.document_ids.append(id)
         if self._keeper:
-            self._keeper.finish(id, first.title, guess_title=format == "text")
+            self._keeper.finish(id, first.title, format)

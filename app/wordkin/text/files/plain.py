@@ -69,7 +69,7 @@ def heading(text: str) -> str | None:
     """The first line, if it is short and unpunctuated, and stands apart from what follows."""
     first, _, rest = text.lstrip().partition("\n")
     first, second = first.strip().lstrip("# "), rest.partition("\n")[0].strip()
-    if len(first) > _LONGEST_TITLE or first.endswith((*".,;:!।。",)) or not rest.strip():
+    if len(first) > _LONGEST_TITLE or first[-1:] in ".,;:!।。" or not rest.strip():
         return None
     apart = not any(map(str.isalnum, second)) or len(second) > 2 * len(first) + 40
     return first if apart and any(map(str.isalnum, first)) else None

@@ -3,6 +3,7 @@
 import re
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from wordkin.text.files.pages.html import read_html
@@ -11,6 +12,7 @@ from wordkin.text.files.pages.page import Page, one_line, too_deep
 _DEEPEST = 100  # markdown-it drops what lies deeper, without a word
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ *[:=])(?s:.*?)\n\1[ \t]*$", re.M)
 _TITLE = re.compile(r"""^title *[:=] *(["']?)(.*)\1 *$""", re.M)
+_OPENING_TAG = re.compile(r"<(?!(?:br|hr|wbr|li|p)>)([\w-]+)>", re.I)
 _NOT_SHOWN = re.compile(
     r"(?<=\])\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"  # [text](target)
     r"|(?<=\])\[[^\[\]\n]{0,200}\]|\[\^[^\[\]\s]{1,50}\]"  # [text][label], and a footnote's mark
@@ -31,8 +33,18 @@ def read_markdown(markup: str) -> Page:
     tokens = parser.parse(markup, notes)
     if any(token.level >= _DEEPEST - 1 for token in tokens):
         raise too_deep()
+    for token in tokens:
+        _show_unclosed_tags(token)
     page = read_html(parser.renderer.render(tokens, parser.options, notes))
     return Page(title or page.title, page.text)
+
+
+def _show_unclosed_tags(block: Token) -> None:
+    """They are meant as text, as in List<String>, and a <script> would hide all that follows."""
+    for token in block.children or ():
+        tag = _OPENING_TAG.fullmatch(token.content) if token.type == "html_inline" else None
+        if tag and f"</{tag[1]}>" not in block.content:
+            token.type = "text"
 
 
 def blank_markup(markup: str) -> str:
