@@ -2,6 +2,7 @@ import pytest
 
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, READING
 from tests.serving import server
+from wordkin.errors import InputError, Unanswerable
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,13 @@ def test_batch(http):
     assert pairs == [(None, None, "sources"), ("b", "a", "texts")]
 
 
+def test_one_authors_texts_are_not_paired(http):
+    texts = [{"text": BEES, "author": "ada"}, {"text": BEES, "author": "ada"}]
+    assert http.post("/reuse/batch", json={"texts": texts}).json()["pairs"] == []
+    texts[1]["author"] = "bo"
+    assert http.post("/reuse/batch", json={"texts": texts}).json()["pairs_found"] == 1
+
+
 @pytest.mark.parametrize("path", ["/reuse", "/reuse/batch"])
 def test_the_published_examples_find_reuse(http, path):
     document = http.get("/openapi.json").json()
@@ -42,6 +50,9 @@ def test_the_published_examples_find_reuse(http, path):
         ("/reuse", {"text": "a", "sources": [], "ignore": "a" * 2001}, "limit_exceeded"),
         ("/reuse/batch", {"texts": ["a"] * 6}, "limit_exceeded"),
         ("/reuse/batch", {"texts": ["a"], "model": "absent"}, "unknown_model"),
+        ("/reuse", {"text": "a"}, InputError.code),
+        ("/reuse", {"text": "a", "archive": True}, Unanswerable.code),
+        ("/reuse/batch?archive=true", {"texts": ["a"]}, Unanswerable.code),
     ],
 )
 def test_refusals(http, path, body, code):

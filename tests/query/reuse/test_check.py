@@ -13,8 +13,8 @@ from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, CHESS, LIGHTHOUSE, READIN
 from wordkin.errors import InputError, LimitExceeded
 from wordkin.query.reuse import alignment, collection
 from wordkin.query.reuse import check as module
-from wordkin.query.reuse.candidates import CANDIDATES_PER_UNIT
 from wordkin.query.reuse.check import reuse, reuse_batch
+from wordkin.query.reuse.tuning import CANDIDATES_PER_UNIT
 
 COPIED = " ".join(LIGHTHOUSE[1:3])
 TO_CYRILLIC = str.maketrans("aceopxyAIT", "асеорхуАІТ")
@@ -110,7 +110,7 @@ def test_reordered_clauses_are_reworded(space):
     assert (passage.kind, found.verbatim) == ("reworded", 0)
 
 
-def test_substitutions_are_listed_with_their_offsets(space):
+def test_only_good_substitutions_are_listed_with_their_offsets(space):
     source = "Last spring our neighbour parked a rusty truck beside the orchard gate and poured "
     source += "coffee for twelve pickers while his dog slept under the ladders."
     swaps = {"truck": "lorry", "coffee": "tea", "dog": "cat", "twelve": "fifteen"}
@@ -122,10 +122,10 @@ def test_substitutions_are_listed_with_their_offsets(space):
     (passage,) = reuse(space, essay, [source]).passages
     listed = {one.source_word: one for one in passage.substitutions}
     assert {old: one.word for old, one in listed.items()} == {
-        old: new.translate(TO_CYRILLIC) for old, new in swaps.items()
+        old: new.translate(TO_CYRILLIC) for old, new in swaps.items() if old != "twelve"
     }
     assert all(cut(one, essay, source) == (one.word, old) for old, one in listed.items())
-    assert listed["twelve"].score == 0 < 0.5 < listed["truck"].score < 1
+    assert 0.5 < listed["truck"].score < 1
     assert (passage.kind, passage.words - passage.identical_words) == ("reworded", len(swaps))
 
 

@@ -2,7 +2,6 @@ import unicodedata
 
 import pytest
 
-from wordkin.text.words import disguises
 from wordkin.text.words.disguises import skeleton, spellings, without_invisibles
 
 
@@ -12,11 +11,14 @@ def test_places_point_into_the_original():
     assert visible == "ab 😀\nc" == "".join(text[place] for place in places)
 
 
-@pytest.mark.parametrize("script", disguises._LOOK_ALIKES)
-def test_each_look_alike_is_of_its_script_and_has_a_latin_twin(script):
-    for own, latin in zip(*disguises._LOOK_ALIKES[script], strict=True):
-        assert unicodedata.name(own).startswith(script.upper())
-        assert unicodedata.name(latin).startswith("LATIN")
+def test_a_foreign_letter_is_left_alone_or_becomes_a_latin_one():
+    foreign = [letter for letter in map(chr, range(0x370, 0x590)) if letter.isalpha()]
+    scripts = {
+        (unicodedata.name(letter).split()[0], unicodedata.name(skeleton(letter)[0]).split()[0])
+        for letter in foreign
+    }
+    changed = {(own, twin) for own, twin in scripts if own != twin}
+    assert changed == {("GREEK", "LATIN"), ("CYRILLIC", "LATIN"), ("ARMENIAN", "LATIN")}
 
 
 @pytest.mark.parametrize(

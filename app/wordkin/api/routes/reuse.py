@@ -1,11 +1,16 @@
 """Plagiarism checks: one text against its sources, and a whole class."""
 
-from fastapi import APIRouter, Request
+from collections.abc import Sequence
+from typing import Annotated, TypeAlias
+
+from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
 from wordkin.api.serving import Body, Call, ModelName, begin, example
+from wordkin.errors import InputError
 from wordkin.query.matching.text import Passage, named
-from wordkin.query.reuse.check import MAX_PAIRS, BatchReuse, Reuse, check_size, reuse, reuse_batch
+from wordkin.query.reuse.answers import AuthoredText, BatchReuse, Reuse
+from wordkin.query.reuse.check import MAX_PAIRS, check_size, reuse, reuse_batch
 
 router = APIRouter(tags=["plagiarism"])
 
@@ -18,14 +23,19 @@ _ESSAY = (
     "three colliers sank there in one winter."
 )
 _IGNORE = "Texts that anyone may repeat, such as the assignment."
+_ARCHIVE = "Check against the model's kept documents too. A text is not matched with its own id."
+
+Archive = Annotated[bool, Query(description=_ARCHIVE)]
+Authored: TypeAlias = str | AuthoredText
 
 
 class ReuseBody(Body):
     model_config = example({"text": _ESSAY, "sources": [{"id": "guidebook", "text": _READING}]})
 
-    text: Passage
-    sources: list[Passage]
+    text: Authored
+    sources: list[Authored] = Field(default=[], description="Required without `archive`.")
     ignore: list[Passage] | str = Field(default=[], description=_IGNORE)
+    archive: bool = Field(default=False, description=_ARCHIVE)
 
 
 class BatchReuseBody(Body):
@@ -36,14 +46,15 @@ class BatchReuseBody(Body):
         }
     )
 
-    texts: list[Passage] = Field(description="Checked against each other and the sources.")
-    sources: list[Passage] = Field(default=[], description="Readings, which are not checked.")
+    texts: list[Authored] = Field(description="Checked against each other and the sources.")
+    sources: list[Authored] = Field(default=[], description="Readings, which are not checked.")
     ignore: list[Passage] | str = Field(default=[], description=_IGNORE)
+    archive: bool = Field(default=False, description=_ARCHIVE)
     min_score: float = Field(default=0, ge=0, le=1, description="Leave out pairs that score less.")
     max_pairs: int = Field(default=MAX_PAIRS, ge=1, description="List at most this many pairs.")
 
 
-def _check_limits(call: Call, texts: list[Passage], ignore: list[Passage] | str) -> None:
+def _check_limits(call: Call, texts: Sequence[Passage], ignore: list[Passage] | str) -> None:
     """Here as well as in the check itself, so that a refusal does not wait for the pool."""
     everything = [*texts, *([ignore] if isinstance(ignore, str) else ignore)]
     call.check(items=everything, texts=everything)
@@ -51,15 +62,21 @@ def _check_limits(call: Call, texts: list[Passage], ignore: list[Passage] | str)
 
 
 @router.post("/reuse", summary="Find the passages that a text takes from its sources")
-async def post_reuse(request: Request, body: ReuseBody, model: ModelName = None) -> Reuse:
+async def post_reuse(
+    request: Request, body: ReuseBody, model: ModelName = None, archive: Archive = False
+) -> Reuse:
     call = await begin(request, model, body.model)
+    if not (archive or body.archive or "sources" in body.model_fields_set):
+        raise InputError("There is nothing to check against. Send sources, or archive=true.")
     _check_limits(call, [body.text, *body.sources], body.ignore)
-    return await call.heavy(reuse, body.text, body.sources, ignore=body.ignore)
+    return await call.heavy(
+        reuse, body.text, body.sources, ignore=body.ignore, archive=archive or body.archive
+    )
 
 
 @router.post("/reuse/batch", summary="Check texts against each other and against sources")
 async def post_reuse_batch(
-    request: Request, body: BatchReuseBody, model: ModelName = None
+    request: Request, body: BatchReuseBody, model: ModelName = None, archive: Archive = False
 ) -> BatchReuse:
     call = await begin(request, model, body.model)
     _check_limits(call, [*body.texts, *body.sources], body.ignore)
@@ -68,6 +85,7 @@ async def post_reuse_batch(
         body.texts,
         body.sources,
         ignore=body.ignore,
+        archive=archive or body.archive,
         min_score=body.min_score,
         max_pairs=body.max_pairs,
     )

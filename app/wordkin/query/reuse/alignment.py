@@ -2,7 +2,7 @@
 
 The writer is modelled as moving through the source: copying the next word, jumping to another,
 or adding one. A word taken earns its surprise, and jumps and additions cost. The best path's sum
-is the evidence for reuse, roughly a log-likelihood ratio against independent writing.
+is the sentence's evidence, in nats: roughly a log-likelihood ratio against independent writing.
 """
 
 from dataclasses import dataclass
@@ -14,24 +14,14 @@ import numpy as np
 from wordkin.arrays import Array, spans
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration, has_digit
-from wordkin.query.reuse.collection import LONGEST_UNIT, Collection
-from wordkin.query.reuse.surprise import Surprise
+from wordkin.query.reuse import tuning
+from wordkin.query.reuse.collection import Collection
+from wordkin.query.reuse.paths import NEVER, best_paths
+from wordkin.query.reuse.surprise import word_surprise
+from wordkin.query.reuse.tuning import LONGEST_UNIT, WINDOW
 
-WINDOW = 80
-
-# Costs, in nats.
-_ADDITION = 0.4
-_JUMP = 2.5
-_JUMP_PER_WORD = 0.2
-_FAR_JUMP = 5.0
-_SWAP = 3.0  # of a word for a like one
-_SWAP_IN_A_RUN = 1.5
-_CUT = 5.0  # for starting or stopping inside a sentence
-
-_LEAST_MATCH = 0.3
 _BLOCK = 128  # pairs
 _IN_CACHE = 4  # pairs whose vectors are gathered at a time
-_NEVER = np.float32(-1e4)
 
 
 class Alignments(NamedTuple):
@@ -50,6 +40,11 @@ class Alignments(NamedTuple):
         """How many words each row accounts for. Unlike evidence, it compares across sources."""
         return np.asarray(self.matches.sum(axis=1, dtype=np.float32))
 
+    @property
+    def follows_on(self) -> Array:
+        """For each word but the first: whether it and the one before are neighbours in both."""
+        return np.asarray((self.targets[:, :-1] >= 0) & (np.diff(self.targets) == 1))
+
     def where(self, rows: Array) -> "Alignments":
         return Alignments(*(column[rows] for column in self))
 
@@ -62,11 +57,10 @@ def joined(*parts: Alignments) -> Alignments:
 class Aligner:
     lexicon: Lexicon
     collection: Collection
-    surprise: Surprise
 
     def align(self, units: Array, source_units: Array, least_evidence: float) -> Alignments:
         """Each unit against the window around a source's unit; weaker pairs are left out."""
-        order = np.argsort(np.diff(self.collection.unit_bounds)[units], kind="stable")
+        order = np.argsort(self.collection.unit_lengths[units], kind="stable")
         none = np.empty(0, np.int64)
         table = np.empty((0, LONGEST_UNIT), np.int32)
         parts = [Alignments(none, none, none, none, none, table, table.astype(np.float16))]
@@ -76,9 +70,13 @@ class Aligner:
         return joined(*parts)
 
     @cached_property
+    def _surprise(self) -> Array:
+        return word_surprise(self.collection)
+
+    @cached_property
     def _vector_ids(self) -> Array:
-        """By form: the model's id if the word may stand for another, or else -1."""
-        digits = np.array([has_digit(word) for word in self.collection.words], bool)
+        """By word: the model's id if the word may stand for another, or else -1."""
+        digits = np.array([has_digit(word) for word in self.collection.spellings], bool)
         return np.where(digits, -1, self.collection.model_ids)
 
     def _align_block(self, units: Array, source_units: Array) -> Alignments:
@@ -86,18 +84,12 @@ class Aligner:
         firsts, stops = collection.unit_bounds[units], collection.unit_bounds[units + 1]
         own, own_valid = _grid(firsts, stops, int((stops - firsts).max()))
         sources = collection.text_of_unit[source_units]
-        middles = (
-            collection.unit_bounds[source_units] + collection.unit_bounds[source_units + 1]
-        ) // 2
-        ends = collection.text_bounds[sources + 1]
-        begins = np.maximum(
-            np.minimum(middles + WINDOW // 2, ends) - WINDOW, collection.text_bounds[sources]
-        )
+        begins, ends = _windows(collection, source_units)
         theirs, their_valid = _grid(begins, ends, WINDOW)
 
         matches = self._matches(own, theirs)
         matches *= own_valid[:, :, None] & their_valid[:, None, :]
-        columns, gains = _best_paths(*self._gains(own, theirs, matches))
+        columns, gains = best_paths(*self._gains(own, theirs, matches))
         gains[~own_valid] = 0
         evidence, start, stop = _best_parts(gains, collection.opens, firsts, stops)
 
@@ -110,8 +102,8 @@ class Aligner:
         return Alignments(units, sources, evidence, start, stop, targets, chosen)
 
     def _matches(self, own: Array, theirs: Array) -> Array:
-        """Pairs by words by window: 1 for the same form, less for a variant or a synonym."""
-        a, b = self.collection.forms[own], self.collection.forms[theirs]
+        """Pairs by words by window: 1 for the same word, less for another form or a synonym."""
+        a, b = self.collection.words[own], self.collection.words[theirs]
         matches = np.zeros((*a.shape, WINDOW), np.float32)
         if (vectors := self.lexicon.model.vectors) is not None:
             ids_a, ids_b = self._vector_ids[a], self._vector_ids[b]
@@ -119,9 +111,11 @@ class Aligner:
                 windows = vectors.unit[ids_b[pairs]].transpose(0, 2, 1)
                 np.matmul(vectors.unit[ids_a[pairs]], windows, out=matches[pairs])
             matches = calibration(self.lexicon)(matches)
-            matches *= (matches >= _LEAST_MATCH) & (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None]
-        stems = self.collection.stems
-        matches[stems[a][:, :, None] == stems[b][:, None, :]] = BEST_SUBSTITUTE
+            matches *= (
+                (matches >= tuning.LEAST_MATCH) & (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None]
+            )
+        lemmas = self.collection.lemmas
+        matches[lemmas[own][:, :, None] == lemmas[theirs][:, None, :]] = BEST_SUBSTITUTE
         matches[a[:, :, None] == b[:, None, :]] = 1
         return matches
 
@@ -130,17 +124,23 @@ class Aligner:
         pairs, words, columns = np.unravel_index(np.flatnonzero(matches > 0), matches.shape)
         match, a, b = matches[pairs, words, columns], own[pairs, words], theirs[pairs, columns]
         in_run = (words > 0) & (columns > 0) & (matches[pairs, words - 1, columns - 1] > 0)
-        alone, in_a_run, _ = self.surprise
-        nats = np.where(
-            in_run, np.minimum(in_a_run[a], in_a_run[b]), np.minimum(alone[a], alone[b])
-        )
-        gains = np.full((own.shape[1], WINDOW, len(own)), _NEVER)
-        earned = nats * match - (match < 1) * np.where(in_run, _SWAP_IN_A_RUN, _SWAP)
+        nats = np.minimum(self._surprise[a], self._surprise[b])
+        gains = np.full((own.shape[1], WINDOW, len(own)), NEVER)
+        earned = nats * match - (match < 1) * np.where(in_run, tuning.SWAP_IN_A_RUN, tuning.SWAP)
         # In a run, even a poor substitute is a better account of a word than an addition.
-        gains[words, columns, pairs] = np.where(in_run, earned.clip(-_ADDITION * 0.9), earned)
+        gains[words, columns, pairs] = np.where(in_run, earned.clip(-tuning.ADDITION * 0.9), earned)
         runs = np.zeros(gains.shape, bool)
         runs[words, columns, pairs] = in_run
         return gains, runs
+
+
+def _windows(collection: Collection, units: Array) -> tuple[Array, Array]:
+    """Where the window around each unit starts, and where its text stops."""
+    texts = collection.text_of_unit[units]
+    text_starts, text_stops = collection.text_bounds[texts], collection.text_bounds[texts + 1]
+    middles = (collection.unit_bounds[units] + collection.unit_bounds[units + 1]) // 2
+    starts = np.minimum(middles + WINDOW // 2, text_stops) - WINDOW
+    return np.maximum(starts, text_starts), text_stops
 
 
 def _grid(starts: Array, stops: Array, width: int) -> tuple[Array, Array]:
@@ -149,53 +149,10 @@ def _grid(starts: Array, stops: Array, width: int) -> tuple[Array, Array]:
     return np.minimum(positions, stops[:, None] - 1), positions < stops[:, None]
 
 
-_DISTANCES = np.abs(np.subtract.outer(np.arange(WINDOW), np.arange(WINDOW) - 1))
-_JUMP_COSTS = np.minimum(_JUMP + _JUMP_PER_WORD * _DISTANCES, _FAR_JUMP).astype(np.float32)
-
-
-def _best_paths(gains: Array, runs: Array) -> tuple[Array, Array]:
-    """Viterbi's algorithm, in which the state is the column last taken.
-
-    Gives, as pairs by words, the column that each word is taken from (or -1), and what the word
-    adds to the path.
-    """
-    length, _, count = gains.shape
-    best = np.empty((length + 1, WINDOW, count), np.float32)
-    best[0] = _JUMP - _FAR_JUMP
-    took = np.empty(gains.shape, bool)
-    for word in range(length):
-        arriving = _after_jump(best[word])
-        np.maximum(arriving[1:], best[word, :-1], out=arriving[1:], where=runs[word, 1:])
-        taking, adding = arriving + gains[word], best[word] - _ADDITION
-        took[word] = taking > adding
-        np.maximum(taking, adding, out=best[word + 1])
-
-    pairs, state = np.arange(count), best[-1].argmax(axis=0)
-    columns, added = np.empty((count, length), np.int64), np.empty((count, length), np.float32)
-    for word in reversed(range(length)):
-        costs = _JUMP_COSTS[:, state]
-        costs[state - 1, pairs] *= ~runs[word, state, pairs]
-        taken = took[word, state, pairs]
-        origin = np.where(taken, (best[word] - costs).argmax(axis=0), state)
-        columns[:, word] = np.where(taken, state, -1)
-        added[:, word] = best[word + 1, state, pairs] - best[word, origin, pairs]
-        state = origin
-    return columns, added
-
-
-def _after_jump(best: Array) -> Array:
-    """For each column, the best score on arriving there: max of `best - _JUMP_COSTS`."""
-    slope = np.arange(WINDOW, dtype=np.float32)[:, None] * np.float32(_JUMP_PER_WORD)
-    forward = np.maximum.accumulate(best + slope) - slope
-    near = np.maximum.accumulate((best - slope)[::-1])[::-1] + slope - _JUMP_PER_WORD
-    np.maximum(near[1:], forward[:-1], out=near[1:])
-    return np.asarray(np.maximum(near - _JUMP, best.max(axis=0) - _FAR_JUMP))
-
-
 def _best_parts(gains: Array, opens: Array, firsts: Array, stops: Array) -> tuple[Array, ...]:
     """The evidence, start and stop of the best run of words in each unit."""
     edges, valid = _grid(firsts, stops + 1, gains.shape[1] + 1)
-    cuts = np.where(valid, np.where(opens[edges], 0, _CUT), np.inf)
+    cuts = np.where(valid, np.where(opens[edges], 0, tuning.CUT), np.inf)
     sums = np.pad(gains.cumsum(axis=1), ((0, 0), (1, 0)))
     totals = sums - cuts - np.minimum.accumulate(sums + cuts, axis=1)
     stop = totals.argmax(axis=1)

@@ -1,32 +1,27 @@
-"""All the texts of a request, read once and set end to end as arrays."""
+"""All the texts of a check, read once and set end to end as arrays."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
+from wordkin.query.core.forms import form_groups
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.text.words.disguises import skeleton, spellings, without_invisibles
+from wordkin.query.reuse.mending import Mender, Span
+from wordkin.query.reuse.tuning import LONGEST_UNIT, SHORTEST_UNIT
+from wordkin.text.words.disguises import spellings, undisguised
+from wordkin.text.words.fingerprints import digest
 from wordkin.text.words.language import Language
+from wordkin.text.words.plain_words import WORD, normalized, word_key
 
 MOST_WORDS = 6_000_000
-SHORTEST_UNIT, LONGEST_UNIT = 6, 48
-_STEM_LETTERS = 5
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
-# Cruder than a model's tokenizer on purpose: "object-oriented" must meet "object oriented"
-# whatever the model's settings, and scripts without spaces are matched letter by letter.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_RUN = rf"[\p{{L}}\p{{N}}--[{_UNSPACED}]][\p{{L}}\p{{N}}\p{{M}}--[{_UNSPACED}]]*+"
-_WORD = regex.compile(
-    rf"({_RUN}(?:(?:['’ʼ]|[.,](?<=\d.)(?=\d)){_RUN})*+|[{_UNSPACED}]\p{{M}}*+)", regex.V1
-)
 _LINE_END = regex.compile(r"\r\n|[\r\v\f\x85\u2028]")
 _LONE_NEWLINE = regex.compile(r"(?<!\n[^\S\n]{0,80})\n(?![^\S\n]{0,80}\n)")
 _EMPTY_LINE = regex.compile(r"\n[^\S\n]{1,80}(?=\n)")
@@ -35,10 +30,10 @@ _SURROGATE = regex.compile(r"[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Collection:
-    """A position is a word's place among all the texts' words.
+    """A position is a place in the sequence of all the texts' words.
 
-    A form is a word up to case and disguise. A unit is what is aligned at a time: a sentence,
-    a few short ones, or a part of a long one.
+    A word has one number, whatever its letter case or disguise. A unit is what is aligned at a
+    time: a sentence, a few short ones, or a part of a long one.
     """
 
     texts: Sequence[str]
@@ -47,26 +42,30 @@ class Collection:
     opens: Array  # by position, and for the end: whether a sentence opens there
     starts: Array  # by position, in code points into its text
     ends: Array
-    forms: Array  # by position
-    words: list[str]  # by form: its spelling in the model, or else its skeleton
-    model_ids: Array  # by form; -1 where the model lacks it
-    stems: Array  # by form
+    words: Array  # by position
+    lemmas: Array  # by position: a number that the forms of one word share
+    spellings: list[str]  # by word
+    model_ids: Array  # by word; -1 where the model lacks it
+    is_function_word: Array  # by word
 
     @cached_property
     def text_of_unit(self) -> Array:
         return np.searchsorted(self.text_bounds, self.unit_bounds[:-1], "right") - 1
 
     @cached_property
+    def unit_lengths(self) -> Array:
+        return np.diff(self.unit_bounds)
+
+    @cached_property
     def unit_of_position(self) -> Array:
-        sizes = np.diff(self.unit_bounds)
-        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        return np.repeat(np.arange(len(self.unit_lengths), dtype=np.int32), self.unit_lengths)
 
     @cached_property
     def repeats(self) -> Array:
         """By unit: whether its text has had the same words as a unit before."""
         firsts = self.unit_bounds[:-1]
-        places = np.arange(len(self.forms)) - firsts[self.unit_of_position]
-        digests = np.add.reduceat(digest(self.forms, places), firsts)
+        places = np.arange(len(self.words)) - firsts[self.unit_of_position]
+        digests = np.add.reduceat(digest(self.words, places), firsts)
         repeats = np.ones(len(firsts), bool)
         repeats[np.unique(digest(digests, self.text_of_unit), return_index=True)[1]] = False
         return repeats
@@ -78,40 +77,45 @@ class Collection:
         return np.arange(*np.searchsorted(self.text_of_unit, [texts.start, texts.stop]))
 
 
-def digest(*columns: Array) -> Array:
-    """A 64-bit hash of each row of whole numbers, which depends on their order."""
-    mixed: Array = np.ones(len(columns[0]), np.uint64)
-    for column in columns:
-        mixed = (mixed * _MIX + column.astype(np.uint64)) * _MIX
-        mixed ^= mixed >> np.uint64(29)
-    return mixed
+class _Piece(NamedTuple):
+    """A text, or an excerpt of one, with a row for each word."""
+
+    opens: Array
+    starts: Array
+    ends: Array
+    words: Array
 
 
-def read_collection(lexicon: Lexicon, texts: Sequence[str]) -> Collection:
-    _check_length(sum(len(text.split()) for text in texts))  # roughly, to refuse at once
-    forms = _Forms(lexicon)
-    text_bounds, unit_bounds = [0], list[int]()
-    columns: list[tuple[Array, Array, Array, Array]] = []
-    for text in texts or [""]:
-        words, starts, ends, sentences = _read(text, lexicon.language)
-        unit_bounds += [text_bounds[-1] + first for first in _unit_starts(sentences, len(words))]
-        text_bounds.append(text_bounds[-1] + len(words))
-        _check_length(text_bounds[-1])
-        opens = np.zeros(len(words), bool)
-        opens[sentences] = True
-        columns.append((opens, starts, ends, np.array([forms[word] for word in words], np.int32)))
-    opens, starts, ends, all_forms = map(np.concatenate, zip(*columns, strict=True))
+def read_collection(
+    lexicon: Lexicon, texts: Sequence[str], excerpts: Mapping[int, list[Span]] | None = None
+) -> Collection:
+    """Of a text whose number is in `excerpts`, only those spans of characters are read."""
+    spans = [(excerpts or {}).get(number, [(0, len(text))]) for number, text in enumerate(texts)]
+    to_read = [text[slice(*span)] for text, own in zip(texts, spans, strict=True) for span in own]
+    _check_length(sum(len(text.split()) for text in to_read))  # roughly, to refuse at once
+    mender, numbering = Mender(to_read), _Numbering(lexicon)
+    text_bounds, unit_bounds, length = [0], list[int](), 0
+    pieces = [_read("", 0, mender, numbering, lexicon.language)]  # so that there is always one
+    for text, own in zip(texts, spans, strict=True):
+        for start, stop in own:
+            pieces.append(_read(text[start:stop], start, mender, numbering, lexicon.language))
+            unit_bounds += [length + first for first in _unit_starts(pieces[-1].opens)]
+            _check_length(length := length + len(pieces[-1].words))
+        text_bounds.append(length)
+    whole = _Piece(*map(np.concatenate, zip(*pieces, strict=True)))
+    model_ids = np.array(numbering.model_ids, np.int64)
     return Collection(
         texts,
         np.array(text_bounds),
-        np.array([*unit_bounds, text_bounds[-1]]),
-        np.append(opens, True),
-        starts,
-        ends,
-        all_forms,
-        forms.words,
-        np.array(forms.model_ids, np.int64),
-        np.array(forms.stems, np.int32),
+        np.array([*unit_bounds, length]),
+        np.append(whole.opens, True),
+        whole.starts,
+        whole.ends,
+        whole.words,
+        _lemmas(lexicon, numbering.spellings, model_ids)[whole.words],
+        numbering.spellings,
+        model_ids,
+        np.array(list(map(lexicon.language.is_function_word, numbering.spellings)), bool),
     )
 
 
@@ -123,19 +127,21 @@ def _check_length(words: int) -> None:
         )
 
 
-def _read(text: str, language: Language) -> tuple[list[str], Array, Array, list[int]]:
-    """A text's words, their offsets, and which of them open a sentence."""
-    visible, places = without_invisibles(text)
-    pieces = _WORD.split(visible)
-    edges = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+def _read(
+    text: str, offset: int, mender: Mender, numbering: "_Numbering", language: Language
+) -> _Piece:
+    visible, places = mender.mend(text)
+    gaps_and_words = WORD.split(visible, concurrent=False)
+    edges = np.cumsum(np.fromiter(map(len, gaps_and_words), np.int64, len(gaps_and_words)))
     starts, ends = edges[:-1:2], edges[1::2]
-    sentence_ends = np.cumsum([0, *map(len, language.sentences(_unwrapped(visible)))])
-    sentences = np.unique(np.searchsorted(starts, sentence_ends))
-    return (
-        pieces[1::2],
-        places[starts].astype(np.int32),
-        (places[ends - 1] + 1).astype(np.int32),
-        sentences[sentences < len(starts)].tolist(),
+    sentence_starts = np.cumsum([0, *map(len, language.sentences(_unwrapped(visible)))])
+    opens = np.zeros(len(starts) + 1, bool)
+    opens[np.searchsorted(starts, sentence_starts)] = True
+    return _Piece(
+        opens[:-1],
+        (places[starts] + offset).astype(np.int32),
+        (places[ends - 1] + offset + 1).astype(np.int32),
+        np.fromiter(map(numbering.__getitem__, gaps_and_words[1::2]), np.int32, len(starts)),
     )
 
 
@@ -146,11 +152,10 @@ def _unwrapped(text: str) -> str:
     return str(_LONE_NEWLINE.sub(" ", text))
 
 
-def _unit_starts(sentences: list[int], length: int) -> list[int]:
-    if not length:
-        return []
-    joined = [0]
-    for first in sentences:
+def _unit_starts(opens: Array) -> list[int]:
+    """Short sentences are joined, and long ones are cut into equal parts."""
+    length, joined = len(opens), [0]
+    for first in np.flatnonzero(opens).tolist():
         if min(first - joined[-1], length - first) >= SHORTEST_UNIT:
             joined.append(first)
     starts = []
@@ -160,30 +165,32 @@ def _unit_starts(sentences: list[int], length: int) -> list[int]:
     return starts
 
 
-class _Forms(dict[str, int]):
-    """From a word as written to its form, which is worked out on first sight."""
+def _lemmas(lexicon: Lexicon, words: list[str], model_ids: Array) -> Array:
+    commonest_first = np.argsort(model_ids.astype(np.uint64), kind="stable")  # -1 goes last
+    lemmas = np.empty(len(words), np.int32)
+    lemmas[commonest_first] = form_groups(lexicon, [words[n] for n in commonest_first.tolist()])
+    return lemmas
+
+
+class _Numbering(dict[str, int]):
+    """From a word as it is written to its number, which is given on first sight."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._by_skeleton: dict[str, int] = {}
-        self._by_stem: dict[str, int] = {}
-        self.words: list[str] = []
+        self._by_key: dict[str, int] = {}
+        self.spellings: list[str] = []
         self.model_ids: list[int] = []
-        self.stems: list[int] = []
 
     def __missing__(self, written: str) -> int:
-        word = unicodedata.normalize("NFKC", written).replace("’", "'").replace("ʼ", "'")
-        key = skeleton(word)
-        form = self[written] = self._by_skeleton.setdefault(key, len(self.words))
-        if form == len(self.words):
-            stem = key[:_STEM_LETTERS] if key.replace("'", "").isalpha() else key
-            self.stems.append(self._by_stem.setdefault(stem, len(self._by_stem)))
-            self.words.append(key)
+        number = self[written] = self._by_key.setdefault(word_key(written), len(self.spellings))
+        word = normalized(written)
+        if number == len(self.spellings):
+            self.spellings.append(undisguised(word).lower())
             self.model_ids.append(-1)
-        ids = self._lexicon.ids
-        known = [ids[s] for s in (*spellings(word), *map(str.lower, spellings(word))) if s in ids]
+        ids, guises = self._lexicon.ids, spellings(word)
+        known = [ids[guise] for guise in (*guises, *map(str.lower, guises)) if guise in ids]
         # Ids fall with frequency, and a disguise is rarer than the word that it imitates.
-        if known and not 0 <= self.model_ids[form] <= min(known):
-            self.model_ids[form] = min(known)
-            self.words[form] = self._lexicon.entries[min(known)]
-        return form
+        if known and not 0 <= self.model_ids[number] <= min(known):
+            self.model_ids[number] = min(known)
+            self.spellings[number] = self._lexicon.entries[min(known)]
+        return number

@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.collection import Collection, digest
+from wordkin.query.reuse.collection import Collection
+from wordkin.text.words.fingerprints import digest
 
 _QUOTE = 6  # words in a row; a shorter entry must be there whole
 
 
 def set_aside(collection: Collection, texts: range, ignore: range) -> tuple[Collection, Array]:
-    """The collection with its units cut at the edges of quotations, and which words are quoted."""
-    ignored = np.zeros(len(collection.forms), bool)
+    """The collection with its units cut at the edges of ignored words, and which those are."""
+    ignored = np.zeros(len(collection.words), bool)
     own = collection.positions(texts)
-    entries = [collection.forms[collection.positions(range(entry, entry + 1))] for entry in ignore]
+    entries = [collection.words[collection.positions(range(entry, entry + 1))] for entry in ignore]
     for length in {min(len(entry), _QUOTE) for entry in entries} - {0}:
         wanted = [_runs(entry, length) for entry in entries if min(len(entry), _QUOTE) == length]
-        quoted = np.isin(_runs(collection.forms[own], length), np.concatenate(wanted))
+        quoted = np.isin(_runs(collection.words[own], length), np.concatenate(wanted))
         starts = own.start + np.flatnonzero(quoted)
         text_ends = collection.text_bounds[np.searchsorted(collection.text_bounds, starts, "right")]
         ignored[starts[starts + length <= text_ends, None] + np.arange(length)] = True
@@ -29,6 +30,6 @@ def set_aside(collection: Collection, texts: range, ignore: range) -> tuple[Coll
     ), ignored
 
 
-def _runs(forms: Array, length: int) -> Array:
-    count = max(len(forms) - length + 1, 0)
-    return digest(*(forms[shift : shift + count] for shift in range(length)))
+def _runs(words: Array, length: int) -> Array:
+    count = max(len(words) - length + 1, 0)
+    return digest(*(words[shift : shift + count] for shift in range(length)))

@@ -1,98 +1,72 @@
 """A stretch as callers see it: offsets into the texts as sent, and the evidence."""
 
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 import regex
-from pydantic import BaseModel, Field
 
-from wordkin.arrays import Array
+from wordkin.query.reuse.answers import ReusedPassage, SourceList, Substitution
+from wordkin.query.reuse.citations import Citation
 from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.stretches import Stretch
+from wordkin.query.reuse.mending import Span
+from wordkin.query.reuse.stretches import Stretch, sentence_reach
+from wordkin.query.reuse.tuning import SHOWN_MATCH
 
 _OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
 _CLOSING = regex.compile(r"""(\p{Cf}{0,9}[\p{STerm}\p{Pe}\p{Pf}"']){0,6}""")
-_LONGEST_REPLACEMENT = 2  # words
 
 
-class Substitution(BaseModel):
-    """A word that stands where the source has another: a synonym, a variant or any word."""
+class SourceName(NamedTuple):
+    """A text as the caller knows it."""
 
-    word: str
-    start: int
-    end: int
-    source_word: str
-    source_start: int
-    source_end: int
-    score: float = Field(description="How alike the words are: 0 if only their place links them.")
-
-
-class ReusedPassage(BaseModel):
-    """Offsets count code points in the texts as sent, and an end is exclusive."""
-
-    kind: Literal["verbatim", "reworded"] = Field(
-        description="verbatim: the same words in the same order, whatever the case, punctuation, "
-        "spacing, invisible characters and look-alike letters."
-    )
-    score: float = Field(description="How closely it follows the source; 1 if verbatim.")
-    start: int
-    end: int
-    text: str
-    source: int = Field(description="The source's index in its list.")
-    source_id: str | int | None
-    source_start: int
-    source_end: int
-    source_text: str
-    words: int
-    identical_words: int = Field(description="How many of the words are the source's own.")
-    substitutions: list[Substitution]
+    source_in: SourceList
+    place: int
+    id: str | int | None
 
 
 def describe_stretch(
-    collection: Collection, text: int, stretch: Stretch, source: int, source_id: str | int | None
+    collection: Collection, text: int, stretch: Stretch, name: SourceName, citation: Citation | None
 ) -> ReusedPassage:
-    """`text` is a number on the collection; `source` and `source_id` are the caller's names."""
     own, theirs = collection.texts[text], collection.texts[stretch.source]
-    start, end = int(collection.starts[stretch.start]), int(collection.ends[stretch.stop - 1])
-    source_start = int(collection.starts[stretch.source_start])
-    source_end = int(collection.ends[stretch.source_stop - 1])
+    start, end = _characters(collection, stretch.start, stretch.stop)
+    source_start, source_end = _characters(collection, *_origin(collection, stretch))
     # Quotation marks and a full stop belong to a passage where both sides have them.
     start, source_start = min(
         zip(_opening(own, start), _opening(theirs, source_start), strict=False)
     )
     end, source_end = max(zip(_closing(own, end), _closing(theirs, source_end), strict=False))
-
-    words = identical = stretch.stop - stretch.start
-    score, substitutions = 1.0, []
-    if not stretch.verbatim:
-        positions, targets, matches = _links(collection, stretch)
-        swapped = matches < 1
-        identical, score = int((~swapped).sum()), float(matches.sum()) / words
-        a, b = positions[swapped], targets[swapped]
-        columns = (
-            collection.starts[a],
-            collection.ends[a],
-            collection.starts[b],
-            collection.ends[b],
-            matches[swapped],
-        )
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        substitutions = [_substitution(own, theirs, *row) for row in rows]
     return ReusedPassage(
         kind="verbatim" if stretch.verbatim else "reworded",
-        score=round(score, 4),
+        citation=citation,
+        score=round(float(stretch.matches.mean()), 4),
         start=start,
         end=end,
         text=own[start:end],
-        source=source,
-        source_id=source_id,
+        source=name.place,
+        source_id=name.id,
+        source_in=name.source_in,
         source_start=source_start,
         source_end=source_end,
         source_text=theirs[source_start:source_end],
-        words=words,
-        identical_words=identical,
-        substitutions=substitutions,
+        words=stretch.stop - stretch.start,
+        identical_words=int((stretch.matches == 1).sum()),
+        substitutions=[] if stretch.verbatim else _substitutions(collection, own, stretch),
     )
+
+
+def _origin(collection: Collection, stretch: Stretch) -> Span:
+    """Its positions in the source. Whole sentences are set beside whole sentences."""
+    targets = stretch.targets[stretch.targets >= 0]
+    start, stop = int(targets.min()), int(targets.max()) + 1
+    if stretch.verbatim:
+        return start, stop
+    opens = collection.opens
+    back, onward = sentence_reach(opens, start, stop)
+    return start - back * bool(opens[stretch.start]), stop + onward * bool(opens[stretch.stop])
+
+
+def _characters(collection: Collection, start: int, stop: int) -> Span:
+    return collection.starts.item(start), collection.ends.item(stop - 1)
 
 
 def _opening(text: str, start: int) -> list[int]:
@@ -105,29 +79,25 @@ def _closing(text: str, end: int) -> list[int]:
     return [end, *_CLOSING.match(text, end).ends(1)]
 
 
-def _links(collection: Collection, stretch: Stretch) -> tuple[Array, Array, Array]:
-    """The aligned words, and those that replace a word one for one between two that are."""
-    positions, targets, matches = map(np.concatenate, zip(*stretch.links, strict=True))
-    steps = np.diff(positions)
-    steps[(steps != np.diff(targets)) | (steps > _LONGEST_REPLACEMENT + 1)] = 0
-    parts = [(positions, targets, matches.astype(float))]
-    for step in range(1, _LONGEST_REPLACEMENT + 1):
-        a, b = positions[:-1][steps > step] + step, targets[:-1][steps > step] + step
-        parts.append((a, b, (collection.forms[a] == collection.forms[b]).astype(float)))
-    positions, targets, matches = map(np.concatenate, zip(*parts, strict=True))
-    order = np.argsort(positions)
-    return positions[order], targets[order], matches[order]
-
-
-def _substitution(
-    own: str, theirs: str, start: int, end: int, source_start: int, source_end: int, match: float
-) -> Substitution:
-    return Substitution(
-        word=own[start:end],
-        start=start,
-        end=end,
-        source_word=theirs[source_start:source_end],
-        source_start=source_start,
-        source_end=source_end,
-        score=round(match, 2),
-    )
+def _substitutions(collection: Collection, own: str, stretch: Stretch) -> list[Substitution]:
+    """Those that a reader would accept: forms of one word, and close content words."""
+    theirs, shown = collection.texts[stretch.source], []
+    for word in np.flatnonzero((stretch.matches >= SHOWN_MATCH) & (stretch.matches < 1)).tolist():
+        at, target = stretch.start + word, stretch.targets.item(word)
+        has_function_word = collection.is_function_word[collection.words[[at, target]]].any()
+        if has_function_word and collection.lemmas[at] != collection.lemmas[target]:
+            continue
+        start, end = _characters(collection, at, at + 1)
+        source_start, source_end = _characters(collection, target, target + 1)
+        shown.append(
+            Substitution(
+                word=own[start:end],
+                start=start,
+                end=end,
+                source_word=theirs[source_start:source_end],
+                source_start=source_start,
+                source_end=source_end,
+                score=round(stretch.matches.item(word), 2),
+            )
+        )
+    return shown

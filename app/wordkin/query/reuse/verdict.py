@@ -1,101 +1,134 @@
 """Which alignments are reuse, and which are what writers on one topic share by chance.
 
-One like sentence proves little: a definition comes out much the same whoever writes it. So a
-sentence needs strong evidence of its own, or fair evidence with more from the same source nearby.
+One like sentence proves little: a definition comes out much the same whoever writes it. So like
+sentences that stand together form a chain, which is judged mainly by the word trigrams that it
+shares with the source (after Lyon, Malcolm and Dickerson, 2001). A close copy needs no chain.
+Around what is so proven, a sentence is marked only if it has evidence of its own.
 """
 
 import numpy as np
-from scipy import sparse
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.alignment import Aligner, Alignments, joined
-from wordkin.query.reuse.candidates import find_candidates
+from wordkin.query.reuse import tuning
+from wordkin.query.reuse.alignment import Alignments
 from wordkin.query.reuse.collection import Collection
+from wordkin.query.reuse.groups import group_max, group_sum, ranks
+from wordkin.query.reuse.surprise import trigram_weights
+from wordkin.text.words.fingerprints import digest
 
-# Evidence, in nats.
-_WEAK = 3.0  # enough amid sentences that are freely reworded
-_FAIR = 12.0  # under a tenth of independent sentences on the source's topic reach this
-_CONVINCING = 26.0  # what nearby sentences need in all, each counting its excess over _FAIR
-_FROM_COPIES = 18.0  # the most of that which copies give to a loose match
-
-_PLAIN_COPY = 12  # so many words in a row are reuse, however common each of them is
-_NEARBY = 3  # units
-# Shares of a sentence's words that are the source's.
-_CLOSE = 0.75
-_COPY = 0.95
+_FEWEST_TRIGRAMS = tuning.CLOSE_COPY_WORDS / 2  # of a close copy; a formula's count for nothing
 
 
-def search(
-    aligner: Aligner,
-    index: sparse.csr_array,
-    units: Array,
-    sources: range,
-    known: Alignments | None,
-) -> Alignments:
-    """How `units` align with `sources`, but for what the `known` alignments already explain."""
-    collection = aligner.collection
-    explained = np.zeros(len(collection.text_of_unit))
-    if known:
-        np.maximum.at(explained, known.units, known.taken / _CLOSE)
-    units = units[explained[units] < np.diff(collection.unit_bounds)[units]]
-    found = aligner.align(*find_candidates(collection, index, units, sources), _WEAK)
-    more, source_units = _beside(collection, found.where(found.evidence >= _FAIR))
-    wanted = np.isin(more, units)
-    found = joined(found, aligner.align(more[wanted], source_units[wanted], _WEAK))
-    return found.where(found.taken > explained[found.units])
+class Judge:
+    def __init__(self, collection: Collection, ignored: Array, cited: Array) -> None:
+        """`cited` is, by position, whether the word is in a quotation or a reference list."""
+        self._collection, self._weights = collection, trigram_weights(collection)
+        self._runs = _run_hashes(collection, ignored, self._weights)
+        self._cited_before = np.append(0, np.cumsum(cited, dtype=np.int32))
+
+    def convincing(self, found: Alignments, doubt: float = 0) -> Array:
+        """Which rows are reuse. A chain needs `doubt` more points than it otherwise would."""
+        places, trigrams = self._places(found), self._trigrams(found)
+        is_copy = self._is_close_copy(found, trigrams, doubt)
+        proven = places[is_copy | _in_strong_chain(found, places, trigrams, doubt)]
+        is_fair = found.evidence >= tuning.FAIR_EVIDENCE
+        sure = is_copy | is_fair & _near(places, proven, -tuning.CHAIN_GAP, tuning.CHAIN_GAP)
+        return np.asarray(sure | self._amid_free_rewording(found, places, sure))
+
+    def _places(self, found: Alignments) -> Array:
+        """Each row's unit as a number, near only to those of the same text and source.
+
+        A quotation is kept apart too: it is no reason to doubt the sentences around it.
+        """
+        cited = self._cited_before[found.stops] - self._cited_before[found.starts]
+        is_cited = 2 * cited > found.stops - found.starts
+        spacing = self._collection.text_of_unit[found.units] * (tuning.CHAIN_GAP + 1)
+        return np.asarray((2 * found.sources + is_cited) << 32 | found.units + spacing)
+
+    def _is_close_copy(self, found: Alignments, trigrams: Array, doubt: float) -> Array:
+        """Whether a row is mostly the source's own words, and long or else the whole text."""
+        same, lengths = (found.matches == 1).sum(axis=1), found.stops - found.starts
+        is_close = same >= tuning.CLOSE_COPY_SHARE * lengths
+        is_long = (same >= tuning.CLOSE_COPY_WORDS + doubt) & (trigrams >= _FEWEST_TRIGRAMS)
+        is_long |= (same >= tuning.FEWEST_WORDS) & self._in_long_run(found, is_close)
+        texts = self._collection.text_of_unit[found.units]
+        text_lengths = np.diff(self._collection.text_bounds)[texts]
+        is_whole = same >= np.maximum(tuning.CLOSE_COPY_SHARE * text_lengths, tuning.FEWEST_WORDS)
+        return np.asarray(is_close & is_long | is_whole)
+
+    def _in_long_run(self, found: Alignments, asked: Array) -> Array:
+        """Whether a long exact copy starts or ends in each row. It may run over two sentences."""
+        collection, length = self._collection, tuning.CLOSE_COPY_WORDS
+        rows, words = np.nonzero((found.matches == 1) & asked[:, None])
+        own, theirs = collection.unit_bounds[found.units[rows]] + words, found.targets[rows, words]
+        in_run = np.zeros(len(found.units), bool)
+        for back in (0, length - 1):
+            a, b = self._runs[(own - back).clip(0)], self._runs[(theirs - back).clip(0)]
+            in_run[rows[(a == b) & (a != 0) & (np.minimum(own, theirs) >= back)]] = True
+        return in_run
+
+    def _trigrams(self, found: Alignments) -> Array:
+        """The weight of the trigrams that each row shares, with forms and good synonyms."""
+        good = found.matches >= tuning.GOOD_MATCH
+        pairs = found.follows_on & good[:, :-1] & good[:, 1:]
+        rows, words = np.nonzero(pairs[:, :-1] & pairs[:, 1:])
+        own = self._collection.unit_bounds[found.units[rows]] + words + 2
+        weights = np.minimum(self._weights[own], self._weights[found.targets[rows, words + 2]])
+        return np.bincount(rows, weights, len(found.units))
+
+    def _amid_free_rewording(self, found: Alignments, places: Array, sure: Array) -> Array:
+        """A writer who rewords freely leaves only a weak trace in some sentences.
+
+        One who copies leaves a clear one, so a copy says nothing of the sentence beside it.
+        """
+        kept = group_max(places, found.taken / self._collection.unit_lengths[found.units])
+        free = places[sure & (kept < tuning.CLOSE_COPY_SHARE)]
+        is_best = found.evidence >= group_max(places, found.evidence)
+        gap = tuning.CHAIN_GAP
+        between = _near(places, places[sure], -gap, -1) & _near(places, places[sure], 1, gap)
+        beside = _near(places, free, -1, 1)
+        return np.asarray(is_best & (beside | between & _near(places, free, -gap, gap)))
 
 
-def _beside(collection: Collection, fair: Alignments) -> tuple[Array, Array]:
-    """A sentence rewritten past finding may still come from just before or after the last one."""
-    source_units = collection.unit_of_position[fair.targets.max(axis=1)].astype(np.int64)
-    text_of = np.append(collection.text_of_unit, -1)  # so that neither end has a neighbour
-    pairs = []
-    for step in (-1, 1):
-        units, onward = fair.units + step, source_units + step
-        onward = np.where(text_of[onward] == fair.sources, onward, source_units)
-        unsettled = ~np.isin(fair.sources << 32 | units, fair.sources << 32 | fair.units)
-        pairs.append(
-            np.stack([units, onward])[:, unsettled & (text_of[units] == text_of[fair.units])]
-        )
-    units, onward = np.unique(np.concatenate(pairs, axis=1), axis=1)
-    return units, onward
+def _run_hashes(collection: Collection, ignored: Array, weights: Array) -> Array:
+    """By position, a hash of the long run of words that starts there; 0 if it proves nothing."""
+    length, size = tuning.CLOSE_COPY_WORDS, len(collection.words)
+
+    def shifts(values: Array, first: int = 0) -> list[Array]:
+        padded = np.pad(values, (0, length))
+        return [padded[shift : shift + size] for shift in range(first, length)]
+
+    texts = shifts(collection.text_of_unit[collection.unit_of_position] + 1)
+    counts = (texts[0] == texts[-1]) & (sum(shifts(weights, 2)) >= _FEWEST_TRIGRAMS)
+    return np.where(counts & (sum(shifts(ignored)) == 0), digest(*shifts(collection.words)), 0)
 
 
-def convincing(collection: Collection, found: Alignments, doubt: float = 0) -> Array:
-    """Which rows are reuse. `doubt` is added to the evidence that it takes."""
-    # Places on one line, so spaced that only units of one text with one source are ever near.
-    spaced = found.units + collection.text_of_unit[found.units] * (_NEARBY + 1)
-    places, place_of_row = np.unique(found.sources << 32 | spaced, return_inverse=True)
+def _in_strong_chain(found: Alignments, places: Array, trigrams: Array, doubt: float) -> Array:
+    """A chain's links are the sentences that earn more points than chance gives."""
+    points = trigrams + found.evidence / tuning.NATS_PER_POINT
+    links = np.flatnonzero(points > tuning.CHANCE_POINTS * (found.stops - found.starts))
+    # A unit may be aligned with two places in a source. Only the better one counts.
+    links = links[np.argsort(-points[links], kind="stable")]
+    links = links[ranks(places[links]) == 0]
+    chains = _chains(places[links])
+    words = group_max(chains, found.stops[links]) + group_max(chains, -found.starts[links])
+    excess = group_sum(chains, points[links]) - tuning.CHANCE_POINTS * words
+    is_strong = np.zeros(len(places), bool)
+    is_strong[links] = excess >= tuning.CHAIN_POINTS + doubt
+    return is_strong
 
-    def highest(row_values: Array) -> Array:
-        values = np.zeros(len(places))
-        np.maximum.at(values, place_of_row, row_values)
-        return values
 
-    def total(values: Array, first: int, last: int) -> Array:
-        """For each place, the sum over those from `first` to `last` units after it."""
-        sums = np.append(0, np.cumsum(values))
-        start, stop = np.searchsorted(places, [places + first, places + last + 1])
-        return np.asarray(sums[stop] - sums[start])
+def _near(places: Array, others: Array, first: int, last: int) -> Array:
+    """Whether one of `others` lies from `first` to `last` units after each place."""
+    others = np.sort(others)
+    start, stop = np.searchsorted(others, [places + first, places + last + 1])
+    return np.asarray(stop > start)
 
-    taken, lengths = found.taken, found.stops - found.starts
-    plain_copy = (taken == lengths) & (lengths >= _PLAIN_COPY)
-    # A text of one sentence can have no support from others, so it is enough that it is close.
-    text_lengths = np.diff(collection.text_bounds)[collection.text_of_unit[found.units]]
-    plain_copy |= (taken >= _CLOSE * text_lengths) & (found.evidence >= _FAIR)
-    evidence = np.maximum(found.evidence, plain_copy * (_FAIR + _CONVINCING + doubt + 1))
-    best = highest(evidence)
-    excess, kept = np.maximum(best - _FAIR, 0), highest(taken / lengths)
-    is_close = highest(taken / np.diff(collection.unit_bounds)[found.units]) >= _CLOSE
-    # A writer who rewords freely leaves little trace in some sentences. One who copies leaves a
-    # clear one, so copies say less about the doubtful sentences beside them.
-    copied = excess * (kept >= _COPY)
-    from_copies = total(copied, -_NEARBY, _NEARBY) - copied
-    support = total(excess, -_NEARBY, _NEARBY)
-    support -= np.maximum(from_copies - _FROM_COPIES, 0) * ~is_close
-    sure = (best >= _FAIR) & (support >= _CONVINCING + doubt)
-    free = sure & (kept < _CLOSE)
-    between = (total(sure, -_NEARBY, -1) > 0) & (total(sure, 1, _NEARBY) > 0)
-    likely = (total(free, -1, 1) > 0) | between & (total(free, -_NEARBY, _NEARBY) > 0)
-    worthy = evidence >= np.minimum(best, _FAIR + _CONVINCING)[place_of_row]
-    return np.asarray((sure | likely)[place_of_row] & worthy)
+
+def _chains(places: Array) -> Array:
+    """A number for each place, the same for those that follow each other closely."""
+    order = np.argsort(places)
+    starts_chain = np.diff(places[order], prepend=-tuning.CHAIN_GAP - 1) > tuning.CHAIN_GAP
+    chains = np.empty(len(places), np.int64)
+    chains[order] = np.cumsum(starts_chain)
+    return chains

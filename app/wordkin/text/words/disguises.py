@@ -5,7 +5,10 @@ import regex
 
 from wordkin.arrays import Array
 
-_INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}--\s]+", regex.V1)
+# Character classes, for patterns compiled with regex.V1.
+INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cc}--\s]"
+NARROW_SPACE = r"[\u2006\u2009\u200a\u202f]"
+_INVISIBLE = regex.compile(rf"{INVISIBLE}+", regex.V1)
 
 # For each script, its letters that pass for Latin ones, and the Latin letters they pass for.
 _LOOK_ALIKES = {
@@ -42,6 +45,12 @@ def skeleton(word: str) -> str:
         # These capitals look like other Latin letters than their small forms do.
         latin = latin.translate(_GREEK_CAPITALS).lower().translate(_TO_LATIN)
     return latin.lower()
+
+
+def undisguised(word: str) -> str:
+    """In Latin letters, if it has some and the rest pass for them."""
+    latin = word.translate(_TO_LATIN)
+    return latin if latin.isascii() and any(map(str.isascii, word)) else word
 
 
 def spellings(word: str) -> list[str]:

@@ -1,0 +1,100 @@
+import random
+
+import numpy as np
+import pytest
+
+import wordkin
+from tests.corpora import zipf_text
+from tests.reuse_texts import BEES, BREAD, CHESS, CHINESE, LIGHTHOUSE, READING, SAME_TOPIC
+from wordkin.errors import Unanswerable
+
+WORDS = zipf_text(lines=600).split()
+random.Random(0).shuffle(WORDS)
+FILLER = [" ".join(WORDS[start : start + 3000]) + "." for start in (0, 3000, 6000)]
+DOCUMENTS = {
+    "book.txt": f"😀 {FILLER[0]}\n\n{READING}\n\n{FILLER[1]}\n\n{BREAD}",
+    "bees.txt": BEES,
+    "chinese.txt": CHINESE,
+    "short.txt": "Hello",
+}
+OPTIONS = {"keep_documents": True, "min_count": 1, "dim": "none", "workers": 1}
+REWORDED = " ".join(LIGHTHOUSE[:3]).replace("built", "raised").replace("enormous", "huge")
+
+
+def write(folder, documents):
+    folder.mkdir()
+    for name, text in documents.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("archive")
+
+
+@pytest.fixture(scope="module")
+def archive(home):
+    folder = write(home / "old", DOCUMENTS)
+    return wordkin.build(folder, "past", home / "models", updatable=True, **OPTIONS)
+
+
+def matches(passages):
+    return [one.model_dump(exclude={"source", "source_in"}) for one in passages]
+
+
+@pytest.mark.parametrize(
+    "essay",
+    [f"{CHESS} {REWORDED} {BEES} {BREAD}", BEES.replace(" ", "\u200b"), CHINESE],
+    ids=["three places", "tampered", "unspaced"],
+)
+def test_it_finds_what_the_true_sources_would_show(archive, essay):
+    given = archive.reuse(essay, [{"id": id, "text": text} for id, text in DOCUMENTS.items()])
+    found = archive.reuse(essay, archive=True)
+    assert matches(found.passages) == matches(given.passages) != []
+    for one in found.passages:
+        assert DOCUMENTS[one.source_id][one.source_start : one.source_end] == one.source_text
+        assert (one.source_in, archive.model.kept_documents.id(one.source)) == (
+            "archive",
+            one.source_id,
+        )
+
+
+@pytest.mark.parametrize("essay", [SAME_TOPIC, "", "Hello"])
+def test_independent_writing_is_not_found(archive, essay):
+    assert archive.reuse(essay, archive=True).passages == []
+
+
+def test_a_text_is_not_matched_with_its_own_id(archive):
+    own = {"id": "bees.txt", "text": BEES}
+    assert archive.reuse(own, archive=True).score == 0
+    found = archive.reuse_batch([own, {"id": "new", "text": f"{CHESS} {BEES}"}], archive=True)
+    pairs = {(pair.text_id, pair.source_id, pair.source_in) for pair in found.pairs}
+    assert ("new", "bees.txt", "archive") in pairs
+    assert ("bees.txt", "bees.txt", "archive") not in pairs
+
+
+def test_a_large_class_and_readings_beside_the_archive(archive):
+    texts = [BEES, f"{'x' * 30} " * 4000, f"{BREAD} {CHESS}", BEES]
+    found = archive.reuse_batch(texts, [CHESS], archive=True)
+    assert {(pair.text, pair.source_id, pair.source_in) for pair in found.pairs} == {
+        (0, "bees.txt", "archive"),
+        (3, "bees.txt", "archive"),
+        (2, "book.txt", "archive"),
+        (2, None, "sources"),
+    }
+    assert archive.reuse_batch([], archive=True).pairs == []
+
+
+def test_an_update_adds_to_it_and_a_budget_changes_nothing(archive, home):
+    new = write(home / "new", {"chess.txt": CHESS})
+    updated = wordkin.update("past", new, home / "models", memory="1GB")
+    found = updated.reuse(f"{CHESS} {BEES}", archive=True)
+    assert [one.source_id for one in found.passages] == ["chess.txt", "bees.txt"]
+    whole = wordkin.build([home / "old", new], "whole", home / "models", **OPTIONS)
+    assert np.array_equal(whole.model.archive_index.entries, updated.model.archive_index.entries)
+
+
+def test_a_model_without_documents_says_how_to_keep_them(space):
+    with pytest.raises(Unanswerable, match="--keep-documents"):
+        space.reuse(BEES, archive=True)
