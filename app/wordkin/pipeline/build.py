@@ -13,6 +13,7 @@ from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count import raw_counts, tables
 from wordkin.pipeline.count.counting import Counted
+from wordkin.pipeline.index.archive import store_archive_index
 from wordkin.pipeline.index.search import store_search_index
 from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.alone import build_alone
@@ -192,6 +193,8 @@ class _Build:
         if self.kept:
             with self.progress.stage("search"):
                 store_search_index(runner, writer, self.kept, recipe, vocabulary.words, vectors)
+            with self.progress.stage("archive"):
+                store_archive_index(runner, writer, self.kept)
         return Summary(
             tokenizer=recipe.tokenizer,
             recipe=self.prior.recipe if self.prior else recipe,

@@ -28,6 +28,7 @@ PartName = Literal[
     "table_counts",
     "documents",
     "kept_documents",
+    "archive_index",
     "search",
     "prior",
 ]

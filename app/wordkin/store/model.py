@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from wordkin.arrays import Array
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
+from wordkin.store.archive_index import ArchiveIndex
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 from wordkin.store.packed_counts import open_window_counts
@@ -113,6 +114,7 @@ class Model:
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
         self.kept_documents = self._map("kept_documents", KeptDocuments)
+        self.archive_index = self._map("archive_index", ArchiveIndex)
         self.search = self._map("search", SearchIndex)
         self.prior = self._map("prior", PriorWords)
         self.index = self._map_index()
