@@ -43,7 +43,7 @@ def write_files(paragraphs: list[str], folder: Path) -> None:
 def fidelity(corpus: Path, folder: Path) -> None:
     with corpus.open(encoding="utf-8") as lines:
         usable = filter(NEEDS_NO_ESCAPES.fullmatch, map(str.strip, lines))
-        paragraphs = list(islice(usable, 0, 10 * PARAGRAPHS, 10))
+        paragraphs = list(islice(usable, 5, 10 * PARAGRAPHS, 10))
     write_files(paragraphs, folder)
     plain = Counter(words(" ".join(paragraphs)))
     print(f"{plain.total():,} words in {len(paragraphs)} paragraphs")

@@ -20,9 +20,9 @@ from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Recipe
 from wordkin.store.kept_shards import SEEN_LINES
 from wordkin.text.files.formats import format_of
+from wordkin.text.files.parsing import load_parser
 from wordkin.text.files.plain import Unit
 from wordkin.text.files.sources import Source
-from wordkin.text.words.sentences import load_parser
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
