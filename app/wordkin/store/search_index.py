@@ -33,6 +33,7 @@ class SearchIndex:
     passage_lengths: Array  # over the mean, as are the next
     document_lengths: Array
     topic_rows: Array  # each word's row of `topic_basis`, which its forms share, or -1
+    topic_idf: Array  # for each row
     topic_basis: Array
     passage_topics: Array  # at length 1 or 0, as are the next
     passage_vectors: Array | None = None  # from the model's word vectors, if it has any
@@ -51,5 +52,11 @@ class SearchIndex:
         span = slice(*self.posting_bounds[word : word + 2])
         return self.posting_passages[span], self.posting_counts[span]
 
-    def topic_row(self, forms: Iterable[int]) -> int | None:
-        return next((row for word in forms if (row := self.topic_rows.item(word)) >= 0), None)
+    def topic_row(self, forms: Iterable[int]) -> int:
+        return next((row for word in forms if (row := self.topic_rows.item(word)) >= 0), -1)
+
+    def topics_of(self, rows: Array) -> Array:
+        """These rows of the basis, and zeros for -1."""
+        topics = np.zeros((len(rows), self.topic_basis.shape[1]), np.float32)
+        topics[rows >= 0] = self.topic_basis[rows[rows >= 0]]
+        return topics

@@ -34,7 +34,7 @@ def store_search_index(
     _store_passages(writer, passages)
     holding = _store_postings(runner, writer, passages.counts)
     topics = learn_topics(runner, passages, holding, recipe.language)
-    writer.arrays("search", topic_rows=topics.rows, topic_basis=topics.basis)
+    writer.arrays("search", topic_rows=topics.rows, topic_idf=topics.idf, topic_basis=topics.basis)
     writer.arrays("search", passage_topics=_stacked(runner, map(topics.of, passages.counts)))
     if vectors is not None:
         means = _mean_vectors(passages, holding, recipe.language, vocabulary, vectors)

@@ -86,3 +86,11 @@ class Counterpart:
     def _is_spelt(self, run: str) -> bool:
         word = self._solid.get(respelled(run))
         return word is not None and word != run and spells(self._language, run, word)
+
+
+def cut_alike(lexicon: Lexicon, texts: list[str], tokens: list[list[Token]]) -> list[list[Token]]:
+    """Two texts' tokens, each cut and then joined for the other."""
+    for step in (Counterpart.cut, Counterpart.join):
+        others = [Counterpart(lexicon, side) for side in reversed(tokens)]
+        tokens = list(map(step, others, texts, tokens))
+    return tokens

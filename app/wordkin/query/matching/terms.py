@@ -20,6 +20,8 @@ class QueryTerm(Occurrence):
 
 
 class Query(NamedTuple):
+    text: str
+    tokens: list[Token]
     terms: list[QueryTerm]
     traits: Traits
     weights: Array
@@ -37,12 +39,12 @@ def check_query(lexicon: Lexicon, query: str) -> None:
 def read_query(reader: Reader, query: str) -> Query:
     """A repeated word counts once, at its first place."""
     check_query(reader.lexicon, query)
-    first: dict[str, Token] = {}
-    for token in reader.lexicon.tokens(query):
+    tokens, first = reader.lexicon.tokens(query), dict[str, Token]()
+    for token in tokens:
         first.setdefault(token.word, token)
     words = traits(reader, reader.ids(first))
     weights = words.weights()
     weights /= weights.sum() or 1
     weighed = zip(first.values(), weights.round(6).tolist(), strict=True)
     terms = [QueryTerm(**token._asdict(), weight=weight) for token, weight in weighed]
-    return Query(terms, words, weights)
+    return Query(query, tokens, terms, words, weights)

@@ -22,8 +22,11 @@ MAX_PAIRS = 25_000_000  # of different words, one from each side
 # Set on the training files of STS-B and TrecQA.
 VARIANT = 0.875  # exact in float32, so that a match can be compared with it
 RELATED = 0.5  # at most: words used alike are often rivals, such as piano and flute
-ACCEPTABLE = 0.25  # the least match that a reader would take for one
 _MISSPELT_LETTERS = range(5, 41)  # shorter words lie a slip apart by chance, and longer are slow
+
+# Set by reading the pairs that models of 25,000 to 40 million tokens give.
+CLOSE = 0.1  # the least match that a reader would take for one
+_HALF_TRUST = 150  # uses, at which a word's matches must be twice as close
 
 
 class Match(BaseModel):
@@ -66,6 +69,12 @@ def variant_table(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Arra
     return np.asarray(table | _respellings(rows, columns))
 
 
+def acceptable(lexicon: Lexicon, a: Traits, b: Traits, table: Array) -> Array:
+    """The matches worth showing. A word that was seldom seen lies close to others by accident."""
+    trust = np.minimum.outer(_trust(lexicon, a), _trust(lexicon, b))
+    return np.asarray((table >= VARIANT) | (table * trust >= CLOSE))
+
+
 def may_be_misspelt(lexicon: Lexicon, word: str) -> bool:
     """Neither the model nor the language has it. E1041 is no slip for E1042."""
     return (
@@ -74,6 +83,16 @@ def may_be_misspelt(lexicon: Lexicon, word: str) -> bool:
         and word not in lexicon.ids
         and not in_dictionary(word, lexicon.language.code)
     )
+
+
+def _trust(lexicon: Lexicon, words: Traits) -> Array:
+    """From 0 to 1. Imported vectors, and a prior's share of a vector, are taken on trust."""
+    counts, prior = lexicon.model.vocabulary.counts, lexicon.model.prior
+    if counts is None:
+        return np.ones(len(words.ids), np.float32)
+    ids = np.where(words.known, words.ids, 0)
+    doubt = _HALF_TRUST / (_HALF_TRUST + counts[ids]) * (1 - prior.shares[ids] if prior else 1)
+    return np.asarray(1 - doubt, np.float32)
 
 
 def _related(lexicon: Lexicon, a: Traits, rows: Array, b: Traits, columns: Array) -> Array:

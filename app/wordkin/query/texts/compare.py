@@ -8,13 +8,17 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
 from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.matching.compounds import cut_alike
 from wordkin.query.matching.text import Occurrence, PassageLike, Reader, Text, check_length, named
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import Match, kind_of, match_table
+from wordkin.text.words.tokenizer import Token
 
 MAX_CHARACTERS = 200_000  # of each text
-# One word of difference says more about two short texts than about two long ones.
-_SHORT_TEXT_WEIGHT = 4
+
+# Set on STS-B's training file.
+_SHORT_TEXT_WEIGHT = 4  # one word of difference says more about short texts than about long ones
+_NUMBER_IN_NAME = 0.25  # the weight of the 19 of COVID-19, where the other text says covid
 
 _Waiting = dict[int, deque[int]]  # for each word, the positions that are not aligned yet
 
@@ -54,9 +58,13 @@ def compare(
     for text in sent:
         check_length([text], MAX_CHARACTERS, "A text to compare")
     reader = Reader(lexicon)
-    first, second = map(reader.read, sent)
+    typed = [lexicon.tokens(text) for text in sent]
+    first, second = (
+        Text(tokens, reader.ids(token.word for token in tokens))
+        for tokens in cut_alike(lexicon, sent, typed)
+    )
     pairs = sorted(_align(reader, first, second, digits))
-    left, right = _occurrences(reader, first), _occurrences(reader, second)
+    left, right = _occurrences(reader, first, typed[0]), _occurrences(reader, second, typed[1])
     aligned = [
         AlignedPair(a=left[i], b=right[j], kind=kind_of(match), match=round(match, 6))
         for i, j, match in pairs
@@ -89,11 +97,13 @@ def _share(part: float, whole: float) -> float:
     return round(part / whole, 6) if whole else 0
 
 
-def _occurrences(reader: Reader, text: Text) -> list[WeightedOccurrence]:
-    weights = traits(reader, text.ids).weights().round(6).tolist()
+def _occurrences(reader: Reader, text: Text, typed: list[Token]) -> list[WeightedOccurrence]:
+    whole = set(typed)
+    cut_off = [token.word.isdigit() and token not in whole for token in text.tokens]
+    weights = np.where(cut_off, _NUMBER_IN_NAME, traits(reader, text.ids).weights())
     return [
         WeightedOccurrence(word=word, start=start, end=end, weight=weight)
-        for (word, start, end), weight in zip(text.tokens, weights, strict=True)
+        for (word, start, end), weight in zip(text.tokens, weights.round(6).tolist(), strict=True)
     ]
 
 

@@ -49,7 +49,7 @@ def expand(
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
     space, reader = lexicon.dense, Reader(lexicon)
-    terms, words, weights = read_query(reader, query)
+    _, _, terms, words, weights = read_query(reader, query)
     allowed = frequent_enough(lexicon, np.arange(reader.known), min_count) & (space.lengths > 0)
     allowed[words.ids[words.known]] = False
     usable = words.substitutable(digits)

@@ -1,7 +1,6 @@
 """Ordering passages by how well they answer a query."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,21 +9,17 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.lexicon import Answer, Lexicon
-from wordkin.query.matching.terms import QueryTerm, read_query
+from wordkin.query.matching.terms import Query, QueryTerm, read_query
 from wordkin.query.matching.text import Occurrence, PassageLike, Reader, all_named, check_length
-from wordkin.query.matching.traits import Traits, traits
-from wordkin.query.matching.word_match import VARIANT, Match, kind_of, match_table
-from wordkin.text.words.tokenizer import Token
+from wordkin.query.matching.word_match import VARIANT, Match, kind_of
+from wordkin.query.texts.rank_matching import Found, Passages, find, lay_out, term_matches
+from wordkin.query.texts.rank_meaning import subject_weights, support, topic_cosines, vector_cosines
 
 MAX_CHARACTERS = 2_000_000  # of all passages together
 
-_WINDOW = 8  # words; a power of two
-_HALF_LEAD = 60  # a match this many words into a passage counts half towards its lead
+# Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
+_WEIGHTS = {"frequency": 1, "proximity": 0.75, "lead": 0.5, "meaning": 0.35, "topic": 2}
 _SUPPORT_BONUS = 0.5
-_HALF_SUPPORT = 0.05
-_QUORUM = 5  # good passages, below which agreement is chance; it counts fully from twice that
-_NAME = 2  # what answers a question is often a name
-_FEW_WORDS = 3  # keeps one shared word from making two short passages agree entirely
 
 
 class Link(Match):
@@ -35,12 +30,15 @@ class Link(Match):
 class RankedPassage(BaseModel):
     index: int = Field(description="The passage's place in the request, from 0.")
     id: str | int | None
-    score: float = Field(description="From 0 to 1, made of the next four figures.")
+    score: float = Field(description="From 0 to 1, made of the figures below.")
     coverage: float = Field(description="The share of the query's weight that is matched.")
     proximity: float = Field(description="The coverage of the best run of eight words.")
     lead: float = Field(description="The coverage, with later words counting less.")
+    frequency: float = Field(description="BM25, as a share of the most that the query can score.")
+    meaning: float | None = Field(None, description="The cosine of the mean word vectors.")
+    topic: float | None = Field(None, description="The cosine among the kept documents' topics.")
     support: float = Field(description="How far good passages agree with what this one adds.")
-    aligned: list[Link] = Field(description="Each query word's best match, where it has one.")
+    aligned: list[Link] = Field(description="Each query word's best match, if that is a close one.")
 
 
 class Ranking(Answer):
@@ -62,131 +60,62 @@ def rank(
     sent = all_named(passages, "passages")
     check_length([passage.text for passage in sent], MAX_CHARACTERS, "The passages together")
     reader = Reader(lexicon)
-    terms, asking, weights = read_query(reader, query)
-    laid_out = _lay_out(reader, [passage.text for passage in sent])
+    asking = read_query(reader, query)
+    laid_out = lay_out(reader, asking, [passage.text for passage in sent])
+    table, worth_showing = term_matches(lexicon, asking, laid_out.words, digits=digits)
+    found = find(laid_out, table, asking.weights)
 
-    table = match_table(lexicon, asking, laid_out.words, digits=digits)
+    figures = _figures(reader, asking, laid_out, found)
+    fit = _weighted_mean(figures)
     asked = table.max(axis=0, initial=0) >= VARIANT
-    # Or "tall" would find a match in every passage that mentions the query's "tower".
-    table[(table < VARIANT) & asked] = 0
-    found = _search(laid_out, table, weights)
-    fit = (found.coverage + found.proximity + found.lead) / 3
-    support = _support(laid_out, asked, fit) if consensus else np.zeros(len(sent))
-    bonus = 1 + _SUPPORT_BONUS * support
-    scores = (fit * bonus / bonus.max(initial=1)).round(6)
+    figures["support"] = support(laid_out, asked, fit) if consensus else np.zeros(len(sent))
+    bonus = 1 + _SUPPORT_BONUS * figures["support"]
+    figures["score"] = (fit * bonus / bonus.max(initial=1)).round(6)
 
-    figures = np.column_stack([scores, found.coverage, found.proximity, found.lead, support])
-    names = ("score", "coverage", "proximity", "lead", "support")
-    places = [Occurrence(word=term.word, start=term.start, end=term.end) for term in terms]
+    shown = {name: values.astype(np.float64).round(6).tolist() for name, values in figures.items()}
+    links_of = _links(asking, laid_out, found, worth_showing)
     results = [
-        {"index": index, "id": sent[index].id, "aligned": _links(places, laid_out, found, index)}
-        | dict(zip(names, figures[index].round(6).tolist(), strict=True))
-        for index in top(scores, k or len(sent)).tolist()
+        {"index": index, "id": sent[index].id, "aligned": list(links_of(index))}
+        | {name: values[index] for name, values in shown.items()}
+        for index in top(figures["score"], k or len(sent)).tolist()
     ]
-    return Ranking.model_validate({"model": lexicon.label, "terms": terms, "results": results})
+    answer = {"model": lexicon.label, "terms": asking.terms, "results": results}
+    return Ranking.model_validate(answer)
 
 
-@dataclass(frozen=True)
-class _Passages:
-    """All passages in one row of slots, each followed by a window's length of blank slots."""
-
-    words: Traits  # of the different words
-    tokens: list[Token]
-    capitalised: Array  # for each token, as are the next three
-    passage: Array
-    column: Array  # into `words`
-    slot: Array
-    starts: Array  # each passage's first slot
-    size: int
-
-    def best(self, values: Array) -> Array:
-        """Each passage's highest value."""
-        return np.maximum.reduceat(values, self.starts)
+def _figures(reader: Reader, query: Query, passages: Passages, found: Found) -> dict[str, Array]:
+    """Those that the model can give, for each passage."""
+    lexicon, subjects = reader.lexicon, subject_weights(reader.lexicon, query.traits)
+    figures = {
+        "coverage": found.matches @ query.weights,
+        "proximity": found.proximity,
+        "lead": found.leads @ query.weights,
+        "frequency": found.frequencies @ subjects / (subjects.sum() or 1),
+    }
+    if lexicon.model.vectors is not None:
+        figures["meaning"] = vector_cosines(reader, query.traits, passages)
+    if index := lexicon.model.search:
+        figures["topic"] = topic_cosines(lexicon, index, query.traits, passages)
+    return figures
 
 
-def _lay_out(reader: Reader, texts: list[str]) -> _Passages:
-    read = [reader.lexicon.tokens(text) for text in texts]
-    tokens = [token for passage in read for token in passage]
-    lengths = np.array([len(passage) for passage in read], np.int64)
-    columns: dict[str, int] = {}
-    column = np.array([columns.setdefault(token.word, len(columns)) for token in tokens], np.int64)
-    words = traits(reader, reader.ids(columns))
-    passage = np.repeat(np.arange(len(texts)), lengths)
-    slot = np.arange(len(tokens)) + _WINDOW * passage
-    starts = np.cumsum(lengths + _WINDOW) - lengths - _WINDOW
-    capitals = [text[t.start].isupper() for text, own in zip(texts, read, strict=True) for t in own]
-    capitalised = np.array(capitals, bool) & (slot > starts[passage])
-    size = len(tokens) + _WINDOW * len(texts)
-    return _Passages(words, tokens, capitalised, passage, column, slot, starts, size)
+def _weighted_mean(figures: dict[str, Array]) -> Array:
+    names = [name for name in _WEIGHTS if name in figures]
+    weights = [_WEIGHTS[name] for name in names]
+    return np.asarray(np.average([figures[name] for name in names], axis=0, weights=weights))
 
 
-@dataclass(frozen=True)
-class _Found:
-    matches: Array  # passages by terms
-    tokens: Array  # the token that gave each match
-    coverage: Array
-    proximity: Array
-    lead: Array
+def _links(
+    query: Query, passages: Passages, found: Found, worth_showing: Array
+) -> Callable[[int], Iterator[dict[str, Any]]]:
+    """Gives a passage's links, as the fields of `Link`."""
+    terms = [Occurrence(word=term.word, start=term.start, end=term.end) for term in query.terms]
 
+    def links_of(passage: int) -> Iterator[dict[str, Any]]:
+        best = zip(found.matches[passage].tolist(), found.tokens[passage].tolist(), strict=True)
+        for term, (match, token) in enumerate(best):
+            if match and worth_showing[term, passages.column[token]]:
+                places = {"query": terms[term], "passage": passages.tokens[token]._asdict()}
+                yield {"kind": kind_of(match), "match": round(match, 6), **places}
 
-def _search(passages: _Passages, table: Array, weights: Array) -> _Found:
-    """One term at a time, so that memory does not grow with the query's length."""
-    shape = (len(passages.starts), len(weights))
-    matches, tokens, leads = np.zeros(shape), np.zeros(shape, np.int64), np.zeros(shape)
-    along, fading, windows = np.zeros((3, passages.size))
-    fading[passages.slot] = 1 / (
-        1 + (passages.slot - passages.starts[passages.passage]) / _HALF_LEAD
-    )
-    for term, weight in enumerate(weights):
-        along[passages.slot] = own = table[term, passages.column]
-        matches[:, term], leads[:, term] = passages.best(along), passages.best(along * fading)
-        hits = np.flatnonzero((own > 0) & (own == matches[passages.passage, term]))
-        holders, firsts = np.unique(passages.passage[hits], return_index=True)
-        tokens[holders, term] = hits[firsts]
-        windows += weight * _window_maxima(along)
-    # A window that starts in the blanks after a passage belongs to the next one.
-    inside = np.zeros(passages.size)
-    inside[passages.slot] = windows[passages.slot]
-    return _Found(matches, tokens, matches @ weights, passages.best(inside), leads @ weights)
-
-
-def _window_maxima(values: Array) -> Array:
-    """The highest of each value and the `_WINDOW - 1` that follow it."""
-    maxima, width = values.copy(), 1
-    while width < _WINDOW:
-        maxima[:-width] = np.maximum(maxima[:-width], maxima[width:])
-        width *= 2
-    return maxima
-
-
-def _support(passages: _Passages, asked: Array, fit: Array) -> Array:
-    """The right answer tends to recur in passages that fit the question, and wrong ones vary."""
-    goodness = (fit / (fit.max(initial=0) or 1)) ** 2
-    quorum = min(goodness.sum() / _QUORUM - 1, 1)
-    if quorum <= 0:
-        return np.zeros(len(fit))
-    _, once = np.unique(passages.passage * len(asked) + passages.column, return_index=True)
-    passage, word = passages.passage[once], passages.column[once]
-    added = (passages.words.weights() * ~asked)[word] * np.where(
-        passages.capitalised[once], _NAME, 1
-    )
-    added /= np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
-    # The mean cosine with the other passages, weighed by their votes, in time linear in words.
-    votes = goodness**2
-    voted = added * votes[passage]
-    by_others = np.bincount(word, voted)[word] - voted
-    agreement = np.bincount(passage, added * by_others, len(fit)) / (votes.sum() - votes + 1)
-    support: Array = quorum * agreement / (agreement + _HALF_SUPPORT)
-    return support
-
-
-def _links(terms: list[Occurrence], passages: _Passages, found: _Found, passage: int) -> list[Any]:
-    links = []
-    matches, tokens = found.matches[passage].tolist(), found.tokens[passage].tolist()
-    for term, match, token in zip(terms, matches, tokens, strict=True):
-        if match:
-            word, start, end = passages.tokens[token]
-            place = {"word": word, "start": start, "end": end}
-            link = {"kind": kind_of(match), "match": round(match, 6)}
-            links.append(link | {"query": term, "passage": place})
-    return links
+    return links_of

@@ -64,13 +64,8 @@ def _bm25(index: SearchIndex, terms: list[Term], weights: Array) -> tuple[Array,
 
 def _topic_cosines(index: SearchIndex, terms: list[Term], weights: Array) -> Array:
     """The query keeps its whole length, so topics say little where its weight is in a rare code."""
-    query = np.zeros(index.topic_basis.shape[1], np.float32)
-    by_row: dict[int, float] = {}
-    for term, weight in zip(terms, unit(weights).tolist(), strict=True):
-        if term.topic_row is not None:
-            by_row.setdefault(term.topic_row, weight)
-    for row, weight in by_row.items():
-        query += weight * index.topic_basis[row]
+    rows, firsts = np.unique([term.topic_row for term in terms], return_index=True)
+    query = unit(weights)[firsts].astype(np.float32) @ index.topics_of(rows)
     return np.asarray((index.passage_topics @ query).clip(0, 1))
 
 

@@ -13,8 +13,8 @@ from wordkin.query.matching.compounds import runs, spells, telling_parts
 from wordkin.query.matching.text import Reader
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import (
-    ACCEPTABLE,
     VARIANT,
+    acceptable,
     match_table,
     may_be_misspelt,
     variant_table,
@@ -35,7 +35,7 @@ class Term(NamedTuple):
     passages: Array  # that hold any of them, ascending
     counts: Array  # in each of those
     strength: float  # 1 for a word of the query that is found
-    topic_row: int | None
+    topic_row: int
 
 
 def query_terms(lexicon: Lexicon, index: SearchIndex, query: str) -> list[Term]:
@@ -86,9 +86,10 @@ def _replaced(lexicon: Lexicon, index: SearchIndex, word: str) -> Term | None:
     numbers = _held(lexicon, index, candidates)
     reader = Reader(lexicon)
     asked, held = traits(reader, reader.ids([word])), traits(reader, reader.ids(numbers))
-    matches = zip(numbers, match_table(lexicon, asked, held, digits=False)[0].tolist(), strict=True)
-    forms = dict([(other, match) for other, match in matches if match >= ACCEPTABLE][:_STAND_INS])
-    return _term(index, word, forms, numbers, max(forms.values(), default=0))
+    table = match_table(lexicon, asked, held, digits=False)
+    places = np.flatnonzero(acceptable(lexicon, asked, held, table))[:_STAND_INS].tolist()
+    forms = {held.spellings[place]: table.item(place) for place in places}
+    return _term(index, word, forms, numbers, max(forms.values(), default=0) ** 0.5)
 
 
 def _possible_forms(lexicon: Lexicon, index: SearchIndex, word: str) -> dict[str, int]:

@@ -1,0 +1,155 @@
+"""Where a query's words are found in each passage of a ranking, and how often."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.formulas.retrieval import saturation
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.compounds import Counterpart, runs_from, spells, telling_parts
+from wordkin.query.matching.terms import Query
+from wordkin.query.matching.text import Reader
+from wordkin.query.matching.traits import Traits, traits
+from wordkin.query.matching.word_match import (
+    CLOSE,
+    RELATED,
+    VARIANT,
+    acceptable,
+    match_table,
+    variant_table,
+)
+from wordkin.text.words.tokenizer import Token
+
+# Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
+_WINDOW = 8  # words; a power of two
+_HALF_LEAD = 60  # a match this many words into a passage counts half towards its lead
+_OPENING, _OPENING_WEIGHT = 16, 3  # so many first words count so many times
+_USUAL_LENGTH = 150  # words; fixed, so that no passage's length affects another's score
+
+
+@dataclass(frozen=True)
+class Passages:
+    """All passages in one row of slots, each followed by a window's length of blank slots."""
+
+    words: Traits  # of the different words
+    tokens: list[Token]
+    capitalised: Array  # for each token, as are the next four
+    passage: Array
+    column: Array  # into `words`
+    place: Array  # in its passage
+    slot: Array
+    lengths: Array  # for each passage, as is the next
+    starts: Array  # its first slot
+
+    def best(self, values: Array) -> Array:
+        """The highest of each passage's tokens' values."""
+        return np.maximum.reduceat(self.spread(values), self.starts)
+
+    def spread(self, values: Array) -> Array:
+        """The tokens' values in their slots."""
+        slots = np.zeros(len(self.tokens) + _WINDOW * len(self.starts))
+        slots[self.slot] = values
+        return slots
+
+    def repeats(self) -> Array:
+        """How many times each token counts: an opening tends to say what a passage is about."""
+        return np.where(self.place < _OPENING, _OPENING_WEIGHT, 1)
+
+
+@dataclass(frozen=True)
+class Found:
+    matches: Array  # passages by terms, as are the next three: the best match
+    tokens: Array  # the token that gave it
+    leads: Array
+    frequencies: Array
+    proximity: Array  # for each passage
+
+
+def lay_out(reader: Reader, query: Query, texts: list[str]) -> Passages:
+    asked = Counterpart(reader.lexicon, query.tokens)
+    read = [asked.join(text, asked.cut(text, reader.lexicon.tokens(text))) for text in texts]
+    tokens = [token for passage in read for token in passage]
+    lengths = np.array([len(passage) for passage in read], np.int64)
+    columns: dict[str, int] = {}
+    column = np.array([columns.setdefault(token.word, len(columns)) for token in tokens], np.int64)
+    passage = np.repeat(np.arange(len(texts)), lengths)
+    slot = np.arange(len(tokens)) + _WINDOW * passage
+    starts = np.cumsum(lengths + _WINDOW) - lengths - _WINDOW
+    place = slot - starts[passage]
+    capitals = [text[t.start].isupper() for text, own in zip(texts, read, strict=True) for t in own]
+    capitalised = np.array(capitals, bool) & (place > 0)
+    words = traits(reader, reader.ids(columns))
+    return Passages(words, tokens, capitalised, passage, column, place, slot, lengths, starts)
+
+
+def term_matches(
+    lexicon: Lexicon, query: Query, words: Traits, *, digits: bool
+) -> tuple[Array, Array]:
+    """The query's terms by the passages' different words, and which matches are worth showing."""
+    table = match_table(lexicon, query.traits, words, digits=digits)
+    _match_runs(lexicon, query, words, table)
+    # Or "tall" would find a match in every passage that mentions the query's "tower".
+    table[(table < VARIANT) & (table.max(axis=0, initial=0) >= VARIANT)] = 0
+    shown, partly = acceptable(lexicon, query.traits, words, table), _parts(lexicon, query, words)
+    return np.maximum(table, RELATED * partly), shown | (partly == 1)
+
+
+def _match_runs(lexicon: Lexicon, query: Query, words: Traits, table: Array) -> None:
+    """A passage's "database" matches both words of a query's "data base"."""
+    rows = {word: row for row, word in enumerate(query.traits.spellings)}
+    runs = {
+        run.word: [rows[token.word] for token in query.tokens[first:after]]
+        for first in range(len(query.tokens))
+        for run, after in runs_from(query.text, query.tokens, first)
+    }
+    language = lexicon.language
+    keys = {key: run for run in runs for key in language.form_keys(run)}
+    for column, word in enumerate(words.spellings):
+        for key in language.form_keys(word):
+            if key in keys and spells(language, keys[key], word):
+                table[runs[keys[key]], column] = table[runs[keys[key]], column].clip(VARIANT)
+
+
+def _parts(lexicon: Lexicon, query: Query, words: Traits) -> Array:
+    """How much of each term a word is: "time" is half of part-time, and "covid" all of COVID-19."""
+    shares = np.zeros((len(query.terms), len(words.ids)), np.float32)
+    for row, term in enumerate(query.traits.spellings):
+        named = [part for part in telling_parts(lexicon.language, term) if not part.isdigit()]
+        if named:
+            shares[row] = variant_table(lexicon, named, words.spellings).any(axis=0) / len(named)
+    return shares
+
+
+def find(passages: Passages, table: Array, weights: Array) -> Found:
+    """One term at a time, so that memory does not grow with the query's length."""
+    shape = (len(passages.starts), len(weights))
+    tokens, (matches, leads, counts) = np.zeros(shape, np.int64), np.zeros((3, *shape))
+    fading, repeats = 1 / (1 + passages.place / _HALF_LEAD), passages.repeats()
+    windows = np.zeros(len(passages.tokens))
+    for term, weight in enumerate(weights):
+        own = table[term, passages.column]
+        matches[:, term], leads[:, term] = passages.best(own), passages.best(own * fading)
+        tokens[:, term] = _first_tokens(passages, own == matches[passages.passage, term])
+        counted = repeats * own * (own >= CLOSE)
+        counts[:, term] = np.bincount(passages.passage, counted, len(counts))
+        windows += weight * _window_maxima(passages.spread(own))[passages.slot]
+    frequencies = saturation(counts, passages.lengths[:, None] / _USUAL_LENGTH)
+    return Found(matches, tokens, leads, frequencies, passages.best(windows))
+
+
+def _first_tokens(passages: Passages, chosen: Array) -> Array:
+    """The first of each passage's chosen tokens."""
+    firsts, tokens = np.zeros(len(passages.starts), np.int64), np.flatnonzero(chosen)
+    holders, at = np.unique(passages.passage[tokens], return_index=True)
+    firsts[holders] = tokens[at]
+    return firsts
+
+
+def _window_maxima(values: Array) -> Array:
+    """The highest of each value and the `_WINDOW - 1` that follow it."""
+    maxima, width = values.copy(), 1
+    while width < _WINDOW:
+        maxima[:-width] = np.maximum(maxima[:-width], maxima[width:])
+        width *= 2
+    return maxima

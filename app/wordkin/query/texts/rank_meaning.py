@@ -1,0 +1,107 @@
+"""How close each passage of a ranking is to the query as a whole, and to the other passages."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from wordkin.arrays import Array, unit
+from wordkin.formulas.retrieval import bm25_idf, log_tfidf
+from wordkin.query.core.cache import recently_asked
+from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.matching.text import Reader
+from wordkin.query.matching.traits import Traits
+from wordkin.query.texts.rank_matching import Passages
+from wordkin.store.search_index import SearchIndex
+
+# Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
+_MOST_BURSTY = 4  # uses in a document; in a corpus of a few long ones, every word has more
+_HALF_SUPPORT = 0.05
+_QUORUM = 5  # good passages, below which agreement is chance; it counts fully from twice that
+_NAME = 2  # what answers a question is often a name
+_FEW_WORDS = 3  # keeps one shared word from making two short passages agree entirely
+
+
+def subject_weights(lexicon: Lexicon, words: Traits) -> Array:
+    """How much each word says about a text's subject."""
+    if index := lexicon.model.search:
+        weights = _topic_idf(index, _topic_rows(lexicon, words))
+    else:
+        weights = words.rarity * np.sqrt(_burstiness(lexicon, words))
+    return np.asarray(weights * (~words.function_word | words.function_word.all()))
+
+
+def vector_cosines(reader: Reader, query: Traits, passages: Passages) -> Array:
+    """Between the weighted means of the words' vectors."""
+    asked = unit(subject_weights(reader.lexicon, query) @ reader.vectors(query.ids))
+    weights = subject_weights(reader.lexicon, passages.words)
+    return _cosines(passages, weights, reader.vectors(passages.words.ids), asked)
+
+
+def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, passages: Passages) -> Array:
+    """Among the kept documents' topics, as a search takes them."""
+    asked = unit(subject_weights(lexicon, query)) @ index.topics_of(_topic_rows(lexicon, query))
+    topics = index.topics_of(_topic_rows(lexicon, passages.words))
+    return _cosines(passages, subject_weights(lexicon, passages.words), topics, asked)
+
+
+def support(passages: Passages, asked: Array, fit: Array) -> Array:
+    """The right answer tends to recur in passages that fit the question, and wrong ones vary.
+
+    `asked` says which of the passages' words the query has.
+    """
+    goodness = (fit / (fit.max(initial=0) or 1)) ** 2
+    quorum = min(goodness.sum() / _QUORUM - 1, 1)
+    if quorum <= 0:
+        return np.zeros(len(fit))
+    passage, word, added = _added_words(passages, asked)
+    # The mean cosine with the other passages, weighed by their votes, in time linear in words.
+    votes = goodness**2
+    voted = added * votes[passage]
+    by_others = np.bincount(word, voted)[word] - voted
+    agreement = np.bincount(passage, added * by_others, len(fit)) / (votes.sum() - votes + 1)
+    return np.asarray(quorum * agreement / (agreement + _HALF_SUPPORT))
+
+
+def _added_words(passages: Passages, asked: Array) -> tuple[Array, Array, Array]:
+    """The cells of a vector for each passage, of the words that it adds to the query."""
+    _, once = np.unique(passages.passage * len(asked) + passages.column, return_index=True)
+    passage, word = passages.passage[once], passages.column[once]
+    names = np.where(passages.capitalised[once], _NAME, 1)
+    added = (passages.words.weights() * ~asked)[word] * names
+    return passage, word, added / np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
+
+
+def _cosines(passages: Passages, weights: Array, vectors: Array, asked: Array) -> Array:
+    shape = (len(passages.starts), len(weights))
+    counts: Any = sparse.csr_array((passages.repeats(), (passages.passage, passages.column)), shape)
+    counts.data = log_tfidf(counts.data, weights[counts.indices])
+    return np.asarray((unit(counts @ vectors) @ asked).clip(0, 1))
+
+
+def _burstiness(lexicon: Lexicon, words: Traits) -> Array:
+    """A document's subject recurs in it, unlike "available" (Church and Gale 1995)."""
+    vocabulary, uses, holding = lexicon.model.vocabulary, *np.zeros((2, len(words.ids)))
+    if vocabulary.counts is not None and vocabulary.document_counts is not None:
+        uses[words.known] = vocabulary.counts[words.ids[words.known]]
+        holding[words.known] = vocabulary.document_counts[words.ids[words.known]]
+    return np.asarray(np.minimum((uses + 3) / (holding + 2), _MOST_BURSTY))  # 1.5 without evidence
+
+
+def _topic_idf(index: SearchIndex, rows: Array) -> Array:
+    """A word without a topic is taken to be in one passage."""
+    idf = np.full(len(rows), bm25_idf(1, len(index.passage_documents)))
+    idf[rows >= 0] = index.topic_idf[rows[rows >= 0]]
+    return idf
+
+
+def _topic_rows(lexicon: Lexicon, words: Traits) -> Array:
+    rows = np.array([_topic_row(lexicon, word) for word in words.spellings], np.int64)
+    return np.where(words.function_word, -1, rows)
+
+
+@recently_asked(2**16)
+def _topic_row(lexicon: Lexicon, word: str) -> int:
+    index = lexicon.model.search
+    assert index
+    return index.topic_row(index.possible_forms(lexicon.language, word))
