@@ -1,4 +1,4 @@
-"""/compare, /rank, /expand and /v1/embeddings, on a real server."""
+"""/compare, /rank, /expand, /v1/rerank and /v1/embeddings, on a real server."""
 
 import base64
 
@@ -69,6 +69,40 @@ def test_refusals(running, route, body, code, detail):
     answer = running.http.post(route, json=body)
     assert (answer.status_code, answer.json()["code"]) == (422, code)
     assert detail in answer.json()["detail"]
+
+
+@pytest.mark.parametrize("route", ["/v1/rerank", "/v2/rerank"])
+@pytest.mark.parametrize("texts", [SENTENCES[8:13], SENTENCES], ids=["small", "large"])
+def test_rerank_is_rank_in_another_shape(running, space, route, texts):
+    body = {"model": "themes", "query": "a noisy van", "documents": texts, "top_n": 3}
+    answer = running.http.post(route, json=body).json()
+    assert answer["results"] == [
+        {
+            "index": best.index,
+            "relevance_score": best.score,
+            "document": {"text": texts[best.index]},
+        }
+        for best in rank(space, "a noisy van", texts, k=3).results
+    ]
+    assert answer["usage"]["total_tokens"] == 3 + len(" ".join(texts).split())
+
+
+def test_rerank_reads_the_fields_that_it_is_told_to(running):
+    documents = [{"title": "Tea", "text": "cat", "year": 1990}, {"title": "Cat"}]
+
+    def rerank(**options):
+        body = {"query": "cat", "documents": documents, **options}
+        return running.http.post("/v1/rerank", json=body).json()
+
+    results = rerank(rank_fields=["title"], return_documents=False, max_chunks_per_doc=5)["results"]
+    assert [(result["index"], "document" in result) for result in results] == [(1, 0), (0, 0)]
+    assert "Document 1 has no text" in rerank()["detail"]
+
+
+def test_rerank_returns_a_text_that_was_cut_within_an_emoji(running):
+    body = '{"query": "cat", "documents": ["cat \\ud83d"]}'
+    (result,) = running.http.post("/v1/rerank", content=body).json()["results"]
+    assert result["document"]["text"].startswith("cat ")
 
 
 @pytest.mark.parametrize("texts", [SENTENCES[:2], SENTENCES], ids=["small", "large"])

@@ -75,6 +75,14 @@ def test_forms_and_spellings_are_variants(space, pair):
     assert substitutions(compare(space, a, b)) == {(a, b): "variant"}
 
 
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [("part time", "part-time"), ("covid", "COVID-19"), ("data base", "database"), ("a b", "A_B")],
+)
+def test_compounds_meet_their_words(space, a, b):
+    assert compare(space, a, b).score == compare(space, b, a).score > 0.6
+
+
 def test_use_decides_whether_known_words_are_variants(build_text):
     space = build_text(themed_text().replace("dog", "cats").replace("tea", "catted"), dim=16)
     assert substitutions(compare(space, "cat", "cats")) == {("cat", "cats"): "variant"}

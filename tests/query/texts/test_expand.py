@@ -58,6 +58,21 @@ def test_tokens_with_digits_are_left_alone(build_text):
     assert "e42" in related(space, "e41", digits=True)["e41"]
 
 
+def test_a_capital_makes_no_function_word_a_term(build_text):
+    space = build_text(themed_text().replace("She", "The"), dim=16, keep_case=True)
+    the, cat = expand(space, "The cat").terms
+    assert (the.word, the.known, the.related) == ("The", True, [])
+    assert cat.related
+
+
+def test_opposites_are_neither_offered_nor_aligned(space, build_text):
+    joined = build_text(themed_text() + "\nShe fed the cat or dog.\n" * 12, dim=16)
+    assert "dog" in related(space, "cat")["cat"]
+    assert set(NOUNS["animals"]) - set(related(joined, "cat", k=50)["cat"]) == {"cat", "dog"}
+    (result,) = joined.rank("cat", ["dog"]).results
+    assert (result.coverage > 0.2, result.aligned) == (True, [])
+
+
 def test_a_query_without_words_has_no_terms(space):
     assert expand(space, " ?! ").terms == []
 

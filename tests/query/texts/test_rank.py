@@ -64,12 +64,70 @@ def test_the_figures_agree_with_a_plain_computation(space, query, passages):
         proximity = max(weights @ table[:, start : start + 8].max(axis=1) for start in places)
         lead = weights @ (table / (1 + places / 60)).max(axis=1)
         shown = [result.coverage, result.proximity, result.lead, result.score]
-        expected = [coverage, proximity, lead, (coverage + proximity + lead) / 3]
-        assert shown == pytest.approx(expected, abs=1e-4)
-        linked = sum(asked[link.query.word] * link.match for link in result.aligned)
-        assert linked == pytest.approx(coverage, abs=1e-4)
+        score = (result.frequency + 0.75 * proximity + 0.5 * lead + 0.35 * result.meaning) / 2.6
+        assert shown == pytest.approx([coverage, proximity, lead, score], abs=1e-4)
+        best = dict(zip(asked, table.max(axis=1), strict=True))
+        linked = {link.query.word: link.match for link in result.aligned}
+        assert linked == pytest.approx({word: best[word] for word in linked}, abs=1e-4)
+        assert linked.keys() >= asked.keys() & set(words)
         for link in result.aligned:
+            assert link.match >= 0.1
             assert passage[link.passage.start : link.passage.end] == link.passage.word
+
+
+def test_frequency_is_bm25_with_the_opening_counted_thrice(space):
+    passages = ["zorblax tea", "tea " * 20 + "zorblax zorblax", "tea " * 299 + "zorblax"]
+    found = [result.frequency for result in by_index(rank(space, "zorblax", passages))]
+    counts, lengths = np.array([3, 2, 1]), np.array([2, 22, 300])
+    assert found == pytest.approx(counts / (counts + 1.5 * (0.25 + 0.75 * lengths / 150)), abs=1e-5)
+
+
+def test_a_long_passage_on_the_subject_beats_one_that_mentions_it(space):
+    animals, vehicles = (block.replace("cat", "dog") for block in themed_text(2).split("\n\n"))
+    passages = [f"{vehicles} A cat. {vehicles}", f"{vehicles} {animals.replace('dog', 'cat')}"]
+    assert [result.index for result in rank(space, "cat", passages).results] == [1, 0]
+
+
+def test_without_consensus_a_score_is_the_passages_own(space):
+    passages = [*themed_text(2).split("\n\n"), "A cat.", "a furry-cat"]
+    together = by_index(rank(space, "furry cat", passages, consensus=False))
+    alone = [rank(space, "furry cat", [passage]).results[0].score for passage in passages]
+    assert [result.score for result in together] == pytest.approx(alone, abs=2e-6)
+
+
+@pytest.mark.parametrize(
+    ("query", "passage", "links"),
+    [
+        ("part time", "We offer part-time work.", [("part", "part"), ("time", "time")]),
+        ("part-time", "We offer part time work.", [("part-time", "part time")]),
+        ("covid", "Cases of COVID\u201119 rose.", [("covid", "COVID")]),
+        ("COVID-19", "Cases of covid rose.", [("COVID-19", "covid")]),
+        ("covid19", "Cases of Covid 19 rose.", [("covid19", "Covid 19")]),
+        ("data base", "Two databases.", [("data", "databases"), ("base", "databases")]),
+        ("wifi", "Free Wi-Fi!", [("wifi", "Wi-Fi")]),
+        ("resume", "Send a résumé.", [("resume", "résumé")]),
+    ],
+)
+def test_a_word_is_met_however_it_is_typed(space, query, passage, links):
+    best = rank(space, query, ["This part takes no effort.", passage]).results[0]
+    spans = [(link.query, link.passage) for link in best.aligned]
+    assert best.index == 1
+    assert [(query[q.start : q.end], passage[p.start : p.end]) for q, p in spans] == links
+
+
+@pytest.mark.parametrize(
+    ("query", "passage"),
+    [("ERR_CONN_42", "ERR_CONN_43"), ("away", "a way"), ("part-time", "time"), ("3.14", "14")],
+)
+def test_a_shared_piece_is_not_shown_as_a_match(space, query, passage):
+    assert rank(space, query, [passage]).results[0].aligned == []
+
+
+def test_the_likeness_of_words_seldom_seen_is_not_shown(space, build_text):
+    (often,) = rank(space, "cat", ["dog"]).results
+    (seldom,) = rank(build_text(themed_text(12), dim=8), "cat", ["dog"]).results
+    assert [link.kind for link in often.aligned] == ["related"]
+    assert (seldom.coverage > 0.1, seldom.aligned) == (True, [])
 
 
 def test_a_word_of_the_query_does_not_stand_in_for_another(space):

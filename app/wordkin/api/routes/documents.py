@@ -1,4 +1,4 @@
-"""The documents of an LSA model."""
+"""The documents that a model keeps, or those of an LSA model."""
 
 from typing import Annotated
 
@@ -11,7 +11,7 @@ from wordkin.query.texts.documents import DocumentSearch, search_documents, simi
 
 router = APIRouter(tags=["documents"])
 
-MinScore = Annotated[FiniteFloat | None, Field(description="Leave out lower cosines.")]
+MinScore = Annotated[FiniteFloat | None, Field(description="Leave out lower scores.")]
 
 
 class SearchBody(Body):
@@ -34,7 +34,7 @@ class SimilarDocumentsQuestion(Question):
 
 @router.post("/documents/search", summary="Search the documents")
 async def search(request: Request, body: SearchBody, model: ModelName = None) -> DocumentSearch:
-    """The query is weighed as one more document would be, and compared by cosine."""
+    """By words, forms and meaning, each hit with its best passage. An LSA model gives cosines."""
     call = await begin(request, model, body.model)
     call.check(k=body.k, texts=[body.query])
     answer = await call.heavy(search_documents, body.query, body.k, min_score=body.min_score)

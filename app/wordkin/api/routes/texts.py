@@ -1,5 +1,6 @@
 """Comparing texts, ranking passages and expanding queries."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Request
@@ -58,6 +59,14 @@ class ExpandBody(Body):
     digits: Digits = False
 
 
+def is_light_ranking(query: str, passages: Sequence[Passage]) -> bool:
+    return (
+        len(query) <= _LIGHT_QUERY
+        and len(passages) <= _LIGHT_PASSAGES
+        and length_of(passages) <= _LIGHT_RANKING
+    )
+
+
 @router.post("/compare", summary="How alike are two texts?")
 async def post_compare(request: Request, body: CompareBody, model: ModelName = None) -> Comparison:
     """A score from 0 to 1, with the words that were aligned, substituted and left over."""
@@ -75,16 +84,12 @@ async def post_rank(request: Request, body: RankBody, model: ModelName = None) -
     call.check(k=body.k)
     call.check(items=body.passages, texts=[body.query, *body.passages])
     options = body.model_dump(include={"k", "consensus", "digits"})
-    if (
-        len(body.query) <= _LIGHT_QUERY
-        and len(body.passages) <= _LIGHT_PASSAGES
-        and length_of(body.passages) <= _LIGHT_RANKING
-    ):
+    if is_light_ranking(body.query, body.passages):
         return rank(call.space, body.query, body.passages, **options)
     return await call.heavy(rank, body.query, body.passages, **options)
 
 
-@router.post("/expand", summary="What else should a search look for?")
+@router.post("/expand", summary="Which other words suit a query?")
 async def post_expand(request: Request, body: ExpandBody, model: ModelName = None) -> Expansion:
     """Weighted related terms for each word of a query, chosen to suit the whole query."""
     call = await begin(request, model, body.model)

@@ -11,6 +11,7 @@ from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_table
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
 from wordkin.query.matching.traits import Traits
 from wordkin.text.words.forms import in_dictionary, respelled
@@ -70,9 +71,13 @@ def variant_table(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Arra
 
 
 def acceptable(lexicon: Lexicon, a: Traits, b: Traits, table: Array) -> Array:
-    """The matches worth showing. A word that was seldom seen lies close to others by accident."""
+    """The matches worth showing: no opposites, nor rare words that lie close by accident."""
     trust = np.minimum.outer(_trust(lexicon, a), _trust(lexicon, b))
-    return np.asarray((table >= VARIANT) | (table * trust >= CLOSE))
+    related = (table < VARIANT) & (table * trust >= CLOSE)
+    for row in np.flatnonzero(related.any(axis=1)).tolist():
+        opposes, columns = opposition_to(lexicon, a.ids.item(row)), np.flatnonzero(related[row])
+        related[row, columns] = [not opposes(other) for other in b.ids[columns].tolist()]
+    return np.asarray(related | (table >= VARIANT))
 
 
 def may_be_misspelt(lexicon: Lexicon, word: str) -> bool:

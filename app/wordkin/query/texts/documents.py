@@ -13,14 +13,14 @@ from wordkin.arrays import Array, top
 from wordkin.errors import Unanswerable, UnknownDocument
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
 from wordkin.query.matching.terms import check_query
 from wordkin.query.texts import lsa
 from wordkin.query.texts.excerpts import Excerpt, best_excerpt, wanted_words
 from wordkin.query.texts.search import best_documents, term_weights
 from wordkin.query.texts.search_terms import Term, document_terms, query_terms
 from wordkin.query.vectors.geometry import SpaceName
-from wordkin.query.vectors.selection import Reason, unless_none
+from wordkin.query.vectors.selection import Reason
 from wordkin.query.vectors.sparse import weighted_part
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.parts import Documents

@@ -1,13 +1,17 @@
 """Related terms for each word of a query, chosen to suit the whole query."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import calibration
-from wordkin.query.matching.terms import QueryTerm, read_query
+from wordkin.query.matching.terms import Query, QueryTerm, read_query
 from wordkin.query.matching.text import Reader
 from wordkin.query.texts.synonyms import frequent_enough, searchable
 
@@ -17,7 +21,7 @@ _TERMS_AT_ONCE = 8
 
 class RelatedTerm(BaseModel):
     word: str
-    weight: float = Field(description="From 0 to 1, where 1 is the query's own word.")
+    weight: float = Field(description="How well it suits, from 0 to 1. As a boost, take a tenth.")
     similarity: float = Field(description="Its cosine with the query's word.")
     fit: float | None = Field(description="Its cosine with the rest of the query, if there is any.")
     count: int | None = Field(description="Its occurrences in the corpus.")
@@ -41,45 +45,50 @@ def expand(
     min_count: int | None = None,
     digits: bool = False,
 ) -> Expansion:
-    """Up to `k` terms for each word. Function words get none, nor do tokens with digits.
+    """Up to `k` terms for each word. No opposites, and none for function words or digits.
 
     `min_score` is the least cosine with the query's word, and `digits` treats tokens with digits
     as words.
     """
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
-    space, reader = lexicon.dense, Reader(lexicon)
-    _, _, terms, words, weights = read_query(reader, query)
-    allowed = frequent_enough(lexicon, np.arange(reader.known), min_count) & (space.lengths > 0)
-    allowed[words.ids[words.known]] = False
-    usable = words.substitutable(digits)
-
-    vectors, places = space.unit[words.ids[usable]], np.flatnonzero(usable)
-    rests = unit((1 - np.eye(len(places))) * weights[usable] @ vectors).astype(np.float32)
+    space, asked = lexicon.dense, read_query(Reader(lexicon), query)
+    allowed = frequent_enough(lexicon, np.arange(len(space.unit)), min_count) & (space.lengths > 0)
+    allowed[asked.traits.ids[asked.traits.known]] = False
     related: dict[int, list[RelatedTerm]] = {}
+    for place, similarity, fit in _cosines(lexicon, asked, digits):
+        eligible = allowed if min_score is None else allowed & (similarity >= min_score)
+        opposes = opposition_to(lexicon, asked.traits.ids.item(place))
+        found = (
+            _related_term(lexicon, word, weight, similarity, fit)
+            for word, weight in _best_first(lexicon, similarity, fit, eligible)
+            if searchable(lexicon.entries[word], lexicon.language, digits=digits)
+            and not opposes(word)
+        )
+        related[place] = list(islice(found, min(k, len(allowed))))
+    terms = [
+        ExpandedTerm(**dict(term), known=term.word in lexicon.ids, related=related.get(place, []))
+        for place, term in enumerate(asked.terms)
+    ]
+    return Expansion(model=lexicon.label, terms=terms)
+
+
+def _cosines(
+    lexicon: Lexicon, query: Query, digits: bool
+) -> Iterator[tuple[int, Array, Array | None]]:
+    """Each expandable term's place, and all words' cosines with it and with the other terms."""
+    places, words = np.flatnonzero(query.traits.substitutable(digits)), lexicon.dense.unit
+    vectors = words[query.traits.ids[places]]
+    rests = unit((1 - np.eye(len(places))) * query.weights[places] @ vectors).astype(np.float32)
     for span in spans(len(places), _TERMS_AT_ONCE):
-        cosines = (np.concatenate([vectors[span], rests[span]]) @ space.unit.T).clip(-1, 1)
-        for place, similarity, fit in zip(places[span], *np.split(cosines, 2), strict=True):
-            eligible = allowed if min_score is None else allowed & (similarity >= min_score)
-            context = fit if len(places) > 1 else None
-            related[place] = _best(lexicon, similarity, context, eligible, k, digits)
-
-    return Expansion(
-        model=lexicon.label,
-        terms=[
-            ExpandedTerm(
-                **dict(term),
-                known=term.word in lexicon.ids,
-                related=related.get(place, []),
-            )
-            for place, term in enumerate(terms)
-        ],
-    )
+        cosines = (np.concatenate([vectors[span], rests[span]]) @ words.T).clip(-1, 1)
+        for place, own, fit in zip(places[span].tolist(), *np.split(cosines, 2), strict=True):
+            yield place, own, fit if len(places) > 1 else None
 
 
-def _best(
-    lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array, k: int, digits: bool
-) -> list[RelatedTerm]:
+def _best_first(
+    lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array
+) -> Iterator[tuple[int, float]]:
     scale = calibration(lexicon)
     candidates = np.flatnonzero(eligible & (similarity > scale.chance))
     weights = (similarity[candidates] - scale.chance) / max(1 - scale.chance, 1e-6)
@@ -87,19 +96,17 @@ def _best(
         # A product, so that a close word of another sense gives way to one that suits both.
         suits = (fit[candidates] / max(scale.close, 1e-3)).clip(0, 1)
         weights = weights * (_LEAST_FIT + (1 - _LEAST_FIT) * suits)
-    found: list[RelatedTerm] = []
     for place in top(weights, len(weights)):
-        word = candidates[place]
-        if searchable(lexicon.entries[word], lexicon.language, digits=digits):
-            found.append(
-                RelatedTerm(
-                    word=lexicon.entries[word],
-                    weight=round(float(weights[place]) ** 0.5, 6),
-                    similarity=round(float(similarity[word]), 6),
-                    fit=None if fit is None else round(float(fit[word]), 6),
-                    count=lexicon.count_of(word),
-                )
-            )
-            if len(found) == k:
-                break
-    return found
+        yield candidates.item(place), weights.item(place) ** 0.5
+
+
+def _related_term(
+    lexicon: Lexicon, word: int, weight: float, similarity: Array, fit: Array | None
+) -> RelatedTerm:
+    return RelatedTerm(
+        word=lexicon.entries[word],
+        weight=round(weight, 6),
+        similarity=round(similarity.item(word), 6),
+        fit=None if fit is None else round(fit.item(word), 6),
+        count=lexicon.count_of(word),
+    )
