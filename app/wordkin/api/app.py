@@ -24,6 +24,7 @@ from wordkin.api.routes import (
     embeddings,
     models,
     openai_models,
+    rerank,
     reuse,
     senses,
     status,
@@ -33,7 +34,18 @@ from wordkin.api.routes import (
 from wordkin.api.serving import Host, Service
 from wordkin.api.settings import Settings, read_settings
 
-_GUARDED = (words, associations, documents, texts, embeddings, reuse, senses, models, openai_models)
+_GUARDED = (
+    words,
+    associations,
+    documents,
+    texts,
+    embeddings,
+    rerank,
+    reuse,
+    senses,
+    models,
+    openai_models,
+)
 _PUBLIC = (status, explorer)
 _GUARDED_ROUTES = [route for module in _GUARDED for route in module.router.routes]
 _API = [route for route in (*_GUARDED_ROUTES, *status.router.routes) if isinstance(route, APIRoute)]
