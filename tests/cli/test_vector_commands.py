@@ -167,3 +167,13 @@ def test_a_file_whose_name_is_not_utf8_is_still_reported(run, tmp_path):
         pytest.skip("this file system takes only UTF-8 names")
     assert json.loads(run("evaluate themes caf\udce9 --json"))["results"][0]["file"] == "caf?"
     assert "caf?" in run("evaluate themes caf\udce9")
+
+
+def test_import_reads_one_language_and_past_a_bad_byte(run, tmp_path):
+    (tmp_path / "concepts").write_bytes(b"/c/en/cat 1 0\n/c/tr/\xc4\xb1rmak 0 1\n/c/tr/\xff 1 1\n")
+    command = "import concepts --name c --models own --language TR"
+    assert run(command) == 2
+    run(command, "--encoding-errors", "replace")
+    space = wordkin.load("c", tmp_path / "own")
+    assert space.entries == ["ırmak", "\ufffd"]
+    assert space.find("IRMAK") == 0

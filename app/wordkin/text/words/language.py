@@ -67,6 +67,6 @@ def language_warnings(code: str) -> list[str]:
         return [f"The language {code!r} has no stop list, so English's function words apply."]
     return [
         f"The language {code!r} is unknown, so general rules apply: words end at spaces and "
-        "punctuation, function words are English's, and inflected forms are not joined. "
-        "--language takes a code such as de or pt-BR."
+        "punctuation, function words are English's, sentences most likely end as in English, and "
+        "inflected forms are not joined. --language takes a code such as de or pt-BR."
     ]

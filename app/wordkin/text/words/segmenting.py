@@ -40,6 +40,6 @@ def word_breaker() -> Any:
     except InputError as error:
         raise InputError(
             "A model of Chinese, Japanese or Thai cuts text into words with ICU, where it is "
-            f"built and where it is served. {error} (Text with spaces between its words needs "
-            "only --tokenizer whitespace.)"
+            "built and where it is served, unless it is built from spaced text with --tokenizer "
+            f"whitespace. {error}"
         ) from error
