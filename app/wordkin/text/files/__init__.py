@@ -1,1 +1,1 @@
-"""From files to units of text and rows of tables. Start at `sources`, then `units`."""
+"""From files to units of text and rows of tables. Start at `finding`, then `units`."""

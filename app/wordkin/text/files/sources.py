@@ -6,7 +6,7 @@ import lzma
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal, NamedTuple, cast
@@ -48,15 +48,6 @@ class Source(NamedTuple):
 def display(location: str | Path) -> str:
     name = "standard input" if location == STDIN else remote.without_secrets(str(location))
     return name.encode(errors="replace").decode()  # a file name may be any bytes
-
-
-def find_sources(
-    locations: Sequence[str | Path], suffixes: Collection[str]
-) -> tuple[list[Source], int]:
-    from wordkin.text.files.finding import find_files
-
-    found = find_files(locations, suffixes)
-    return found.sources, len(found.passed_over)
 
 
 @contextmanager

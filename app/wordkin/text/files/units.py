@@ -17,7 +17,6 @@ from wordkin.text.files.sources import Source, display, read_lines
 from wordkin.text.files.wikiextractor import articles
 from wordkin.text.files.wrapping import looks_wrapped
 
-FORMAT_OF_SUFFIX = dict.fromkeys((".txt", ".text", ".md", ".markdown", ".rst"), "text")
 LONGEST_DOCUMENT = 2**20  # characters; a longer plain file is a corpus of many documents
 _JUDGED_LINES = 500
 
