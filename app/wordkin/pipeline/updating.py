@@ -54,7 +54,7 @@ class Predecessor:
         if not (self.kept / BASIS).exists():
             return None
         old_basis = np.load(self.kept / BASIS, mmap_mode="r")
-        new, old = self._shared(words)
+        new, old = self._shared(words, len(old_basis))
         basis = np.zeros((len(words), old_basis.shape[1]), np.float32)
         for span in spans(len(new), 8192):
             basis[new[span]] = old_basis[old[span]]
@@ -66,7 +66,7 @@ class Predecessor:
             return None
         with np.load(self.kept / NEIGHBORHOODS) as file:
             before = Neighborhoods(**file)
-        new, old = self._shared(words)
+        new, old = self._shared(words, len(before.ids))
         renumbered = np.full(len(before.ids) + 1, -1, np.int32)  # the last place serves -1 itself
         renumbered[old] = new
         ids = np.full((len(words), before.ids.shape[1]), -1, np.int32)
@@ -91,7 +91,9 @@ class Predecessor:
             vectors[span] = vectors[span] @ rotation
         return float(agreement.sum() / max(np.count_nonzero(before.lengths[old]), 1))
 
-    def _shared(self, words: list[str]) -> tuple[Array, Array]:
+    def _shared(self, words: list[str], among: float = np.inf) -> tuple[Array, Array]:
+        """New and old ids. A prior's general words lie beyond the `among` that were counted."""
         ids = self.model.vocabulary.ids
         old = np.array([ids.get(word, -1) for word in words])
-        return np.flatnonzero(old >= 0), old[old >= 0]
+        shared = (old >= 0) & (old < among)
+        return np.flatnonzero(shared), old[shared]
