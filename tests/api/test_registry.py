@@ -2,14 +2,14 @@
 
 import gc
 import json
+import os
 import shutil
 import weakref
 
 import pytest
 
 from tests.serving import client, wait_until
-from tests.versions import DAMAGE, copy_version, cut_short, flip_a_byte
-from wordkin.api import registry
+from tests.versions import DAMAGE, copy_version, cut_short
 from wordkin.errors import WordkinError
 from wordkin.store import catalog, maintenance
 
@@ -113,11 +113,12 @@ def test_a_default_may_be_pinned_and_one_damaged_model_stops_no_other(publish, t
         client(tmp_path, default_model="broken").__enter__()
 
 
-def test_a_large_version_is_withdrawn_if_its_checksums_fail_after_the_start(
-    publish, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(registry, "_CHECKED_BEFORE_READY", 0)
-    flip_a_byte(publish("v2"))
+def test_a_large_version_is_withdrawn_if_its_checksums_fail_after_the_start(publish, tmp_path):
+    folder, size = publish("v2"), 101_000_000
+    manifest = json.loads((folder / "manifest.json").read_text())
+    manifest["parts"]["vectors"]["unit"]["size"] = size
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    os.truncate(folder / "vectors.unit.npy", size)
     with client(tmp_path) as http:
         wait_until(lambda: http.get("/ready").status_code == 503)
         assert "checksum" in ask(http).json()["detail"]
