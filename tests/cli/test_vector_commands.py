@@ -172,7 +172,7 @@ def test_a_file_whose_name_is_not_utf8_is_still_reported(run, tmp_path):
 def test_import_reads_one_language_and_past_a_bad_byte(run, tmp_path):
     (tmp_path / "concepts").write_bytes(b"/c/en/cat 1 0\n/c/tr/\xc4\xb1rmak 0 1\n/c/tr/\xff 1 1\n")
     command = "import concepts --name c --models own --language TR"
-    assert run(command) == 2
+    assert "line 3 is not utf-8" in run(command)
     run(command, "--encoding-errors", "replace")
     space = wordkin.load("c", tmp_path / "own")
     assert space.entries == ["ırmak", "\ufffd"]

@@ -22,7 +22,7 @@ from wordkin.text.words.patterns import is_address
 
 LONGEST_WORD = 100
 _PATTERNS_FROM = 2000
-_WORDS_PER_TASK = 700_000
+WORDS_PER_TASK = 700_000
 
 
 class Entry(NamedTuple):
@@ -110,7 +110,7 @@ def gather(
     runner: Runner, shards: Sequence[Shard], selection: Selection, corpus: str
 ) -> Vocabulary:
     listed = sum(len(shard["tallies"]) for shard in shards)
-    buckets_per_task = max(1, BUCKETS // (listed // _WORDS_PER_TASK + 1))
+    buckets_per_task = max(1, BUCKETS // (listed // WORDS_PER_TASK + 1))
     shares = list(spans(BUCKETS, buckets_per_task))
     entries, tokens, types = list[Entry](), 0, 0
     for kept, occurrences, words in runner.stream(partial(_sum_share, shards, selection), shares):

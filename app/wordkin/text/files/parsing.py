@@ -1,15 +1,28 @@
 """Parsing raw text, with the optional spaCy extra."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
+from wordkin.errors import InputError, import_extra
 from wordkin.text.files.conllu import ParsedWord
 from wordkin.text.words.language import Language
-from wordkin.text.words.sentences import load_parser
 
 # spaCy's English labels that have a plain Universal Dependencies twin.
 _UNIVERSAL = {"dobj": "obj", "dative": "iobj", "nsubjpass": "nsubj:pass", "auxpass": "aux:pass"}
 _LONGEST_PARSED = 10_000  # characters; spaCy's memory grows with a sentence's length
+
+
+@cache
+def load_parser(name: str) -> Any:
+    spacy = import_extra("spacy", "spacy")
+    try:
+        return spacy.load(name, exclude=["ner"])
+    except OSError as error:
+        raise InputError(
+            f"Raw text needs a parser, and spaCy has no model {name!r}. Install it "
+            f"(python -m spacy download {name}), choose one with --parser, or give CoNLL-U."
+        ) from error
 
 
 def parse(

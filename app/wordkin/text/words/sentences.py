@@ -1,13 +1,10 @@
 """Splitting text into sentences."""
 
 import re
-from functools import cache
 from itertools import accumulate, pairwise
-from typing import Any
 
 import sentencex
 
-from wordkin.errors import InputError, import_extra
 from wordkin.text.words.tokenizer import Tokenizer
 
 # sentencex takes the space before a full stop for one byte, and cannot be handed a surrogate.
@@ -23,18 +20,6 @@ def split_sentences(text: str, language: str) -> list[str]:
             raise
         return [text]
     return [text[start:end] for start, end in pairwise([0, *accumulate(map(len, found))])]
-
-
-@cache
-def load_parser(name: str) -> Any:
-    spacy = import_extra("spacy", "spacy")
-    try:
-        return spacy.load(name, exclude=["ner"])
-    except OSError as error:
-        raise InputError(
-            f"Raw text needs a parser, and spaCy has no model {name!r}. Install it "
-            f"(python -m spacy download {name}), choose one with --parser, or give CoNLL-U."
-        ) from error
 
 
 def without_cut_tokens(sentences: list[str], tokenizer: Tokenizer) -> list[str]:
