@@ -23,6 +23,7 @@ from wordkin.text.words.tokenizer import Tokenizer
 class Cost(NamedTuple):
     seconds: float
     peak_gb: float  # resident memory, mapped files included, summed over the process tree
+    written_gb: float = 0  # by the first process, whether or not it reached the disk
 
 
 class Built(NamedTuple):
@@ -34,19 +35,21 @@ class Built(NamedTuple):
 def run(
     *command: object, log: IO[str] | None = None, watch: Callable[[float], None] = lambda gb: None
 ) -> Cost:
-    started, peak = time.perf_counter(), 0.0
+    started, peak, written = time.perf_counter(), 0.0, 0.0
     process = psutil.Popen([str(part) for part in command], stdout=log, stderr=log)
     while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
+        with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             family = [process, *process.children(recursive=True)]
             resident = sum(member.memory_info().rss for member in family) / 1e9
             peak = max(peak, resident)
             watch(resident)
+            if psutil.LINUX:
+                written = process.io_counters().write_chars / 1e9
         with suppress(psutil.TimeoutExpired):
             process.wait(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - started, peak)
+    return Cost(time.perf_counter() - started, peak, written)
 
 
 def publish(models: Path, name: str, *arguments: object) -> Built:
@@ -88,7 +91,7 @@ def tokenised(corpus: Path, work: Path) -> Path:
     """The corpus as wordkin tokenises it. Rivals get this for free, outside their time."""
     path = work / f"{corpus.stem}.tokens"
     if not path.with_suffix(".size").exists():
-        tokenizer, counts = Tokenizer(), Counter[str]()
+        tokenizer, counts = Tokenizer(version=2), Counter[str]()
         with corpus.open(encoding="utf-8") as lines, path.open("w", encoding="utf-8") as output:
             for words in filter(None, map(tokenizer.words, lines)):
                 counts.update(words)

@@ -35,7 +35,7 @@ def growth(given: argparse.Namespace) -> None:
         generated.write_corpus(corpus, millions * 10**6)
         options = ("--recipe", given.recipe, "--memory", given.memory)
         built = builds[f"{millions}M"] = measure.build(given.models, "growth", corpus, *options)
-        manifest, cells = built.space.manifest, len(built.space.model.window_counts.small)
+        manifest, cells = built.space.manifest, int(built.space.model.window_counts.indptr[-1])
         figures = (manifest.corpus.tokens, manifest.corpus.types, manifest.words, cells)
         nanoseconds = 1e9 * built.cost.seconds / (manifest.corpus.tokens + cells)
         rows.append(
@@ -85,7 +85,7 @@ def print_stages(builds: dict[str, measure.Built]) -> None:
     columns = [
         {
             **built.stages,
-            "whole": (*built.cost, max(disk for _, _, disk in built.stages.values())),
+            "whole": (*built.cost[:2], max(disk for _, _, disk in built.stages.values())),
         }
         for built in builds.values()
     ]

@@ -38,7 +38,7 @@ def test_an_update_equals_a_rebuild_and_stays_comparable(zipf_file, tmp_path):
 
 
 def test_a_neighborhood_is_kept_until_its_word_has_grown_by_half(zipf_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(refining, "_CONTRAST_TOKENS", (10, 100))
+    monkeypatch.setattr(refining, "CONTRAST_TOKENS", (10, 100))
 
     def neighborhoods(space):
         ids = np.load(tmp_path / "m.shards/m" / space.model.version / "neighborhoods.npz")["ids"]

@@ -13,7 +13,7 @@ from wordkin.recipe import View
 from wordkin.store.parts import Weighted, WindowCounts
 
 _AT_CHANCE = 1e-12  # bits; a pair exactly at chance may round to just above it
-_CELLS_AT_ONCE = 1 << 17
+CELLS_AT_ONCE = 1 << 17
 _REMEMBERED_ROWS = 256
 
 
@@ -30,7 +30,7 @@ class Weigher:
     def runs(self) -> Iterator[slice]:
         """All the words, in runs whose rows fit the processor's cache."""
         indptr = self._counts.indptr
-        cuts = np.searchsorted(indptr[:-1], np.arange(0, indptr[-1], _CELLS_AT_ONCE))
+        cuts = np.searchsorted(indptr[:-1], np.arange(0, indptr[-1], CELLS_AT_ONCE))
         return (slice(*pair) for pair in pairwise(np.union1d(cuts, [0, len(indptr) - 1]).tolist()))
 
     def rows(self, words: slice) -> Rows:

@@ -109,17 +109,21 @@ class ModelWriter:
             **map_fields(self.folder, "window_counts", self._fields["window_counts"])
         )
 
-    def finish(self, summary: Summary, space_id: str | None = None) -> Manifest:
-        """Write the manifest. Only vectors rotated onto an older space pass its `space_id`."""
+    def stored_parts(self) -> dict[PartName, dict[str, StoredFile]]:
+        """The size and checksum of each file written so far."""
         with ThreadPoolExecutor(2) as pool:
             pending = {
                 part: {field: pool.submit(self._stored, part, field) for field in fields}
                 for part, fields in self._fields.items()
             }
-        parts = {
+        return {
             part: {field: future.result() for field, future in futures.items()}
             for part, futures in pending.items()
         }
+
+    def finish(self, summary: Summary, space_id: str | None = None) -> Manifest:
+        """Write the manifest. Only vectors rotated onto an older space pass its `space_id`."""
+        parts = self.stored_parts()
         space = {**parts["vocabulary"], **(parts.get("vectors") or parts["weighted"])}
         digest = hashlib.sha256("".join(file.sha256 for file in space.values()).encode())
         manifest = Manifest(
@@ -157,9 +161,6 @@ class ModelWriter:
             length = (file.tell() - start) // np.dtype(dtype).itemsize
             file.seek(0)
             np.lib.format.write_array_header_1_0(file, _header(dtype, (length,)))
-
-    def _open(self, part: PartName, field: str, dtype: DTypeLike, _: object) -> Any:
-        return self.open_array(part, field, dtype)
 
     def _path(self, part: PartName, field: str) -> Path:
         self._fields.setdefault(part, []).append(field)

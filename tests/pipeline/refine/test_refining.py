@@ -10,7 +10,7 @@ import wordkin
 from tests.corpora import NOUNS, zipf_words
 from wordkin.arrays import unit
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
-from wordkin.pipeline.refine import families, refining, spelling
+from wordkin.pipeline.refine import contrast, families, refining, spelling
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.query.vectors.spelling import spelled_vector
@@ -65,6 +65,15 @@ def test_contrast_equals_brute_force(tmp_path):
         runner, seen, ample, SimpleNamespace(refinements=Refinements(contrast=0.3)), None
     )
     np.testing.assert_allclose(seen, expected, atol=1e-5)
+
+
+def test_contrast_finds_most_neighbours_in_nearby_clusters(tmp_path):
+    random, runner = np.random.default_rng(0), Runner(tmp_path, map, map, Progress())
+    topics = random.normal(size=(30, 16))[random.integers(30, size=5000)]
+    vectors = unit(topics + random.normal(size=topics.shape)).astype("f")
+    found = contrast.find(runner, vectors, np.ones(len(vectors)), None, share=0.1).ids[:200]
+    nearest = np.argsort(-vectors[:200] @ vectors.T)[:, 1:101]
+    assert 0.9 < (found[:, :, None] == nearest[:, None]).any(axis=1).mean() < 1
 
 
 @pytest.mark.parametrize(("capital_words", "names"), [(3, 3), (2000, 0)])

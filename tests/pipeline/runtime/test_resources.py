@@ -14,6 +14,7 @@ import pytest
 import wordkin
 from tests.pipeline.oracles import checksums
 from wordkin.pipeline.corpus import reading
+from wordkin.pipeline.count import stretches
 from wordkin.pipeline.runtime import blocks, budget
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner, thread_map
@@ -26,6 +27,7 @@ COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
 def local(zipf_file, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reading, "SHARD_BYTES", 150_000)
+        patch.setattr(stretches, "STRETCH_TOKENS", 70_000)
         patch.setattr(blocks, "BLOCK_CELLS", 200_000)
         yield wordkin.build(zipf_file, "m", tmp_path_factory.mktemp("local"), **OPTIONS)
 
@@ -42,7 +44,9 @@ def test_a_build_never_holds_all_of_its_pieces_open(corpus, tmp_path):
     script = f"""
 import resource, wordkin
 from wordkin.pipeline.corpus import reading
+from wordkin.pipeline.count import stretches
 reading.SHARD_BYTES = {corpus.stat().st_size // 100}
+stretches.STRETCH_TOKENS = 1
 resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
 wordkin.build({str(corpus)!r}, "m", {str(tmp_path)!r}, dim=8, workers=2)
 """
@@ -76,7 +80,7 @@ def test_an_update_needs_room_for_the_old_basis():
         budget.affordable_workers(900_000_000, 1, 93_512, 300, updating=True)
 
 
-def test_a_narrowed_workshop_runs_no_more_tasks_at_once(tmp_path):
+def test_a_narrowed_runner_runs_no_more_tasks_at_once(tmp_path):
     running, pairs = set(), threading.Barrier(2)
 
     def crowd(number):

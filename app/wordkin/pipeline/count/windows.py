@@ -34,7 +34,7 @@ Result = TypeVar("Result")
 LONGEST_REACH = 100
 _NOWHERE = -1
 _AHEAD = 8  # occurrences; they lie far apart, and each would wait for memory
-_STEPS_AT_ONCE = 100_000_000  # at most, between two chances to stop
+STEPS_AT_ONCE = 100_000_000  # at most, between two chances to stop
 
 
 class Window(NamedTuple):
@@ -155,7 +155,7 @@ def _count_share(
     shares = presence.load() if presence else read_only(np.zeros(0, np.float32))
     sums, whole = new_accumulator(columns, rules.places.size), not (presence or rules.is_harmonic)
     count = partial(_count_rows, stretch.codes.load(), shares, positions, rules, sums)
-    at_once = _STEPS_AT_ONCE // (rules.places.size * (LONGEST_REACH if presence else 1))
+    at_once = STEPS_AT_ONCE // (rules.places.size * (LONGEST_REACH if presence else 1))
     enough, finished, first, done = blocks.BLOCK_CELLS, [], 0, 0
     while first < len(ends):
         out, rows, touched = room_for(len(ends) - first, enough + columns), 0, 0

@@ -17,8 +17,8 @@ from wordkin.pipeline.reduce.panels import PANEL, add_to_columns, add_to_words, 
 from wordkin.pipeline.reduce.tiles import Tile, TiledView
 from wordkin.pipeline.runtime.runner import Runner, heed_stop
 
-_BAND_COLUMNS = 2**17
-_WORK_PER_TASK = 50_000_000  # cells
+BAND_COLUMNS = 2**17
+WORK_PER_TASK = 50_000_000  # cells
 _MOST_TASKS = 64  # each opens every tile, and returns a whole panel
 _WORK_PER_VISIT = 6  # to start on a column of a tile takes as long as so many cells
 
@@ -66,7 +66,7 @@ def _shares(views: Sequence[TiledView]) -> list[list[_Band]]:
     visits = [np.minimum(view.column_sizes, len(view.tiles)) for view in views]
     cells = np.concatenate([view.column_sizes for view in views])
     ends = np.cumsum(cells + _WORK_PER_VISIT * np.concatenate(visits))
-    tasks = min(2 * math.ceil(ends[-1] / (2 * _WORK_PER_TASK)), _MOST_TASKS)
+    tasks = min(2 * math.ceil(ends[-1] / (2 * WORK_PER_TASK)), _MOST_TASKS)
     cuts = np.searchsorted(ends, ends[-1] * np.arange(1, tasks) / tasks).tolist()
     firsts = np.cumsum([0, *(len(view.column_sizes) for view in views)])[:-1].tolist()
     return [
@@ -82,8 +82,8 @@ def _shares(views: Sequence[TiledView]) -> list[list[_Band]]:
 def _bands(view: TiledView, start: int, stop: int) -> Iterator[_Band]:
     """Those of the columns from start to stop that the view has."""
     stop = min(stop, len(view.column_sizes))
-    for first in range(max(start, 0), stop, _BAND_COLUMNS):
-        yield _Band(view.tiles, slice(first, min(first + _BAND_COLUMNS, stop)))
+    for first in range(max(start, 0), stop, BAND_COLUMNS):
+        yield _Band(view.tiles, slice(first, min(first + BAND_COLUMNS, stop)))
 
 
 def _share_product(panel: Array, bands: Sequence[_Band]) -> Array:

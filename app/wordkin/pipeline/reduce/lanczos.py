@@ -20,6 +20,7 @@ from wordkin.pipeline.runtime.runner import Runner
 DENSE_UP_TO = 1000  # words
 WARM_TOLERANCE = 0.25  # from an earlier U, where a last product then mends most of the rest
 WARM_STEPS = 4  # at most
+_FIRST_CHECK = 2.5  # times the vectors wanted; with fewer, a tenth of the space is still wrong
 _CHECK_EVERY = 4 * PANEL  # vectors; a check takes a dense eigendecomposition
 _GAIN = 4  # the residual seldom falls by more times than this in so many vectors
 
@@ -98,7 +99,7 @@ def _from_scratch(
 ) -> Decomposition:
     capacity = _whole_blocks(10 * wanted + 30 * PANEL, words, PANEL)
     with new_basis(runner, capacity, words) as basis:
-        due = -(-2 * wanted // _CHECK_EVERY) * _CHECK_EVERY
+        due = _CHECK_EVERY * math.ceil(_FIRST_CHECK * wanted / _CHECK_EVERY)
         for step in _steps(runner, gram, basis, PANEL):
             if basis.size in (due, capacity):
                 found = _estimate(basis, step, wanted)

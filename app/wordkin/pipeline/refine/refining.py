@@ -12,7 +12,8 @@ from wordkin.recipe import Recipe
 # Set on wiki-5m and wiki-40m, by the similarity and analogy sets and by WordNet's links.
 _WELL_ATTESTED = 200  # the count at which a word's own vector is half trusted
 _TYPICAL_DOUBT = 1 / 3  # at which a step has the weight that the recipe gives
-_CONTRAST_TOKENS = (1e6, 3e7)  # its weight rises from nothing to the whole between these
+CONTRAST_TOKENS = (1e6, 3e7)  # its weight rises from nothing to the whole between these
+_LEAST_CONTRAST = 0.005  # less is not worth its search
 _ROWS = 2048
 
 
@@ -45,10 +46,11 @@ def refine(
         blend(vectors, predicted, refinements.spelling * need)
         del predicted
     # What contrast leaves of a small corpus's vectors is mostly noise.
-    evidence = np.interp(np.log10(vocabulary.tokens), np.log10(_CONTRAST_TOKENS), [0, 1])
-    if not (weight := refinements.contrast * float(evidence)):
+    evidence = np.interp(np.log10(vocabulary.tokens), np.log10(CONTRAST_TOKENS), [0, 1])
+    if (weight := refinements.contrast * float(evidence)) < _LEAST_CONTRAST:
         return None
-    neighborhoods = contrast.find(runner, vectors, vocabulary.counts, earlier)
+    share = refinements.contrast_search
+    neighborhoods = contrast.find(runner, vectors, vocabulary.counts, earlier, share)
     contrast.take_away(runner, vectors, neighborhoods.ids, weight)
     normalize(vectors)
     return neighborhoods

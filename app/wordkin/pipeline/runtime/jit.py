@@ -41,6 +41,11 @@ def lowest_bit(bits: int) -> Any:
     return _BIT_PLACES[np.uint64((bits & -bits) * _DE_BRUIJN) >> np.uint64(58)]
 
 
+def load_compiler() -> None:
+    """numba imports most of itself only when the first kernel is called."""
+    lowest_bit(1)
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start to bring `array.flat[index]` into the cache. An index out of bounds does no harm."""

@@ -9,17 +9,18 @@ from wordkin.arrays import Array, Rows
 from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
+from wordkin.query.core.scopes import counts_in, own_scope, recipe_of, refuse_if_slim
 from wordkin.query.vectors.geometry import Geometry, Point, Scan
 from wordkin.store.parts import Counts
 from wordkin.store.window_ppmi import SparseRows
 
-_CACHED_CELLS = 1 << 16
+CACHED_CELLS = 1 << 16
 
 
 def weighted_part(lexicon: Lexicon) -> SparseRows:
     recipe_of(lexicon)
     if lexicon.model.weighted is None:
+        refuse_if_slim(lexicon, "sparse space")
         raise Unanswerable(f"{lexicon.label} has no sparse space. Build it again.")
     return lexicon.model.weighted
 
@@ -122,7 +123,7 @@ class Sparse(Geometry):
         part, start = self.part, 0
         indptr = part.indptr.astype(np.int64)
         while start < limit:
-            stop = min(int(np.searchsorted(indptr, indptr[start] + _CACHED_CELLS)), limit)
+            stop = min(int(np.searchsorted(indptr, indptr[start] + CACHED_CELLS)), limit)
             cells = slice(int(indptr[start]), int(indptr[stop]))
             values = part.values(cells) if isinstance(part, Counts) else part.data[cells]
             starts = indptr[start : stop + 1] - cells.start
