@@ -165,6 +165,7 @@ class Refinements(Frozen):
     families: float = Field(0, ge=0, le=10)
     spelling: float = Field(0, ge=0, le=10)
     contrast: float = Field(0, ge=0, lt=1)
+    contrast_search: float = Field(1, gt=0, le=1)  # no weight: the share of words that it searches
 
 
 class Prior(Frozen):

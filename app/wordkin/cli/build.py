@@ -9,6 +9,7 @@ import wordkin
 from wordkin import recipe as kinds
 from wordkin.cli.common import DEFAULT_MODELS, ModelsFolder
 from wordkin.cli.display import Display, print_summary
+from wordkin.cli.startup import load_pipeline
 from wordkin.presets import PRESETS
 
 
@@ -141,6 +142,7 @@ def build(
 ) -> None:
     """Build a model from a corpus, and publish it as the current version."""
     arguments = dict(locals())
+    load_pipeline()
     with Display() as display:
         space = wordkin.build(**arguments, progress=display)
     print_summary(space.model, models)
@@ -166,6 +168,7 @@ def update(
 ) -> None:
     """Publish a version with more text, rotated onto the current version's vectors."""
     arguments = dict(locals())
+    load_pipeline()
     with Display() as display:
         space = wordkin.update(**arguments, progress=display)
     print_summary(space.model, models)

@@ -110,6 +110,7 @@ class Manifest(Summary):
     format_version: int
     created: datetime
     space_id: str
+    slim: bool = False  # a copy without the counts and documents that its recipe names
     parts: dict[PartName, dict[str, StoredFile]]
 
     @property

@@ -72,7 +72,7 @@ def assert_same(listed, expected, tolerance=2e-6):
     ("word", "k", "min_count"), [(0, 10, None), (299, 60, None), (200, 30, 90)]
 )
 def test_neighbors_equal_brute_force(zipf, rows, monkeypatch, space, metric, word, k, min_count):
-    monkeypatch.setattr(sparse, "_CACHED_CELLS", 2000)
+    monkeypatch.setattr(sparse, "CACHED_CELLS", 2000)
     matrix = rows["counts" if metric in ("kl", "js") else space]
     scores, sign = ORACLES[metric](matrix[word], matrix), -1 if metric in ("cosine", "dot") else 1
     counts = zipf.model.vocabulary.counts

@@ -62,12 +62,20 @@ def counts_in(lexicon: Lexicon, scope: Scope) -> Counts:
         "table": model.table_counts or model.document_counts,
     }[scope]
     if counts is None:
+        refuse_if_slim(lexicon, "counts")
         cause = ", as it was built from a table" if recipe_of(lexicon).uses("table") else ""
         raise Unanswerable(
             f"{lexicon.label} has no {scope} counts{cause}. {_REMEDIES[scope]}. "
             f"Its own scope is {own_scope(lexicon)}."
         )
     return counts
+
+
+def refuse_if_slim(lexicon: Lexicon, lacking: str) -> None:
+    if lexicon.manifest.slim:
+        raise Unanswerable(
+            f"{lexicon.label} is a slim copy, which has no {lacking}. Ask the whole model."
+        )
 
 
 def _imported(lexicon: Lexicon) -> Unanswerable:
