@@ -56,7 +56,7 @@ class _Spellings:
         ids = ids[np.abs(self.lengths[ids] - len(entry)) <= 1]
         words = [self.words[word] for word in ids.tolist()]
         found = process.extract(entry, words, scorer=OSA.distance, score_cutoff=1, limit=_TYPOS)
-        return ids.take([place for _, distance, place in found if distance])
+        return np.asarray(ids[[place for _, distance, place in found if distance]])
 
 
 def _distinct(ids: Array) -> Array:
