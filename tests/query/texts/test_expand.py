@@ -61,7 +61,7 @@ def test_tokens_with_digits_are_left_alone(build_text):
 def test_a_capital_makes_no_function_word_a_term(build_text):
     space = build_text(themed_text().replace("She", "The"), dim=16, keep_case=True)
     the, cat = expand(space, "The cat").terms
-    assert (the.word, the.known, the.related) == ("The", True, [])
+    assert (the.word, the.known, the.function_word, the.related) == ("The", True, True, [])
     assert cat.related
 
 

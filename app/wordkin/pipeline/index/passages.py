@@ -11,17 +11,17 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, Rows
+from wordkin.formulas.retrieval import OPENING, OPENING_WEIGHT
 from wordkin.pipeline.runtime.blocks import Block, Matrix, save_block
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocument, KeptDocuments
 from wordkin.text.words.compounds import parts
 from wordkin.text.words.language import Language
+from wordkin.text.words.tokenizer import Tokenizer
 
 # Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
 _PASSAGE = 1600  # characters: shorter ones show less of their topic, and longer ones blur it
-_OPENING = 16  # words at a document's start, which tend to say what it is about
-_OPENING_REPEATS = 2  # so they count this many times more
 
 _SLACK = 300  # characters by which a cut may move to meet a sentence's end
 _LONGEST_TITLE = 200  # characters that every passage of the document counts as its own
@@ -39,45 +39,48 @@ class Passages(NamedTuple):
 
 def count_passages(runner: Runner, kept: KeptDocuments, recipe: Recipe) -> Passages:
     numbers = defaultdict[str, int](count().__next__)
-    numbers_in = _word_numbers(recipe, numbers)
+    numbers_in, language = _word_numbers(recipe.tokenizer, numbers), recipe.language
     documents, spans, blocks = array("i"), array("q"), list[Block]()
     tokens, ends = array("i"), [0]
     for number in range(len(kept)):
-        for span, text in _passages(kept[number], recipe.language):
+        for span, runs in _passages(kept[number], recipe.tokenizer, language):
             if len(tokens) >= _BLOCK_TOKENS:
                 blocks.append(_block(runner, len(documents), tokens, ends, len(numbers)))
                 tokens, ends = array("i"), [0]
                 runner.progress.show_step(number, len(kept))
             documents.append(number)
             spans.extend(span)
-            tokens.extend(chain.from_iterable(map(numbers_in, text.split())))
+            tokens.extend(chain.from_iterable(map(numbers_in, runs)))
             ends.append(len(tokens))
     blocks.append(_block(runner, len(documents), tokens, ends, len(numbers)))
     counts = Matrix(blocks, len(numbers))
     return Passages(list(numbers), counts, np.array(documents), np.array(spans).reshape(-1, 4))
 
 
-def _word_numbers(recipe: Recipe, numbers: dict[str, int]) -> Callable[[str], list[int]]:
+def _word_numbers(tokenizer: Tokenizer, numbers: dict[str, int]) -> Callable[[str], list[int]]:
     """No token crosses white space, so each run between spaces is tokenised once."""
 
     @lru_cache(_REMEMBERED_RUNS)
     def numbers_in(run: str) -> list[int]:
-        words = [each for word in recipe.tokenizer.words(run) for each in (word, *parts(word))]
+        words = [each for word in tokenizer.words(run) for each in (word, *parts(word))]
         return [numbers[word] for word in words if len(word) <= _LONGEST_WORD]
 
     return numbers_in
 
 
-def _passages(document: KeptDocument, language: Language) -> Iterator[tuple[tuple[int, ...], str]]:
-    """Each passage's span, and the text whose words it counts."""
-    text, title, first_byte = document.text, (document.title or "")[:_LONGEST_TITLE], 0
+def _passages(
+    document: KeptDocument, tokenizer: Tokenizer, language: Language
+) -> Iterator[tuple[tuple[int, ...], list[str]]]:
+    """Each passage's span, and the runs between spaces whose words it counts."""
+    text, first_byte = document.text, 0
+    title = tokenizer.spaced((document.title or "")[:_LONGEST_TITLE]).split()
     pieces = max(round(len(text) / _PASSAGE), 1)
     cuts = [_cut_near(text, len(text) * piece // pieces, language) for piece in range(1, pieces)]
     for start, end in pairwise([0, *cuts, len(text)]):
-        own = text[start:end]
-        opening = [] if start else own.split(maxsplit=_OPENING)[:_OPENING] * _OPENING_REPEATS
-        last_byte = first_byte + len(own.encode())
-        yield (start, end, first_byte, last_byte), " ".join([title, own, *opening])
+        runs = tokenizer.spaced(text[start:end]).split()
+        opening = [] if start else runs[:OPENING] * (OPENING_WEIGHT - 1)
+        last_byte = first_byte + len(text[start:end].encode())
+        yield (start, end, first_byte, last_byte), title + runs + opening
         first_byte = last_byte
 
 

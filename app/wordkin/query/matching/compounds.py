@@ -9,12 +9,14 @@ from wordkin.text.words.language import Language
 from wordkin.text.words.tokenizer import Token
 
 _LONGEST_RUN = 4  # words, as in "state of the art"
+_MOST_PARTS = 8
 _LONGEST_JOINED = 40  # characters
 
 
 def telling_parts(language: Language, word: str) -> list[str]:
     """A compound's parts, without the "of" of "state-of-the-art" or the "e" of "e-mail"."""
-    return [part for part in parts(word) if len(part) > 1 and not language.is_function_word(part)]
+    first = parts(word)[:_MOST_PARTS]
+    return [part for part in first if len(part) > 1 and not language.is_function_word(part)]
 
 
 def runs_from(text: str, tokens: list[Token], first: int) -> Iterator[tuple[Token, int]]:

@@ -17,6 +17,7 @@ MAX_QUERY_WORDS = 200  # different ones
 
 class QueryTerm(Occurrence):
     weight: float = Field(description="The word's share of the query's weight.")
+    function_word: bool = Field(description='Whether it says little, as "the" does.')
 
 
 class Query(NamedTuple):
@@ -45,6 +46,9 @@ def read_query(reader: Reader, query: str) -> Query:
     words = traits(reader, reader.ids(first))
     weights = words.weights()
     weights /= weights.sum() or 1
-    weighed = zip(first.values(), weights.round(6).tolist(), strict=True)
-    terms = [QueryTerm(**token._asdict(), weight=weight) for token, weight in weighed]
+    rows = zip(first.values(), weights.round(6).tolist(), words.function_word.tolist(), strict=True)
+    terms = [
+        QueryTerm(**token._asdict(), weight=weight, function_word=function_word)
+        for token, weight, function_word in rows
+    ]
     return Query(query, tokens, terms, words, weights)

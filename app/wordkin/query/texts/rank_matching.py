@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.formulas.retrieval import saturation
+from wordkin.formulas.retrieval import OPENING, OPENING_WEIGHT, saturation
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.compounds import Counterpart, runs_from, spells, telling_parts
 from wordkin.query.matching.terms import Query
@@ -24,7 +24,6 @@ from wordkin.text.words.tokenizer import Token
 # Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
 _WINDOW = 8  # words; a power of two
 _HALF_LEAD = 60  # a match this many words into a passage counts half towards its lead
-_OPENING, _OPENING_WEIGHT = 16, 3  # so many first words count so many times
 _USUAL_LENGTH = 150  # words; fixed, so that no passage's length affects another's score
 
 
@@ -53,8 +52,8 @@ class Passages:
         return slots
 
     def repeats(self) -> Array:
-        """How many times each token counts: an opening tends to say what a passage is about."""
-        return np.where(self.place < _OPENING, _OPENING_WEIGHT, 1)
+        """How many times each token counts."""
+        return np.where(self.place < OPENING, OPENING_WEIGHT, 1)
 
 
 @dataclass(frozen=True)

@@ -35,14 +35,15 @@ def vector_cosines(reader: Reader, query: Traits, passages: Passages) -> Array:
     """Between the weighted means of the words' vectors."""
     asked = unit(subject_weights(reader.lexicon, query) @ reader.vectors(query.ids))
     weights = subject_weights(reader.lexicon, passages.words)
-    return _cosines(passages, weights, reader.vectors(passages.words.ids), asked)
+    placed = passages.words.has_vector
+    return _cosines(passages, weights, placed, reader.vectors(passages.words.ids[placed]), asked)
 
 
 def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, passages: Passages) -> Array:
     """Among the kept documents' topics, as a search takes them."""
     asked = unit(subject_weights(lexicon, query)) @ index.topics_of(_topic_rows(lexicon, query))
-    topics = index.topics_of(_topic_rows(lexicon, passages.words))
-    return _cosines(passages, subject_weights(lexicon, passages.words), topics, asked)
+    rows, weights = _topic_rows(lexicon, passages.words), subject_weights(lexicon, passages.words)
+    return _cosines(passages, weights, rows >= 0, index.topic_basis[rows[rows >= 0]], asked)
 
 
 def support(passages: Passages, asked: Array, fit: Array) -> Array:
@@ -72,11 +73,14 @@ def _added_words(passages: Passages, asked: Array) -> tuple[Array, Array, Array]
     return passage, word, added / np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
 
 
-def _cosines(passages: Passages, weights: Array, vectors: Array, asked: Array) -> Array:
+def _cosines(
+    passages: Passages, weights: Array, placed: Array, vectors: Array, asked: Array
+) -> Array:
+    """`vectors` has a row for each of the passages' words that is `placed`."""
     shape = (len(passages.starts), len(weights))
     counts: Any = sparse.csr_array((passages.repeats(), (passages.passage, passages.column)), shape)
     counts.data = log_tfidf(counts.data, weights[counts.indices])
-    return np.asarray((unit(counts @ vectors) @ asked).clip(0, 1))
+    return np.asarray((unit(counts[:, placed] @ vectors) @ asked).clip(0, 1))
 
 
 def _burstiness(lexicon: Lexicon, words: Traits) -> Array:

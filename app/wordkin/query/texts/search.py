@@ -79,7 +79,7 @@ def _best_passages(index: SearchIndex, scores: Array, documents: int) -> Array:
     best = firsts[chosen]
     for place in np.flatnonzero(ends[chosen] - best > 1).tolist():
         best[place] += scores[found[best[place] : ends[chosen[place]]]].argmax()
-    return found[best]
+    return np.asarray(found[best])
 
 
 def _vector_cosines(
