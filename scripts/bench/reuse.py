@@ -8,6 +8,7 @@ subjects, with an empty line between articles.
 
 import argparse
 import csv
+import json
 import math
 import multiprocessing
 import random
@@ -15,6 +16,7 @@ import re
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import combinations, permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +26,7 @@ from sklearn.metrics import roc_auc_score
 
 import wordkin
 from measure import print_table
-from wordkin.errors import InputError
+from wordkin.query.reuse import tuning
 from wordkin.query.reuse.check import reuse, reuse_batch
 from wordkin.text.files.sources import read_text
 from wordkin.text.words.sentences import split_sentences
@@ -52,10 +54,7 @@ class Case(NamedTuple):
 
 def read_answers(folder: Path) -> list[Answer]:
     def read(name: str) -> str:
-        try:
-            return read_text(folder / name)
-        except InputError:
-            return read_text(folder / name, "cp1252")
+        return (folder / name).read_text(encoding="utf-8", errors="replace")
 
     rows = csv.DictReader(read("labels.csv").splitlines())
     return [
@@ -98,6 +97,55 @@ def whole_answers(space, answers: list[Answer]) -> None:
     )
 
 
+def held_out_tasks(space, answers: list[Answer]) -> None:
+    """Each task, with the threshold midway between the other two's innocent and reused answers."""
+    usual, thresholds, rows = tuning.CHAIN_POINTS, range(2, 61, 2), []
+
+    def highest_passed(text: str, source: str) -> int:
+        passed = 0
+        for tuning.CHAIN_POINTS in thresholds:
+            if not reuse(space, text, [source]).score:
+                break
+            passed = tuning.CHAIN_POINTS
+        return passed
+
+    innocent, reused = {}, {}
+    for source in dict.fromkeys(answer.source for answer in answers):
+        own = [answer for answer in answers if answer.source == source]
+        texts = [answer.text for answer in own if answer.category == "non"]
+        pairs = [*permutations(texts, 2), *((text, source) for text in texts)]
+        task = own[0].name[-5]
+        innocent[task] = np.array([highest_passed(*pair) for pair in pairs])
+        reused[task] = np.array(
+            [highest_passed(a.text, source) for a in own if a.category != "non"]
+        )
+    tuning.CHAIN_POINTS = usual
+    for task in innocent:
+        low = max(innocent[other].max() for other in innocent if other != task)
+        high = min(n for other in reused if other != task for n in reused[other] if n > low)
+        chosen = (low + high) / 2
+        counts = [f"{(of[task] >= chosen).sum()} of {len(of[task])}" for of in (reused, innocent)]
+        rows.append([task, f"{chosen:g}", *counts])
+    print_table(["held-out task", "threshold", "reused found", "innocent pairs flagged"], rows)
+
+
+def shared_topics(space, folder: Path) -> None:
+    """Abstracts that answer one query. Nothing was tuned on them; some do share an author."""
+    documents, queries = (
+        [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
+        for name in ("documents.jsonl", "queries.jsonl")
+    )
+    # The collection has no capitals, and its full stops stand apart.
+    texts = {one["id"]: one["text"].replace(" .", ".\n\n") for one in documents}
+    possible, paired = set(), set()
+    for query in queries:
+        ids = sorted(texts.keys() & set(query["relevant"]))
+        found = reuse_batch(space, [{"id": id, "text": texts[id]} for id in ids])
+        possible.update(combinations(ids, 2))
+        paired.update(frozenset((pair.text_id, pair.source_id)) for pair in found.pairs)
+    print(f"Of Cranfield abstracts on one topic, {len(paired)} of {len(possible):,} pairs match.\n")
+
+
 def set_into(answers: list[Answer], surroundings) -> list[Case]:
     """Each answer inside other text, and its source too. All of a reused answer is to be found."""
     cases = []
@@ -113,7 +161,7 @@ def set_into(answers: list[Answer], surroundings) -> list[Case]:
 
 
 def sentences(text: str) -> list[str]:
-    return split_sentences(re.sub(r"(?<!\n)\n(?!\n)", " ", text))
+    return split_sentences(re.sub(r"(?<!\n)\n(?!\n)", " ", text), "en")
 
 
 def tfidf_marks(cases: list[Case], background: list[str]) -> dict[str, list[np.ndarray]]:
@@ -273,7 +321,10 @@ def main() -> None:
     if options.only != "speed":
         space = wordkin.load(options.model, options.models)
         articles = read_text(options.corpus).split("\n\n")
-        quality(space, read_answers(options.data / "plagiarism"), articles)
+        answers = read_answers(options.data / "plagiarism")
+        quality(space, answers, articles)
+        held_out_tasks(space, answers)
+        shared_topics(space, options.data / "retrieval" / "cranfield")
 
 
 if __name__ == "__main__":

@@ -156,6 +156,11 @@ def test_a_quotation_is_marked_and_left_out_of_the_second_score(space, marks):
     assert [pair.unquoted for pair in batch.pairs] == [found.unquoted, 0]
 
 
+def test_the_words_that_lead_into_a_quotation_are_the_writers_own(space):
+    found = reuse(space, f"As it was in the old days: “{LIGHTHOUSE[2]}”", [READING])
+    assert kinds(found) == [("verbatim", LIGHTHOUSE[2])]
+
+
 def test_a_copy_that_runs_on_past_its_quotation_is_cut_there(space):
     found = reuse(space, f"“{LIGHTHOUSE[0]}” {LIGHTHOUSE[1]}", [READING])
     assert [one.citation for one in found.passages] == ["quotation", None]

@@ -1,8 +1,8 @@
 """`--report`: one page that needs no other file, and runs no script."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def write_report(
         pairs = [course.restore_markup(pair) for pair in pairs_of(share.index)]
         signs = [describe_tampering(sign) for sign in found.tampering if sign.text == share.index]
         passages = [passage for pair in pairs for passage in pair.passages]
-        rows = list(_rows(course.as_written[str(share.id)], passages)) if pairs else []
+        rows = _rows(course.as_written[str(share.id)], passages) if pairs else []
         essays.append({"share": share, "pairs": pairs, "signs": signs, "rows": rows})
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),
@@ -61,7 +61,7 @@ def _shown(text: object) -> str:
     return "\n".join(map(printable, str(text).replace("\r\n", "\n").expandtabs(4).split("\n")))
 
 
-def _rows(text: str, passages: list[ReusedPassage]) -> Iterator[_Row]:
+def _rows(text: str, passages: list[ReusedPassage]) -> list[_Row]:
     """A row for each passage, with the writer's own text between. Overlapping ones share a row."""
     groups, reached = list[list[ReusedPassage]](), 0
     for passage in sorted(passages, key=lambda passage: passage.start):
@@ -69,17 +69,24 @@ def _rows(text: str, passages: list[ReusedPassage]) -> Iterator[_Row]:
             groups.append([])
         groups[-1].append(passage)
         reached = max(reached, passage.end)
-    reached = 0
+    rows, reached = list[_Row](), 0
     for group in groups:
-        yield from _own_row(text[reached : group[0].start])
-        yield _Row(_marked(text, group), _origins(group))
+        _add_own_text(rows, text[reached : group[0].start])
+        rows.append(_Row(_marked(text, group), _origins(group)))
         reached = max(passage.end for passage in group)
-    yield from _own_row(text[reached:])
+    _add_own_text(rows, text[reached:])
+    return rows
 
 
-def _own_row(text: str) -> Iterator[_Row]:
-    if any(map(str.isalnum, text)):
-        yield _Row([("", text.strip())], [])
+def _add_own_text(rows: list[_Row], text: str) -> None:
+    """The punctuation after a passage stays in its row."""
+    if rows:
+        punctuation = "".join(takewhile(lambda c: not c.isalnum() and c != "\n", text))
+        punctuation = punctuation if punctuation == text else punctuation.split(" ")[0]
+        rows[-1].pieces.append(("", punctuation.rstrip()))
+        text = text[len(punctuation) :]
+    if text.strip():
+        rows.append(_Row([("", text.strip())], []))
 
 
 def _marked(text: str, group: list[ReusedPassage]) -> list[tuple[str, str]]:

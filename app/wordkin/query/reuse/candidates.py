@@ -117,13 +117,19 @@ def _in_order_of_preference(found: _Votes, text_of_unit: Array) -> _Votes:
     """After its own best, a unit prefers the texts that its whole text resembles most.
 
     So where many texts are alike, a text is compared fully with a few, and not patchily with all.
+    Texts that it hardly resembles could never be convicted, and are left out.
     """
-    text_pairs = text_of_unit[found.units] << 32 | text_of_unit[found.source_units]
-    found = found.where(order := np.lexsort((found.source_units, -found.votes)))
-    text_pairs = text_pairs[order]
-    is_best_in_text = ranks(found.units << 32 | text_of_unit[found.source_units]) == 0
-    resemblance = group_sum(text_pairs, found.votes * is_best_in_text)
-    return found.where(np.lexsort((-resemblance, ranks(found.units) > 0)))
+    found = found.where(np.lexsort((found.source_units, -found.votes)))
+    resemblance = _resemblance(found, text_of_unit)
+    order = np.lexsort((-resemblance, ranks(found.units) > 0))
+    return found.where(order[resemblance[order] >= tuning.LEAST_RESEMBLANCE])
+
+
+def _resemblance(found: _Votes, text_of_unit: Array) -> Array:
+    """For each pair, the votes of its two whole texts, counting each unit's first pair."""
+    texts, sources = text_of_unit[found.units], text_of_unit[found.source_units]
+    is_first = ranks(found.units << 32 | sources) == 0
+    return group_sum(texts << 32 | sources, found.votes * is_first)
 
 
 def _within_caps(found: _Votes, author_of_unit: Array) -> _Votes:

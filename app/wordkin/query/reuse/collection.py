@@ -14,7 +14,7 @@ from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_groups
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.reuse.mending import Mender, Span
-from wordkin.query.reuse.tuning import LONGEST_UNIT, SHORTEST_UNIT
+from wordkin.query.reuse.tuning import FEWEST_USES, LONGEST_UNIT, SHORTEST_UNIT
 from wordkin.text.words.disguises import spellings, undisguised
 from wordkin.text.words.fingerprints import digest
 from wordkin.text.words.language import Language
@@ -47,6 +47,7 @@ class Collection:
     spellings: list[str]  # by word
     model_ids: Array  # by word; -1 where the model lacks it
     is_function_word: Array  # by word
+    has_sound_vector: Array  # by word
 
     @cached_property
     def text_of_unit(self) -> Array:
@@ -116,6 +117,7 @@ def read_collection(
         numbering.spellings,
         model_ids,
         np.array(list(map(lexicon.language.is_function_word, numbering.spellings)), bool),
+        _has_sound_vector(lexicon, model_ids),
     )
 
 
@@ -170,6 +172,14 @@ def _lemmas(lexicon: Lexicon, words: list[str], model_ids: Array) -> Array:
     lemmas = np.empty(len(words), np.int32)
     lemmas[commonest_first] = form_groups(lexicon, [words[n] for n in commonest_first.tolist()])
     return lemmas
+
+
+def _has_sound_vector(lexicon: Lexicon, model_ids: Array) -> Array:
+    """Imported vectors and a prior's do not rest on the corpus's counts."""
+    counts = lexicon.model.vocabulary.counts
+    if counts is None or lexicon.model.prior is not None:
+        return np.asarray(model_ids >= 0)
+    return np.asarray((model_ids >= 0) & (counts[model_ids] >= FEWEST_USES))
 
 
 class _Numbering(dict[str, int]):

@@ -79,8 +79,13 @@ class Comparison:
                 continue
             edges = [*(stretch.start + np.flatnonzero(firsts(marks))).tolist(), stretch.stop]
             parts = [stretch.part(start, stop) for start, stop in pairwise(edges)]
-            stretches += [part for part in parts if part.matches.any()]
+            stretches += [part for part in parts if part.verbatim or self._has_content(part)]
         return stretches
+
+    def _has_content(self, stretch: Stretch) -> bool:
+        """The words that lead into a quotation may match the source in an "as" or an "it"."""
+        words = self.collection.words[stretch.start : stretch.stop]
+        return bool(stretch.matches[~self.collection.is_function_word[words]].any())
 
     def score(self, text: int, stretches: list[Stretch]) -> float:
         return self.fraction(text, sum(stretch.stop - stretch.start for stretch in stretches))

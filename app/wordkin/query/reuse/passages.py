@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from wordkin.arrays import Array
 from wordkin.query.reuse.answers import ReusedPassage, SourceList, Substitution
 from wordkin.query.reuse.citations import Citation
 from wordkin.query.reuse.collection import Collection
 from wordkin.query.reuse.mending import Span
 from wordkin.query.reuse.stretches import Stretch, sentence_reach
-from wordkin.query.reuse.tuning import SHOWN_MATCH
+from wordkin.query.reuse.tuning import GOOD_MATCH
 
 _OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
 _CLOSING = regex.compile(r"""(\p{Cf}{0,9}[\p{STerm}\p{Pe}\p{Pf}"']){0,6}""")
@@ -50,7 +51,7 @@ def describe_stretch(
         source_text=theirs[source_start:source_end],
         words=stretch.stop - stretch.start,
         identical_words=int((stretch.matches == 1).sum()),
-        substitutions=[] if stretch.verbatim else _substitutions(collection, own, stretch),
+        substitutions=_substitutions(collection, own, stretch),
     )
 
 
@@ -79,14 +80,30 @@ def _closing(text: str, end: int) -> list[int]:
     return [end, *_CLOSING.match(text, end).ends(1)]
 
 
+def _acceptable_swaps(collection: Collection, stretch: Stretch) -> Array:
+    """Which of its words replace the source's in a way that a reader would accept.
+
+    Those are forms of one word, and close synonyms. A small model takes the words of one phrase
+    for synonyms, so a word that both passages have replaces nothing.
+    """
+    own, theirs = (
+        collection.lemmas[stretch.start : stretch.stop],
+        collection.lemmas[stretch.targets],
+    )
+    origin = collection.lemmas[slice(*_origin(collection, stretch))]
+    words = collection.words[[np.arange(stretch.start, stretch.stop), stretch.targets]]
+    may_swap = collection.has_sound_vector[words] & ~collection.is_function_word[words]
+    is_synonym = may_swap.all(axis=0) & ~np.isin(own, origin) & ~np.isin(theirs, own)
+    is_swap = (stretch.matches >= GOOD_MATCH) & (stretch.matches < 1)
+    return np.flatnonzero(is_swap & ((own == theirs) | is_synonym))
+
+
 def _substitutions(collection: Collection, own: str, stretch: Stretch) -> list[Substitution]:
-    """Those that a reader would accept: forms of one word, and close content words."""
+    if not ((stretch.matches > 0) & (stretch.matches < 1)).any():
+        return []
     theirs, shown = collection.texts[stretch.source], []
-    for word in np.flatnonzero((stretch.matches >= SHOWN_MATCH) & (stretch.matches < 1)).tolist():
+    for word in _acceptable_swaps(collection, stretch).tolist():
         at, target = stretch.start + word, stretch.targets.item(word)
-        has_function_word = collection.is_function_word[collection.words[[at, target]]].any()
-        if has_function_word and collection.lemmas[at] != collection.lemmas[target]:
-            continue
         start, end = _characters(collection, at, at + 1)
         source_start, source_end = _characters(collection, target, target + 1)
         shown.append(

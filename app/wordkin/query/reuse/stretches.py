@@ -53,6 +53,7 @@ class _Origins:
         self.own = collection.positions(range(text, text + 1))
         self._collection, self._first = collection, self.own.start
         self._opens = collection.opens[self.own.start : self.own.stop + 1]
+        self._is_content = ~collection.is_function_word[collection.words[self.own]]
         self._sentences = np.cumsum(self._opens[:-1]) - 1
 
         # Each word goes to the first row that covers it.
@@ -77,9 +78,9 @@ class _Origins:
 
     def claim_verbatim(self, copies: list[Copy]) -> list[Stretch]:
         """The copies that are passages of their own. The others are parts of rewordings."""
-        rest = np.bincount(self._sentences, ~self._copied)
-        matched = np.bincount(self._sentences, self._matches * ~self._copied)
-        is_reworded = matched > tuning.CHANCE_MATCHES * rest
+        rest = self._is_content & ~self._copied
+        matched = np.bincount(self._sentences, self._matches * rest)
+        is_reworded = matched > tuning.CHANCE_MATCHES * np.bincount(self._sentences, rest)
         has_copy = np.bincount(self._sentences, self._copied) > 0
         # What stands beside a copy there is the writer's own.
         self._sources[(has_copy & ~is_reworded)[self._sentences] & ~self._copied] = -1
@@ -119,7 +120,8 @@ class _Origins:
         after_another = not self._opens[start] and self._sources[start - 1] >= 0
         before_another = not self._opens[stop] and self._sources[stop] >= 0
         share = tuning.CHANCE_MATCHES if after_another or before_another else 0
-        return bool(self._matches[start:stop].sum() > share * (stop - start))
+        matches = self._matches[start:stop][self._is_content[start:stop]]
+        return bool(matches.sum() > share * len(matches))
 
     def _rounded(self, start: int, stop: int) -> tuple[int, int]:
         """A rewording replaces a sentence's first and last words as readily as any others."""

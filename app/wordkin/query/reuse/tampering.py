@@ -7,9 +7,10 @@ from wordkin.text.words.disguises import INVISIBLE, NARROW_SPACE
 
 # Other scripts have everyday uses for invisible characters, and all have one for the soft hyphen.
 _LETTER = r"[\p{L}&&[\p{Latin}\p{Cyrillic}\p{Greek}]]"
-_HIDDEN = rf"(?<={_LETTER})[[{INVISIBLE}--\u00ad]{NARROW_SPACE}]++(?={_LETTER})"
+_UNSEEN = rf"[[{INVISIBLE}--\u00ad]{NARROW_SPACE}]"
+_HIDDEN = rf"{_UNSEEN}(?<={_LETTER}.){_UNSEEN}*+(?={_LETTER})"
 _FOREIGN = r"[\p{Cyrillic}οΟ]"  # other Greek letters are at home in the names of science
-_MIXED = rf"\b(?=\p{{L}}{{0,40}}?\p{{Latin}})(?=\p{{L}}{{0,40}}?{_FOREIGN})\p{{L}}++"
+_MIXED = rf"{_FOREIGN}(?:(?<=\p{{Latin}}.)|(?=\p{{Latin}}))\p{{L}}*+"
 _RUN_TOGETHER = rf"\b(?![acgtuACGTU]{{40}}|\p{{Lu}}{{40}}){_LETTER}{{40,}}+"  # but for genes
 
 # Each sign, and how often it must occur: pasting from a web page leaves a few by accident.

@@ -13,17 +13,17 @@ CHAIN_POINTS = 18.0  # what a chain of sentences must earn beyond that
 CHAIN_GAP = 3  # sentences from one link of a chain to the next
 CLOSE_COPY_WORDS = 12  # a sentence with so many of the source's words needs no chain ...
 CLOSE_COPY_SHARE = 0.7  # ... if they make up this much of it
-FEWEST_WORDS = 4  # of a close copy that is the whole text, or part of a longer exact one
+FEWEST_WORDS = 4  # of a text that is one close copy
 
 # Which sentences are then marked, by their evidence in nats. Lower numbers trade precision for
 # recall.
-FAIR_EVIDENCE = 20.0
+FAIR_EVIDENCE = 17.0
 WEAK_EVIDENCE = 2.0  # enough among sentences that are freely reworded
 
 # How well two different words must match, from 0 to 1.
 LEAST_MATCH = 0.3  # to be aligned
-GOOD_MATCH = 0.5  # to count in a trigram
-SHOWN_MATCH = 0.7  # to be shown as a substitution
+GOOD_MATCH = 0.5  # to count in a trigram, and to be shown as a substitution
+FEWEST_USES = 30  # in the corpus, for a word's vector to be trusted that far
 
 # What a word taken from the source earns, in nats.
 SURPRISE_BASE, SURPRISE_PER_LETTER = 3.0, 1.2
@@ -44,7 +44,7 @@ WINDOW = 80  # of the source, that a unit is aligned with
 # Which exact runs are verbatim passages. Lower numbers cut reworded sentences into more pieces.
 LONG_COPY = 15  # words; always
 SHORT_COPY = 6  # words; if it is a whole sentence, or the rest of its sentence is the writer's own
-CHANCE_MATCHES = 0.25  # the share of a writer's own words that may match the source
+CHANCE_MATCHES = 0.25  # the share of a writer's own content words that may match the source
 CLAUSE = 15  # words; a reworded passage grows so far to reach the end of its sentence
 
 # Which pairs of units are aligned. Higher caps trace a sentence to more places, and take longer.
@@ -53,6 +53,7 @@ UNITS_PER_KEY = 16
 COMMON_KEY = 49  # units; past this a key's vote stops falling, so a class of copies is still found
 PAIR_REACH = 3  # a content word is paired with this many that follow it
 LEAST_VOTES, SHARE_OF_LEADER = 1.2, 0.3
+LEAST_RESEMBLANCE = 4.0  # votes between two whole texts
 DRAFT_SHARE = 0.5  # texts that share so much may be drafts of one text
 
 # Which blocks of an archive are read. Set on wiki-5m; lower numbers read more, and take longer.

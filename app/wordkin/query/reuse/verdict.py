@@ -50,21 +50,21 @@ class Judge:
         same, lengths = (found.matches == 1).sum(axis=1), found.stops - found.starts
         is_close = same >= tuning.CLOSE_COPY_SHARE * lengths
         is_long = (same >= tuning.CLOSE_COPY_WORDS + doubt) & (trigrams >= _FEWEST_TRIGRAMS)
-        is_long |= (same >= tuning.FEWEST_WORDS) & self._in_long_run(found, is_close)
         texts = self._collection.text_of_unit[found.units]
         text_lengths = np.diff(self._collection.text_bounds)[texts]
         is_whole = same >= np.maximum(tuning.CLOSE_COPY_SHARE * text_lengths, tuning.FEWEST_WORDS)
-        return np.asarray(is_close & is_long | is_whole)
+        return np.asarray(is_close & is_long | is_whole | self._in_long_run(found))
 
-    def _in_long_run(self, found: Alignments, asked: Array) -> Array:
-        """Whether a long exact copy starts or ends in each row. It may run over two sentences."""
-        collection, length = self._collection, tuning.CLOSE_COPY_WORDS
-        rows, words = np.nonzero((found.matches == 1) & asked[:, None])
-        own, theirs = collection.unit_bounds[found.units[rows]] + words, found.targets[rows, words]
-        in_run = np.zeros(len(found.units), bool)
-        for back in (0, length - 1):
-            a, b = self._runs[(own - back).clip(0)], self._runs[(theirs - back).clip(0)]
-            in_run[rows[(a == b) & (a != 0) & (np.minimum(own, theirs) >= back)]] = True
+    def _in_long_run(self, found: Alignments) -> Array:
+        """Whether each row has half or more of a long exact run, which may span two sentences."""
+        length = tuning.CLOSE_COPY_WORDS
+        rows, words = np.nonzero(found.matches == 1)
+        own = self._collection.unit_bounds[found.units[rows]] + words
+        shifts, in_run = found.targets[rows, words] - own, np.zeros(len(found.units), bool)
+        for start in (own, own + 1 - length):  # of the runs that start or end at each word
+            inside = np.minimum(start + length, found.stops[rows]) - start.clip(found.starts[rows])
+            a, b = self._runs[start], self._runs[start + shifts]  # those before 0 wrap to zeros
+            in_run[rows[(a == b) & (a != 0) & (2 * inside >= length)]] = True
         return in_run
 
     def _trigrams(self, found: Alignments) -> Array:

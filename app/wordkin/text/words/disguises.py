@@ -30,12 +30,16 @@ _GREEK = regex.compile(r"\p{Greek}")
 _GREEK_CAPITALS = str.maketrans("HNYM", "ηνυμ")
 
 
+def visible(text: str) -> str:
+    return text if text.isascii() and text.isprintable() else str(_INVISIBLE.sub("", text))
+
+
 def without_invisibles(text: str) -> tuple[str, Array]:
     """The characters that show, and where each of them stands in `text`."""
     shows = np.ones(len(text), bool)
     for hidden in _INVISIBLE.finditer(text):
         shows[hidden.start() : hidden.end()] = False
-    return _INVISIBLE.sub("", text), np.flatnonzero(shows)
+    return visible(text), np.flatnonzero(shows)
 
 
 def skeleton(word: str) -> str:

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.text.words.disguises import without_invisibles
+from wordkin.text.words.disguises import visible
 from wordkin.text.words.plain_words import WORD, word_key
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
@@ -30,7 +30,8 @@ class Fingerprinter(dict[str, list[int]]):
         return digest(words[:-2], words[1:-1], words[2:])
 
     def __missing__(self, run: str) -> list[int]:
-        plain = run.isascii() and run.isalnum()
-        words = [run] if plain else WORD.findall(without_invisibles(run)[0])
+        bare = run.strip('.,;:()"')
+        is_plain = bare.isascii() and bare.isalnum()
+        words = [bare] if is_plain else WORD.findall(visible(run), concurrent=False)
         hashes = self[run] = [zlib.crc32(word_key(word).encode()) for word in words]
         return hashes
