@@ -34,6 +34,15 @@ def test_a_word_that_one_side_lacks_rests_on_the_other(spaces):
     np.testing.assert_allclose(np.linalg.norm(vectors[:4], axis=1), [1, 1, 0, 1], atol=1e-6)
 
 
+def test_a_general_synonym_follows_a_word_that_leans_on_the_corpus():
+    delete, anchor, erase, dog = range(4)
+    prior = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0.8, 0, 0, 0.6], [0, 0, 0, 1]], np.float32)
+    counted = np.array([[0, 1, 0, 0], [0, 1, 0, 0]], np.float32)  # the two are used alike
+    blending.mix(prior, counted, np.array([99, 1]), np.array([0.0, 1]), 0.5)
+    assert prior[delete] @ prior[anchor] > 0.99
+    assert prior[delete] @ prior[erase] > 0.6 and prior[delete] @ prior[dog] < 0.01
+
+
 def test_the_corpus_weighs_more_with_evidence_and_most_for_its_own_terms():
     counts, general = np.array([5, 1000, 1000]), np.array([5e-6, 1e-3, 1e-5])
     (rare, common, term), votes = blending.corpus_weights(counts, 1_000_000, general)

@@ -19,14 +19,16 @@ _REFERENCE_WORDS = 10_000  # the most frequent; they set the prior's centre and 
 _WHITENING = 0.4  # 1 would give every axis the same variance
 _LEAST_VARIANCE = 0.01  # of the mean, so that whitening cannot blow up an empty axis
 _FORMS = 1.0  # the weight of a word's inflections, beside 1 for the word
-_ORDINARY, _SPECIAL = 0.75, 4.0  # the corpus's weight for such a word, beside 1 for the prior
+_ORDINARY, _SPECIAL = 0.75, 5.0  # the corpus's weight for such a word, beside 1 for the prior
 _HALF_TRUSTED = 30  # occurrences of an ordinary word
 _KEYNESS = (3, 15)  # times its general frequency, between which a word becomes special
 _SPECIAL_TOKENS = (0.1, 0.3)  # their share of the text: 0.07 in Wikipedia, 0.3 in a manual
 _WELL_ATTESTED, _LENIENCE = (30, 200), 5  # there, such counts need this many times less keyness
 _RAREST = 1e-7  # the general frequency of a word that the prior does not list
 _ENOUGH_TOKENS = (1e4, 1e6)  # trust in the corpus's vectors rises from nothing to full
-_ROWS = 4096
+_LEADING_SHARE, _LEADERS = 0.45, 3000  # the most frequent words with less of the prior than that
+_SYNONYM_COSINE, _PULL = 0.45, 1.5  # from this likeness on a leader pulls, and at most so hard
+_ROWS = 2048
 
 
 def whiten(vectors: Array, frequencies: Array, dim: int) -> Array:
@@ -92,15 +94,33 @@ def rotation(counted: Array, prior: Array, weights: Array) -> Array:
 def mix(vectors: Array, counted: Array, weights: Array, votes: Array, prior_weight: float) -> Array:
     """Mix the corpus's vectors into the first rows of the prior's, in place.
 
-    Returns the prior's share in each of those rows. If one side has no vector, the other has all.
+    Returns the prior's share in every row. If one side has no vector, the other has all.
     """
     normalize(counted)
-    prior = vectors[: len(counted)]
-    turn = rotation(counted, prior, votes)
-    shares = prior_weight / (prior_weight + (1 - prior_weight) * weights)
-    shares[~nonzero_rows(counted)] = 1
-    shares[~nonzero_rows(prior)] = 0
+    prior, shares = vectors[: len(counted)], np.ones(len(vectors), np.float32)
+    turn, own = rotation(counted, prior, votes), shares[: len(counted)]
+    own[:] = prior_weight / (prior_weight + (1 - prior_weight) * weights)
+    own[~nonzero_rows(counted)] = 1
+    own[~nonzero_rows(prior)] = 0
+    leaders, pulls = _nearest_leaders(vectors, shares)
     for rows in spans(len(counted), _ROWS):
-        share = shares[rows, None].astype(np.float32)
+        share = own[rows, None]
         prior[rows] = unit(share * prior[rows] + (1 - share) * (counted[rows] @ turn))
-    return np.asarray(shares)
+    for rows in spans(len(vectors), _ROWS):
+        vectors[rows] = unit(vectors[rows] + pulls[rows, None] * vectors[leaders[rows]])
+    return shares
+
+
+def _nearest_leaders(prior: Array, shares: Array) -> tuple[Array, Array]:
+    """A word that leans on the corpus leads its general synonyms, or it would leave them behind.
+
+    In a manual, `erase` must follow `delete`. Returns each word's leader, and how hard that pulls.
+    """
+    leads = shares < _LEADING_SHARE
+    candidates = np.flatnonzero(leads & nonzero_rows(prior))[:_LEADERS]
+    leaders, cosines = np.zeros(len(prior), int), np.zeros(len(prior), np.float32)
+    theirs = prior[candidates]
+    for rows in spans(len(prior) if len(candidates) else 0, _ROWS):
+        tile = prior[rows] @ theirs.T
+        leaders[rows], cosines[rows] = candidates[tile.argmax(axis=1)], tile.max(axis=1)
+    return leaders, np.interp(cosines, [_SYNONYM_COSINE, 1], [0, _PULL]) * ~leads

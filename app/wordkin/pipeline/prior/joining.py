@@ -89,9 +89,9 @@ class Prior:
         vectors = self._vectors(runner, vocabulary.words, frequencies, counted)
         shares = np.ones(len(vectors), np.float32)
         if counted is not None:
-            own = slice(len(counted))
-            weights = blending.corpus_weights(corpus.counts, corpus.tokens, frequencies[own])
-            shares[own] = blending.mix(vectors, counted, *weights, self._weight)
+            own = frequencies[: len(counted)]
+            weights = blending.corpus_weights(corpus.counts, corpus.tokens, own)
+            shares = blending.mix(vectors, counted, *weights, self._weight)
         writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
         writer.arrays("prior", frequencies=frequencies, shares=shares)
         padding.add_empty_rows(writer, len(general))
