@@ -1,19 +1,19 @@
-# The last stage is the server. `builder` adds the demo's text and Dask.
+# The last stage is the server. `builder` adds the demo's text, Dask, Parquet and priors.
 FROM python:3.12-slim AS install
 ENV PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=/source/constraints.txt
 WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY app app
-RUN python -m venv /opt/wordkin && /opt/wordkin/bin/pip install .
+RUN python -m venv /opt/wordkin && /opt/wordkin/bin/pip install ".[segment]"
 
 FROM install AS install-extras
-RUN /opt/wordkin/bin/pip install ".[demo,dask]"
+RUN /opt/wordkin/bin/pip install ".[demo,dask,parquet,prior]"
 
 FROM python:3.12-slim AS base
 # A new named volume takes the owner of the folder that it is mounted on.
 RUN useradd --uid 10001 --create-home wordkin \
-    && install -d -o wordkin -g wordkin /models /models.shards /work
-ENV PATH=/opt/wordkin/bin:$PATH WORDKIN_MODELS=/models
+    && install -d -o wordkin -g wordkin /models /models.shards /work /cache
+ENV PATH=/opt/wordkin/bin:$PATH WORDKIN_MODELS=/models XDG_CACHE_HOME=/cache
 USER 10001
 WORKDIR /home/wordkin
 ENTRYPOINT ["wordkin"]

@@ -1,4 +1,4 @@
-# docker compose up                                   the demo's toy model, on 127.0.0.1:8000
+# docker compose up                                   general English, on 127.0.0.1:8000
 # CORPUS=./texts MODEL=mine docker compose up         a model of the files in that folder
 # CORPUS=./texts MODEL=mine docker compose --profile cluster run --rm cluster-builder
 #                                                     the same build, on a Dask cluster
@@ -9,6 +9,7 @@ x-builder: &builder
     - models:/models
     - shards:/models.shards
     - work:/work # the cluster's blocks, at the same path in every container
+    - cache:/cache # compiled kernels, and a prior's download and vectors
     - ${CORPUS:-no-corpus}:/corpus:ro
 
 services:
@@ -72,4 +73,5 @@ volumes:
   models:
   shards:
   work:
+  cache:
   no-corpus:

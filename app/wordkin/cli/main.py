@@ -24,6 +24,7 @@ _COMMANDS = {
     "evaluate": "evaluate:evaluate",
     "import": "exchange:import_vectors",
     "export": "exchange:export",
+    "slim": "slim:slim",
     "reuse": "reuse:reuse",
 }
 
