@@ -14,7 +14,8 @@ from wordkin.store.parts import Weighted, WindowCounts
 
 _AT_CHANCE = 1e-12  # bits; a pair exactly at chance may round to just above it
 CELLS_AT_ONCE = 1 << 17
-_REMEMBERED_ROWS = 256
+# Rows of common words take a millisecond to weigh, and are asked for again and again.
+_LONG_ROW, _REMEMBERED_ROWS = 3000, 512
 
 
 class Weigher:
@@ -42,10 +43,10 @@ class Weigher:
         columns, counts = self._counts.row(word)
         bits = self._bits(columns, counts, float(self._counts.row_sums[word]))
         kept = np.flatnonzero(bits > _AT_CHANCE)
-        return columns[kept], bits[kept].astype(np.float32)
+        return columns.take(kept).astype(np.int32), bits.take(kept).astype(np.float32)
 
     def _bits(self, columns: Array, counts: Array, word_counts: Array | float) -> Array:
-        return association.pmi(counts, word_counts, self._probabilities[columns], 1)
+        return association.pmi(counts, word_counts, self._probabilities.take(columns), 1)
 
 
 class WindowPpmi:
@@ -58,7 +59,7 @@ class WindowPpmi:
     def __init__(self, counts: WindowCounts, indptr: Array, lengths: Array) -> None:
         self.indptr, self.lengths, self._counts = indptr, lengths, counts
         self._weigher, self._lock = Weigher(counts), threading.Lock()
-        self._weigh_row = lru_cache(_REMEMBERED_ROWS)(self._weigher.row)
+        self._long_row = lru_cache(_REMEMBERED_ROWS)(self._weigher.row)
         self._whole: Weighted | None = None
 
     @property
@@ -78,7 +79,10 @@ class WindowPpmi:
         return self._weigh_all().data
 
     def row(self, word: int) -> tuple[Array, Array]:
-        return self._whole.row(word) if self._whole else self._weigh_row(word)
+        if self._whole:
+            return self._whole.row(word)
+        is_long = self.indptr.item(word + 1) - self.indptr.item(word) >= _LONG_ROW
+        return self._long_row(word) if is_long else self._weigher.row(word)
 
     def _weigh_all(self) -> Weighted:
         with self._lock:

@@ -88,7 +88,7 @@ def test_an_endless_sentence_is_cut(build_text, monkeypatch):
 
 @given(documents=st.lists(corpora, min_size=1, max_size=4))
 def test_documents_count_once_across_shards(build_text, small_pieces, monkeypatch, documents):
-    monkeypatch.setattr(vocabulary, "WORDS_PER_TASK", 10, raising=False)
+    monkeypatch.setattr(vocabulary, "WORDS_PER_TASK", 10)
     space = build_text("\n\n".join(map(joined, documents)), context="document", **RAW)
     ids = space.model.documents.ids
     expected = Counter(

@@ -135,10 +135,11 @@ def _rules(window: Window) -> _Rules:
 
 
 def _shares(stretch: Stretch, window: Window) -> list[slice]:
-    """Runs of words with about equal work: a step for each occurrence, and one for each cell."""
+    """Runs of words with about equal work. Distinct contexts grow by Heaps' law (1978)."""
     uses = np.diff(stretch.starts.load())
-    contexts_per_use = min(window.size * (5 if window.presence else 1), 20)
-    work = uses + np.minimum(uses * contexts_per_use, window.columns) + 1
+    met = uses * min(window.size * (8 if window.presence else 2), 40)
+    cells = np.minimum(np.minimum(met * 0.7, 4 * met**0.75), window.columns * 0.7)
+    work = (cells + uses / 4 + 1).astype(np.int64)
     return [slice(*pair) for pair in pairwise(blocks.even_bounds(work))]
 
 
@@ -156,7 +157,7 @@ def _count_share(
     sums, whole = new_accumulator(columns, rules.places.size), not (presence or rules.is_harmonic)
     count = partial(_count_rows, stretch.codes.load(), shares, positions, rules, sums)
     at_once = STEPS_AT_ONCE // (rules.places.size * (LONGEST_REACH if presence else 1))
-    enough, finished, first, done = blocks.BLOCK_CELLS, [], 0, 0
+    enough, finished, first, done = 3 * blocks.BLOCK_CELLS // 2, [], 0, 0
     while first < len(ends):
         out, rows, touched = room_for(len(ends) - first, enough + columns), 0, 0
         while first + rows < len(ends) and out.indptr[rows] < enough:
@@ -216,9 +217,9 @@ def _add_windows(
     for occurrence in range(start, stop):
         position = positions[occurrence]
         coming = positions[min(occurrence + _AHEAD, len(positions) - 1)]
-        for place in (coming - 7, coming + 7):
-            prefetch(codes, place)
-            prefetch(presence, place if thinned else 0)
+        for step in (-16, 0, 16) if thinned else (-5, 0, 5):
+            prefetch(codes, coming + step)
+            prefetch(presence, coming + step if thinned else 0)
         own = presence[position] if thinned else 1.0
         for side in range(2):
             if places[side, 0] == _NOWHERE:

@@ -69,10 +69,11 @@ class Sparse(Geometry):
 
     def scores(self, point: Point, ids: Array) -> Array:
         spread, scores = self.spread(point), np.empty(len(ids))
-        own_columns = np.flatnonzero(spread)
+        own_columns = np.asarray(point.columns, np.intp)
         for place, word in enumerate(ids.tolist()):
             # Both rows over the other word's contexts, and then over the rest of the point's.
             columns, values = self.part.row(word)
+            columns = columns.astype(np.intp, copy=False)  # or each use would convert them
             facing = spread[columns]
             spread[columns] = 0
             rest = spread[own_columns]
