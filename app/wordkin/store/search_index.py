@@ -13,8 +13,11 @@ from wordkin.text.words.language import Language
 
 def hashed_keys(language: Language, word: str) -> set[int]:
     """A word shares one with each of its forms and spellings, and with a few others by chance."""
-    keys = {*language.form_keys(word), respelled(word)}
-    return {zlib.crc32(key.encode(errors="replace")) for key in keys}
+    return set(map(_hashed, [*language.form_keys(word), respelled(word)]))
+
+
+def _hashed(key: str) -> int:
+    return zlib.crc32(key.encode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,14 @@ class SearchIndex:
         return self.spellings[start:end].tobytes().decode()
 
     def possible_forms(self, language: Language, word: str) -> list[int]:
-        keys = np.array(list(hashed_keys(language, word)), self.keys.dtype)
+        return self._words_with(hashed_keys(language, word))
+
+    def possible_spellings(self, word: str) -> list[int]:
+        """Quicker, as it asks no dictionary."""
+        return self._words_with([_hashed(respelled(word))])
+
+    def _words_with(self, hashes: Iterable[int]) -> list[int]:
+        keys = np.array(list(hashes), self.keys.dtype)
         spans = map(slice, self.keys.searchsorted(keys), self.keys.searchsorted(keys, "right"))
         return sorted({other for span in spans for other in self.key_words[span].tolist()})
 

@@ -16,7 +16,7 @@ from wordkin.pipeline.runtime.blocks import Block, Matrix, save_block
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocument, KeptDocuments
-from wordkin.text.words.compounds import parts
+from wordkin.text.words.compounds import words_and_parts
 from wordkin.text.words.language import Language
 from wordkin.text.words.tokenizer import Tokenizer
 
@@ -62,7 +62,7 @@ def _word_numbers(tokenizer: Tokenizer, numbers: dict[str, int]) -> Callable[[st
 
     @lru_cache(_REMEMBERED_RUNS)
     def numbers_in(run: str) -> list[int]:
-        words = [each for word in tokenizer.words(run) for each in (word, *parts(word))]
+        words = words_and_parts(tokenizer, run)
         return [numbers[word] for word in words if len(word) <= _LONGEST_WORD]
 
     return numbers_in

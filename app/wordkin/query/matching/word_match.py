@@ -55,19 +55,19 @@ def match_table(lexicon: Lexicon, a: Traits, b: Traits, *, digits: bool) -> Arra
     if lexicon.model.vectors is not None:
         rows, columns = a.substitutable(digits), b.substitutable(digits)
         table[np.ix_(rows, columns)] = _related(lexicon, a, rows, b, columns)
-    table[variant_table(lexicon, a.spellings, b.spellings)] = VARIANT
+    table[form_variants(lexicon, a.spellings, b.spellings)] = VARIANT
+    table[_misspelt(lexicon, a, b)] = VARIANT
     table[np.equal.outer(a.ids, b.ids)] = 1
     return table
 
 
-def variant_table(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
-    """Pairs that are forms or spellings of one word, or in which one is the other misspelt."""
-    is_function_word = lexicon.language.is_function_word
+def form_variants(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
+    """Pairs that are forms or spellings of one word."""
     # "was" says nothing about "is", nor "can" about "cans".
-    inflected = [[not is_function_word(word) for word in side] for side in (rows, columns)]
-    table = form_table(lexicon, rows, columns) | _misspelt(lexicon, rows, columns)
-    table &= np.outer(*(np.array(side, bool) for side in inflected))
-    return np.asarray(table | _respellings(rows, columns))
+    is_function_word = lexicon.language.is_function_word
+    fixed = (np.array(list(map(is_function_word, side)), bool) for side in (rows, columns))
+    forms = form_table(lexicon, rows, columns) & ~np.logical_or.outer(*fixed)
+    return np.asarray(forms | _respellings(rows, columns))
 
 
 def acceptable(lexicon: Lexicon, a: Traits, b: Traits, table: Array) -> Array:
@@ -118,12 +118,13 @@ def _respellings(rows: list[str], columns: list[str]) -> Array:
     return np.asarray(np.equal.outer(left, right))
 
 
-def _misspelt(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
+def _misspelt(lexicon: Lexicon, a: Traits, b: Traits) -> Array:
     """Pairs one slip apart: a letter added, dropped or changed, or two swapped."""
+    rows, columns = a.spellings, b.spellings
     table = np.zeros((len(rows), len(columns)), bool)
     for cells, words, others in ((table, rows, columns), (table.T, columns, rows)):
         if places := [place for place, word in enumerate(words) if may_be_misspelt(lexicon, word)]:
             typed = [words[place] for place in places]
             slips = process.cdist(typed, others, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
             cells[places] |= slips == 1
-    return table
+    return np.asarray(table & ~np.logical_or.outer(a.function_word, b.function_word))

@@ -1,5 +1,7 @@
 """The few sentences of a passage that show why a search found it."""
 
+import re
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,9 +12,10 @@ from wordkin.query.matching.text import Occurrence
 from wordkin.query.matching.word_match import Match, kind_of
 from wordkin.query.texts.search_terms import Term
 from wordkin.text.words.compounds import part_tokens
-from wordkin.text.words.tokenizer import Token
+from wordkin.text.words.tokenizer import Token, Tokenizer
 
 _CHARACTERS = 600  # at most, unless one sentence is longer
+_SPACE = re.compile(r"\s")
 
 
 class MatchedWord(Match, Occurrence):
@@ -45,7 +48,7 @@ def wanted_words(terms: list[Term], weights: list[float]) -> dict[str, Wanted]:
 
 def best_excerpt(lexicon: Lexicon, passage: str, offset: int, wanted: dict[str, Wanted]) -> Excerpt:
     """`offset` is where the passage starts in its document."""
-    found = _occurrences(lexicon, passage, wanted)
+    found = _occurrences(lexicon.tokenizer, passage, wanted)
     ends = list(accumulate(map(len, lexicon.language.sentences(passage)))) or [len(passage)]
 
     def within(span: tuple[int, int]) -> list[Token]:
@@ -64,14 +67,28 @@ def best_excerpt(lexicon: Lexicon, passage: str, offset: int, wanted: dict[str, 
     return Excerpt(text=text, start=start, end=start + len(text), matched=matched)
 
 
-def _occurrences(lexicon: Lexicon, text: str, wanted: dict[str, Wanted]) -> list[Token]:
-    found = []
-    for token in lexicon.tokenizer.tokens(text):
-        if token.word in wanted:
-            found.append(token)
-        elif not token.word.isalnum():
-            found += [p for p in part_tokens(lexicon.tokenizer, text, token) if p.word in wanted]
-    return found
+def _occurrences(tokenizer: Tokenizer, text: str, wanted: dict[str, Wanted]) -> list[Token]:
+    """Tokenising is slow, so only the runs between spaces that contain a wanted word are read."""
+    runs = _SPACE.split(text)
+    spelt, before = tokenizer.normalize("\n".join(runs)), [0, *accumulate(map(len, runs))]
+    numbers = {spelt.count("\n", 0, place) for word in wanted for place in _places(word, spelt)}
+    return [
+        Token(word, before[number] + number + start, before[number] + number + end)
+        for number in sorted(numbers)
+        for word, start, end in _wanted_tokens(tokenizer, runs[number], wanted)
+    ]
+
+
+def _places(word: str, text: str) -> Iterator[int]:
+    place = -1
+    while (place := text.find(word, place + 1)) >= 0:
+        yield place
+
+
+def _wanted_tokens(tokenizer: Tokenizer, text: str, wanted: dict[str, Wanted]) -> Iterator[Token]:
+    for token in tokenizer.tokens(text):
+        pieces = [token] if token.word in wanted else part_tokens(tokenizer, text, token)
+        yield from (piece for piece in pieces if piece.word in wanted)
 
 
 def _sentences_from(start: int, ends: list[int]) -> tuple[int, int]:

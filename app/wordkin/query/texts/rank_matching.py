@@ -16,8 +16,8 @@ from wordkin.query.matching.word_match import (
     RELATED,
     VARIANT,
     acceptable,
+    form_variants,
     match_table,
-    variant_table,
 )
 from wordkin.text.words.tokenizer import Token
 
@@ -116,7 +116,7 @@ def _parts(lexicon: Lexicon, query: Query, words: Traits) -> Array:
     for row, term in enumerate(query.traits.spellings):
         named = [part for part in telling_parts(lexicon.language, term) if not part.isdigit()]
         if named:
-            shares[row] = variant_table(lexicon, named, words.spellings).any(axis=0) / len(named)
+            shares[row] = form_variants(lexicon, named, words.spellings).any(axis=0) / len(named)
     return shares
 
 

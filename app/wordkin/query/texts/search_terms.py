@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.formulas.retrieval import bm25_idf
+from wordkin.formulas.retrieval import bm25_idf, log_tfidf
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.compounds import runs, spells, telling_parts
 from wordkin.query.matching.text import Reader
@@ -15,15 +16,16 @@ from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import (
     VARIANT,
     acceptable,
+    form_variants,
     match_table,
     may_be_misspelt,
-    variant_table,
 )
 from wordkin.store.search_index import SearchIndex
 
 # Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
 _OTHER_FORM = 0.7  # of an occurrence of the word as it was typed
 _RUN_OF_WORDS = 0.25  # "part time" as one term, since its words count too
+_PART_OF_NAME = 0.3  # the "wal" of max_wal_size, if that is found; set on the manual
 _STAND_INS = 5  # related words that are looked for where no document has the word itself
 _TELLING_WORDS = 30  # that stand for a document
 _READ_OF_DOCUMENT = 100_000  # characters
@@ -44,24 +46,25 @@ def query_terms(lexicon: Lexicon, index: SearchIndex, query: str) -> list[Term]:
     typed = list(dict.fromkeys(token.word for token in tokens))
     words = [word for word in typed if not language.is_function_word(word)] or typed
     terms = [_found(lexicon, index, word) or _replaced(lexicon, index, word) for word in words]
-    parts = dict.fromkeys(part for word in words for part in telling_parts(language, word))
-    terms += [_found(lexicon, index, part) for part in parts if part not in words]
-    for run in runs(query, tokens):
-        others = _possible_forms(lexicon, index, run)
-        spelt = {other: VARIANT for other in others if spells(language, run, other)}
-        terms.append(_term(index, run, spelt, others, _RUN_OF_WORDS))
+    parts = {
+        part: _PART_OF_NAME if whole and not word.replace("-", "").isalpha() else 1
+        for word, whole in zip(words, terms, strict=True)
+        for part in telling_parts(language, word)
+        if part not in words
+    }
+    terms += [_found(lexicon, index, part, strength) for part, strength in parts.items()]
+    terms += [_joined(lexicon, index, run) for run in runs(query, tokens)]
     return [term for term in terms if term]
 
 
 def document_terms(lexicon: Lexicon, index: SearchIndex, text: str) -> list[Term]:
     """The words with the highest tf-idf, of those that other passages have too."""
     counts = Counter(lexicon.tokenizer.words(text[:_READ_OF_DOCUMENT]))
-    telling = {}
-    for word, count in counts.items():
-        number = _possible_forms(lexicon, index, word).get(word)
-        holding = 0 if number is None else len(index.postings(number)[0])
+    telling, passages = {}, len(index.passage_documents)
+    for word, number in _held(index, counts).items():
+        holding = len(index.postings(number)[0])
         if holding > 1 and not lexicon.language.is_function_word(word):
-            telling[word] = np.log1p(count) * bm25_idf(holding, len(index.passage_documents))
+            telling[word] = log_tfidf(np.array(counts[word]), bm25_idf(holding, passages)).item()
     best = sorted(telling, key=telling.__getitem__, reverse=True)[:_TELLING_WORDS]
     terms = (_found(lexicon, index, word, float(np.log2(1 + counts[word]))) for word in best)
     return [term for term in terms if term]
@@ -69,9 +72,20 @@ def document_terms(lexicon: Lexicon, index: SearchIndex, text: str) -> list[Term
 
 def _found(lexicon: Lexicon, index: SearchIndex, word: str, strength: float = 1) -> Term | None:
     others = _possible_forms(lexicon, index, word)
-    variants = zip(others, variant_table(lexicon, [word], list(others))[0].tolist(), strict=True)
-    forms = {other: 1 if other == word else VARIANT for other, is_form in variants if is_form}
+    variants = compress(others, form_variants(lexicon, [word], list(others))[0])
+    forms = {other: 1 if other == word else VARIANT for other in variants}
     return _term(index, word, forms, others, strength)
+
+
+def _joined(lexicon: Lexicon, index: SearchIndex, run: str) -> Term | None:
+    """Words with spaces, where a document writes them as one. Only plain pairs are inflected."""
+    language, words = lexicon.language, run.split()
+    if len(words) == 2 and not any(map(language.is_function_word, words)):
+        others = _possible_forms(lexicon, index, run)
+    else:
+        others = _possible_spellings(index, run)
+    spelt = {other: VARIANT for other in others if spells(language, run, other)}
+    return _term(index, run, spelt, others, _RUN_OF_WORDS)
 
 
 def _replaced(lexicon: Lexicon, index: SearchIndex, word: str) -> Term | None:
@@ -83,7 +97,7 @@ def _replaced(lexicon: Lexicon, index: SearchIndex, word: str) -> Term | None:
         candidates = [lexicon.entries[other] for other in neighbors.ids[known] if other >= 0]
     else:
         return None
-    numbers = _held(lexicon, index, candidates)
+    numbers = _held(index, candidates)
     reader = Reader(lexicon)
     asked, held = traits(reader, reader.ids([word])), traits(reader, reader.ids(numbers))
     table = match_table(lexicon, asked, held, digits=False)
@@ -96,9 +110,13 @@ def _possible_forms(lexicon: Lexicon, index: SearchIndex, word: str) -> dict[str
     return {index.spelling(other): other for other in index.possible_forms(lexicon.language, word)}
 
 
-def _held(lexicon: Lexicon, index: SearchIndex, words: Iterable[str]) -> dict[str, int]:
+def _possible_spellings(index: SearchIndex, word: str) -> dict[str, int]:
+    return {index.spelling(other): other for other in index.possible_spellings(word)}
+
+
+def _held(index: SearchIndex, words: Iterable[str]) -> dict[str, int]:
     """The index's numbers for those of the words that it has."""
-    found = ((word, _possible_forms(lexicon, index, word).get(word)) for word in words)
+    found = ((word, _possible_spellings(index, word).get(word)) for word in words)
     return {word: number for word, number in found if number is not None}
 
 
