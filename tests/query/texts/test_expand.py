@@ -73,6 +73,13 @@ def test_opposites_are_neither_offered_nor_aligned(space, build_text):
     assert (result.coverage > 0.2, result.aligned) == (True, [])
 
 
+def test_each_word_is_offered_in_one_form(build_text):
+    space = build_text(themed_text().replace("dog", "cats").replace("wolf", "foxes"), dim=16)
+    found = related(space, "cat", k=50)["cat"]
+    assert "cats" not in found
+    assert len({"fox", "foxes"} & set(found)) == 1
+
+
 def test_a_query_without_words_has_no_terms(space):
     assert expand(space, " ?! ").terms == []
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.query.core.arguments import check_number, check_whole
+from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import calibration
@@ -54,14 +55,15 @@ def expand(
     check_number("min_score", min_score, -1, 1)
     space, asked = lexicon.dense, read_query(Reader(lexicon), query)
     allowed = frequent_enough(lexicon, np.arange(len(space.unit)), min_count) & (space.lengths > 0)
-    allowed[asked.traits.ids[asked.traits.known]] = False
+    groups = _groups(lexicon)
+    allowed &= ~np.isin(groups, groups[asked.traits.ids[asked.traits.known]])
     related: dict[int, list[RelatedTerm]] = {}
     for place, similarity, fit in _cosines(lexicon, asked, digits):
         eligible = allowed if min_score is None else allowed & (similarity >= min_score)
         opposes = opposition_to(lexicon, asked.traits.ids.item(place))
         found = (
             _related_term(lexicon, word, weight, similarity, fit)
-            for word, weight in _best_first(lexicon, similarity, fit, eligible)
+            for word, weight in _best_first(lexicon, similarity, fit, eligible, groups)
             if searchable(lexicon.entries[word], lexicon.language, digits=digits)
             and not opposes(word)
         )
@@ -71,6 +73,14 @@ def expand(
         for place, term in enumerate(asked.terms)
     ]
     return Expansion(model=lexicon.label, terms=terms)
+
+
+def _groups(lexicon: Lexicon) -> Array:
+    """Where a model's lists are grouped, a word's forms share a number, and are offered once."""
+    forms = lexicon.model.forms
+    if forms and chosen_forms(lexicon, None) == "grouped":
+        return forms.heads
+    return np.arange(len(lexicon.entries))
 
 
 def _cosines(
@@ -87,7 +97,7 @@ def _cosines(
 
 
 def _best_first(
-    lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array
+    lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array, groups: Array
 ) -> Iterator[tuple[int, float]]:
     scale = calibration(lexicon)
     candidates = np.flatnonzero(eligible & (similarity > scale.chance))
@@ -96,7 +106,9 @@ def _best_first(
         # A product, so that a close word of another sense gives way to one that suits both.
         suits = (fit[candidates] / max(scale.close, 1e-3)).clip(0, 1)
         weights = weights * (_LEAST_FIT + (1 - _LEAST_FIT) * suits)
-    for place in top(weights, len(weights)):
+    order = top(weights, len(weights))
+    _, firsts = np.unique(groups[candidates[order]], return_index=True)
+    for place in order[np.sort(firsts)]:
         yield candidates.item(place), weights.item(place) ** 0.5
 
 
