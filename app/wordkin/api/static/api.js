@@ -3,6 +3,7 @@
 import { here, queryOf } from "./place.js";
 
 const KEY = "wordkin.key";
+const LONGEST_ARGUMENT = 30_000; // characters; Linux takes 128 KiB
 
 export class Problem extends Error {
   constructor(document) {
@@ -23,10 +24,13 @@ export function request(route, query = {}, body = undefined) {
   const curl = [
     `curl ${quoted(url.href)}`,
     hasKey() && '-H "Authorization: Bearer $KEY"',
-    json && `-d ${quoted(json)}`,
+    json && (json.length > LONGEST_ARGUMENT ? `-d @- <<'END'\n${json}\nEND` : `-d ${quoted(json)}`),
   ];
   return { curl: curl.filter(Boolean).join(" "), answer: send(url, json) };
 }
+
+export const describe = (name) => request(`models/${encodeURIComponent(name)}`, { model: null });
+export const has = (model, ...parts) => parts.some((part) => model.parts.includes(part));
 
 async function send(url, body) {
   const headers = hasKey() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY)}` } : {};
@@ -35,7 +39,8 @@ async function send(url, body) {
     response = await fetch(url, { method: body ? "POST" : "GET", headers, body });
     answer = await response.json();
   } catch {
-    throw new Problem({ detail: "The server gave no answer. Check that it is running." });
+    const detail = "The server gave no answer. Check the network, and that the server is running.";
+    throw new Problem({ code: "no_answer", detail });
   }
   if (!response.ok) throw new Problem(answer);
   return answer;

@@ -1,52 +1,79 @@
 // Forms, which only ever change the address.
 
 import { request } from "./api.js";
-import { h } from "./dom.js";
-import { changed, go, here } from "./place.js";
+import { h, note } from "./dom.js";
+import { addressOf, changed, go, here } from "./place.js";
 
 const PAUSE_MS = 100;
+const needs = new WeakMap();
 
 export function form(action, ...fields) {
   function submit(event) {
     event.preventDefault();
-    go(changed({ why: null, ...Object.fromEntries(new FormData(event.target)) }));
+    go(addressOf(here().view, Object.fromEntries(new FormData(event.target))));
   }
   return h("form", { submit }, fields, h("button", { class: "primary" }, action));
 }
 
+export function fill(form, asked) {
+  for (const status of form.querySelectorAll("[role=status]")) status.replaceChildren();
+  for (const field of form.querySelectorAll("[name]")) {
+    const value = asked[field.name] ?? "";
+    if (field.type === "checkbox") field.checked = value === field.value;
+    else if (field.value !== value) field.value = value;
+    if (field.selectedIndex < 0) field.selectedIndex = 0;
+  }
+}
+
+/** Marks a field or an option as one to offer only where `test(model)` holds. */
+export function only(test, element) {
+  needs.set(element, test);
+  return element;
+}
+
+/** Hides what the model cannot answer, and gives `asked` without it. */
+export function adapt(form, model, asked) {
+  const offered = { ...asked };
+  for (const element of form?.querySelectorAll("label, option") ?? []) {
+    if (!needs.has(element)) continue;
+    const choice = element.control ?? element;
+    element.hidden = choice.disabled = !needs.get(element)(model);
+    if (!element.hidden) continue;
+    const field = element.control ?? element.parentElement;
+    if (element.selected) field.selectedIndex = 0;
+    if (element.control || offered[field.name] === choice.value) delete offered[field.name];
+  }
+  return offered;
+}
+
 export const labelled = (label, ...controls) => h("label", {}, h("span", {}, label), controls);
 
-/** An input that completes from the vocabulary. */
-export function wordField(name, label, placeholder) {
-  const list = h("datalist", { id: `${name}-completions` });
-  const input = h("input", {
-    name,
-    placeholder,
-    value: here().asked[name],
-    list: list.id,
-    required: true,
-    dir: "auto",
-    autocomplete: "off",
-    autocapitalize: "none",
-    spellcheck: "false",
-  });
+export function lineField(name, label, attributes = {}) {
+  const usual = { name, required: true, dir: "auto", autocomplete: "off" };
+  return labelled(label, h("input", { ...usual, ...attributes }));
+}
+
+/** An input that completes from the vocabulary. With `several`, commas part the words. */
+export function wordField(name, label, placeholder, { several = false, required = true } = {}) {
+  const list = h("datalist", { id: `completions-${Math.random()}` });
+  const typing = { autocapitalize: "none", spellcheck: "false" };
+  const field = lineField(name, label, { placeholder, required, list: list.id, ...typing });
+  const input = field.querySelector("input");
   async function complete() {
-    const prefix = input.value;
-    const found = await request("words", { prefix, k: 8 }).answer.catch(() => ({ words: [] }));
-    if (prefix !== input.value) return;
-    list.replaceChildren(...found.words.map(({ word }) => h("option", { value: word })));
+    const typed = input.value;
+    const before = several ? typed.match(/^(.*,\s*)?/s)[0] : "";
+    const asked = request("words", { prefix: typed.slice(before.length), k: 8 });
+    const found = await asked.answer.catch(() => ({ words: [] }));
+    if (typed !== input.value) return;
+    list.replaceChildren(...found.words.map(({ word }) => h("option", { value: before + word })));
   }
   let timer;
   input.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(complete, PAUSE_MS);
   });
-  return labelled(label, input, list);
-}
-
-export function textField(name, label, rows) {
-  const area = h("textarea", { name, rows, required: true, dir: "auto" }, here().asked[name]);
-  return labelled(label, area);
+  field.append(list);
+  return field;
 }
 
 /** `choices` are [value, text] pairs. */
@@ -56,16 +83,13 @@ export function select(attributes, choices, chosen) {
 }
 
 export function choiceField(name, label, choices) {
-  return labelled(label, select({ name }, Object.entries(choices), here().asked[name]));
+  return labelled(label, select({ name }, Object.entries(choices)));
+}
+
+export function checkField(name, label, value = "true") {
+  return h("label", { class: "check" }, h("input", { type: "checkbox", name, value }), label);
 }
 
 export function example(text, asked) {
-  return h(
-    "p",
-    { class: "note" },
-    text,
-    " ",
-    h("a", { href: changed(asked) }, "Try an example"),
-    ".",
-  );
+  return note(text, " ", h("a", { href: changed(asked) }, "Try an example"), ".");
 }

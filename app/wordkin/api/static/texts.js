@@ -1,11 +1,24 @@
-// Two texts side by side, and a question with its ranked passages.
+// A text against a possible source and the model's own documents: what it reuses, and how alike.
 
-import { request } from "./api.js";
-import { bar, figures, fixed, h, highlighted, legend, note, percent } from "./dom.js";
-import { example, form, textField } from "./form.js";
-import { chips, panel } from "./panel.js";
+import { has, request } from "./api.js";
+import {
+  figures,
+  fixed,
+  h,
+  highlighted,
+  note,
+  pane,
+  percent,
+  shortened,
+  sideBySide,
+} from "./dom.js";
+import { textField, withoutMarkup } from "./files.js";
+import { checkField, example, form, only } from "./form.js";
+import { panel, textChips } from "./panel.js";
+import { reuseReport } from "./reuse.js";
 
-const TEXTS = {
+const LONG = 3000; // characters; in longer texts, words pair up mostly by chance
+const SAMPLE = {
   a:
     "I visited the coast in May. The lighthouse was constructed in 1874 on a granite reef, after " +
     "three ships sank there in one winter. We had tea at the harbour and took the bus home. " +
@@ -15,92 +28,54 @@ const TEXTS = {
     "single winter. The lamp first burned paraffin, and could be seen for eighteen miles. " +
     "Its keepers rowed ashore for supplies whenever the weather allowed them to.",
 };
-const QUESTION = {
-  query: "How tall is the tower?",
-  passages:
-    "The tower was built in 1889.\nThe tower has a height of 330 metres.\n" +
-    "Millions of people visit the city every year.",
+
+const hasArchive = (model) => has(model, "archive_index");
+
+export const textsView = {
+  title: "Two texts",
+  subject: ({ a, a_file }) => a_file ?? (a && shortened(a, 40)),
+  form: () =>
+    form(
+      "Compare",
+      sideBySide(textField("a", "Text"), textField("b", "Possible source", { required: false })),
+      only(hasArchive, checkField("archive", "Check against the model's own documents too")),
+    ),
+  answers(asked, model) {
+    const orArchive = hasArchive(model) ? ", or from the model's own documents" : "";
+    if (!asked.a) return example(`See what one text takes from another${orArchive}.`, SAMPLE);
+    // With no source given, the documents are all that there is to check against.
+    const archive = hasArchive(model) && Boolean(asked.archive || !asked.b);
+    if (!(asked.b || archive)) return h("p", { role: "alert" }, "Give a possible source too.");
+    const named = (label, file) => (file ? `${label}: ${file}` : label);
+    const names = [named("Text", asked.a_file), named("Possible source", asked.b_file)];
+    return withoutMarkup(asked, ["a", "b"], (a, b) => {
+      const body = { text: a, sources: b ? [b] : [], ...(archive && { archive }) };
+      const report = (found) => reuseReport([a, b], names, archive, found);
+      return [
+        panel("Reused passages", request("reuse", {}, body), report),
+        b && comparison(a, b, names),
+      ];
+    });
+  },
 };
 
-const sideBySide = (...parts) => h("div", { class: "columns even" }, parts);
-const pairs = (texts) => chips(texts.map((text) => h("span", {}, text)));
-
-export function textsView({ a, b }) {
-  const fields = sideBySide(textField("a", "Text", 6), textField("b", "Possible source", 6));
-  const asking = form("Compare", fields);
-  if (!(a && b)) return [asking, example("See what one text takes from another.", TEXTS)];
-  return [
-    asking,
-    panel("Reused passages", request("reuse", {}, { text: a, sources: [b] }), (found) =>
-      reused(a, b, found),
-    ),
-    panel("Word by word", request("compare", {}, { a, b }), (found) => aligned(a, b, found)),
-  ];
-}
-
-function reused(text, source, { score, verbatim, passages }) {
-  const swaps = passages.flatMap((passage) => passage.substitutions);
-  const spans = [
-    ...passages.map((passage) => ({ ...passage, title: passage.kind })),
-    ...swaps.map((swap) => ({
-      ...swap,
-      kind: "swapped",
-      title: `${swap.source_word} → ${swap.word}`,
-    })),
-  ];
-  const inSource = spans.map((span) => ({
-    ...span,
-    start: span.source_start,
-    end: span.source_end,
-  }));
-  return [
-    figures({ "of the text is reused": percent(score), "word for word": percent(verbatim) }),
-    legend({ verbatim: "verbatim", reworded: "reworded", swapped: "substituted word" }),
-    sideBySide(highlighted(text, spans), highlighted(source, inSource)),
-  ];
-}
-
-function aligned(a, b, { score, coverage, substituted }) {
-  const title = (pair) => `${pair.a.word} ≈ ${pair.b.word}`;
-  const spans = (side) =>
-    substituted.map((p) => ({ ...p[side], kind: "swapped", title: title(p) }));
-  return [
+function comparison(a, b, names) {
+  const show = (found) => [
     figures({
-      similarity: fixed(score),
-      "of the text is matched": percent(coverage.a),
-      "of the source": percent(coverage.b),
+      similarity: fixed(found.score),
+      "of the text is matched": percent(found.coverage.a),
+      "of the source": percent(found.coverage.b),
     }),
-    sideBySide(highlighted(a, spans("a")), highlighted(b, spans("b"))),
-    substituted.length
-      ? pairs([...new Set(substituted.map(title))])
-      : note("No word is substituted."),
+    note("Each word is paired with at most one in the other text, wherever that stands."),
+    Math.max(a.length, b.length) <= LONG && substitutions({ a, b }, names, found.substituted),
   ];
+  return panel("Word by word", request("compare", {}, { a, b }), show);
 }
 
-export function questionView({ query, passages }) {
-  const fields = [
-    textField("query", "Question", 1),
-    textField("passages", "Passages, one a line", 5),
-  ];
-  const asking = form("Rank", h("div", { class: "stack" }, fields));
-  if (!(query && passages)) return [asking, example("See which passage answers best.", QUESTION)];
-  const texts = passages.split(/\r?\n/).filter((line) => line.trim());
-
-  function row({ index, score, aligned }) {
-    const title = (link) => `${link.query.word} ≈ ${link.passage.word}`;
-    const kind = (link) => (link.kind === "same" ? "same" : "swapped");
-    const spans = aligned.map((link) => ({
-      ...link.passage,
-      kind: kind(link),
-      title: title(link),
-    }));
-    const others = aligned.filter((link) => link.kind !== "same");
-    const shown = [bar(score, fixed(score)), highlighted(texts[index], spans)];
-    return h("li", {}, shown, others.length > 0 && pairs(others.map(title)));
-  }
-  const show = ({ results }) => [
-    legend({ same: "the question's word", swapped: "a variant or related word" }),
-    h("ol", { class: "rows" }, results.map(row)),
-  ];
-  return [asking, panel("Best first", request("rank", {}, { query, passages: texts }), show)];
+function substitutions(texts, names, pairs) {
+  if (!pairs.length) return note("No word is substituted.");
+  const title = (pair) => `${pair.a.word} ≈ ${pair.b.word}`;
+  const spans = (side) => pairs.map((p) => ({ ...p[side], kind: "swapped", title: title(p) }));
+  const shown = (side, place) => pane(names[place], highlighted(texts[side], spans(side)));
+  return [sideBySide(["a", "b"].map(shown)), textChips([...new Set(pairs.map(title))])];
 }

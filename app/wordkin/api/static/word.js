@@ -1,123 +1,161 @@
 // A word: its neighbours as a list and a map, why they are alike, its collocates and senses.
 
-import { request } from "./api.js";
-import { bar, fixed, h, note, percent, table, whole } from "./dom.js";
-import { form, wordField } from "./form.js";
+import { has, request } from "./api.js";
+import { bar, counted, fixed, h, note, percent, table, whole } from "./dom.js";
+import { checkField, form, only, wordField } from "./form.js";
 import { wordMap } from "./map.js";
-import { chips, panel, wordLink } from "./panel.js";
+import { formsField, inference, neighborTable } from "./neighbors.js";
+import { chips, later, panel, wordLink, wordTrouble } from "./panel.js";
 import { addressOf, changed, here } from "./place.js";
 
-const NEIGHBORS = 15;
 const ON_THE_MAP = 30;
 
-export async function wordView({ word, why }) {
-  const search = form("Look up", wordField("word", "Word", "moon"));
-  if (!word) return [search, await starters()];
-  const asked = request("similar", { word, k: ON_THE_MAP });
-  const list = panel(`Nearest to “${word}”`, asked, (found) => neighborTable(found, link), [
-    "word",
-  ]);
-  const explanation = h("div", { class: "wide", "aria-live": "polite" });
-  const links = [];
+export const wordView = {
+  title: "Word",
+  subject: ({ word, why }) => (word && why ? `${word} and ${why}` : word),
+  form: () =>
+    form(
+      "Look up",
+      wordField("word", "Word", "a word, or a term of several"),
+      formsField(),
+      only(
+        (model) => has(model, "opposites"),
+        checkField("exclude_opposites", "Leave out opposites"),
+      ),
+    ),
+  answers: (asked, model) => (asked.word ? lookUp(asked, model) : starters(model)),
+};
 
+function lookUp(asked, model) {
+  const { word, forms, exclude_opposites } = asked;
+  const { infer, canInfer } = inference(asked, model, "word");
+  const similar = request("similar", { word, k: ON_THE_MAP, forms, exclude_opposites, infer });
+  const listPanel = (link) =>
+    panel(
+      `Nearest to “${word}”`,
+      similar,
+      (found) => neighborTable(found, link),
+      wordTrouble(["word"], { canInfer }),
+    );
+  function show(found) {
+    if (!found?.neighbors.length) return listPanel(wordLink);
+    const isEntry = !found.inferred;
+    const why = isEntry && has(model, "weighted") ? explanations(word) : { link: wordLink };
+    const hasCounts = has(model, "window_counts", "dependency_counts", "table_counts");
+    return h(
+      "div",
+      { class: "columns" },
+      listPanel(why.link),
+      mapPanel(found, why),
+      why.element,
+      isEntry && hasCounts && collocatesPanel(word),
+      isEntry && has(model, "vectors") && sensesPanel(word),
+    );
+  }
+  return later(
+    similar.answer.catch(() => null),
+    show,
+  );
+}
+
+/** A place for the explanation that the address names, and `link`, which makes links to them. */
+function explanations(word) {
+  const element = h("div", { class: "wide follows", follow });
+  const [links, cards] = [[], new Map()];
+  let opener;
+
+  // The chosen neighbour's links lead to it, and the others' to their explanations.
+  function point(anchor) {
+    const other = anchor.textContent;
+    const isChosen = other === here().asked.why;
+    anchor.setAttribute("aria-current", isChosen);
+    anchor.href = isChosen ? addressOf("word", { word: other }) : changed({ why: other });
+    return anchor;
+  }
   function link(other) {
-    links.push(h("a", { href: changed({ why: other }), "data-word": other, click }, other));
+    links.push(point(h("a", { click: ({ target }) => (opener = target) }, other)));
     return links.at(-1);
   }
-  function click(event) {
-    const other = event.target.dataset.word;
-    if (other === here().asked.why || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    history.pushState(null, "", changed({ why: other }));
-    explain(other);
-    explanation.scrollIntoView({ block: "nearest" });
+  function back() {
+    const chosen = links.filter((anchor) => anchor.textContent === here().asked.why);
+    (chosen.includes(opener) ? opener : (chosen[0] ?? links[0])).focus();
   }
-  // The chosen neighbour's links lead to it, and the others' to their explanations.
-  function explain(chosen) {
-    for (const each of links) {
-      const other = each.dataset.word;
-      each.setAttribute("aria-current", other === chosen);
-      each.href = other === chosen ? addressOf("word", { word: other }) : changed({ why: other });
-    }
-    explanation.replaceChildren(...(chosen ? [whyPanel(word, chosen)] : []));
+  function follow() {
+    const { why } = here().asked;
+    links.forEach(point);
+    if (why && !cards.has(why)) cards.set(why, whyPanel(word, why, back));
+    const card = cards.get(why);
+    if (element.firstChild === card) return;
+    element.replaceChildren(...(card ? [card] : []));
+    if (card && opener?.textContent === why) bringIntoView(card);
   }
-
-  const found = await asked.answer.catch(() => null);
-  if (!found?.neighbors.length) return [search, list];
-  const map = mapPanel(found, link);
-  explain(why);
-  const cards = [list, map, explanation, collocatesPanel(word), sensesPanel(word)];
-  return [search, h("div", { class: "columns" }, cards)];
+  follow();
+  return { element, link };
 }
 
-async function starters() {
+/** The card grows when its answer comes, and must then be brought into view again. */
+function bringIntoView(card) {
+  const scroll = () => card.matches(":focus-within") && card.scrollIntoView({ block: "nearest" });
+  card.focus({ preventScroll: true });
+  card.addEventListener("answered", scroll, { once: true });
+  scroll();
+}
+
+function starters({ words, prior }) {
   // The most frequent words are "the" and its kin, which make a dull start.
-  const { total } = await request("words", { k: 1 }).answer;
-  const asked = request("words", { k: 60, offset: Math.min(Math.floor(total / 10), 1000) });
-  return panel(`Some of the ${whole(total)} words`, asked, ({ words }) =>
-    chips(words.map(({ word }) => wordLink(word))),
+  const own = words - (prior?.general_words ?? 0) || words;
+  const asked = request("words", { k: 60, offset: Math.min(Math.floor(own / 10), 1000) });
+  return panel(`Some of the ${whole(words)} words`, asked, (found) =>
+    chips(found.words.map(({ word }) => wordLink(word))),
   );
 }
 
-export function neighborTable(found, link) {
-  if (found.reason) return note(found.reason);
-  const shown = found.neighbors.slice(0, NEIGHBORS);
-  const scored = ({ score }) =>
-    found.metric === "cosine" ? bar(score, fixed(score)) : fixed(score);
-  return table(
-    ["word", found.higher_is_closer ? found.metric : `${found.metric} distance`, "count"],
-    shown.map((near) => [link(near.word), scored(near), whole(near.count)]),
-  );
-}
-
-function mapPanel(found, link) {
+function mapPanel(found, { link, element: explains }) {
   const words = [found.word, ...found.neighbors.map((near) => near.word)];
-  const items = words.flatMap((a, i) => words.slice(0, i).map((b) => ({ a, b, metric: "cosine" })));
-  const labels = [h("strong", {}, words[0]), ...words.slice(1).map(link)];
+  const how = { metric: "cosine", ...(found.inferred && { infer: true }) };
+  const items = words.flatMap((a, i) => words.slice(0, i).map((b) => ({ a, b, ...how })));
   return panel("Map", request("similarity", {}, { items }), ({ results }) => {
+    const labels = [h("strong", {}, words[0]), ...words.slice(1).map((word) => link(word))];
     const cosine = (i, j) => (i < j ? cosine(j, i) : (results[(i * (i - 1)) / 2 + j].score ?? 0));
     return [
       wordMap(labels, cosine),
-      note("Choose a word to see why it is near, and again to go there."),
+      note(explains ? "Choose a word to see why it is near." : "Choose a word to go there."),
     ];
   });
 }
 
-function whyPanel(a, b) {
-  const onward = h(
-    "a",
-    { class: "onward", href: addressOf("word", { word: b }) },
-    `Go to “${b}” →`,
-  );
-  const asked = request("explain", { a, b, k: 8 });
-  const card = panel(`Why “${a}” and “${b}” are alike`, asked, (why) => {
-    if (why.reason) return note(why.reason);
-    const counted = [...why.shared, ...why.distinct_a].some((one) => one.count_a != null);
-    const cells = (one) =>
-      counted ? [one.count_a, one.count_b].map(whole) : [fixed(one.weight_a), fixed(one.weight_b)];
-    const part = (title, evidence) =>
-      table(
-        [title, why.a, why.b],
-        evidence.map((one) => [one.context, ...cells(one)]),
-      );
-    return [
-      note(
-        `They share ${whole(why.shared_contexts)} contexts. `,
-        counted
-          ? "The numbers count how often each word met the context."
-          : "The numbers are weights.",
-      ),
-      h(
-        "div",
-        { class: "thirds" },
-        part("shared", why.shared),
-        part(`more ${why.a}`, why.distinct_a),
-        part(`more ${why.b}`, why.distinct_b),
-      ),
-    ];
-  });
-  card.querySelector("h2").after(onward);
-  return card;
+function whyPanel(a, b, back) {
+  const title = `Why “${a}” and “${b}” are alike`;
+  const card = panel(title, request("explain", { a, b, k: 8 }), evidence);
+  const onward = h("a", { href: addressOf("word", { word: b }) }, `Go to “${b}” →`);
+  const upward = h("button", { type: "button", click: back }, "Back to the neighbours");
+  card.querySelector("h2").after(h("p", { class: "actions" }, onward, upward));
+  return Object.assign(card, { tabIndex: -1, ariaLabel: title });
+}
+
+function evidence(why) {
+  if (why.reason) return note(why.reason);
+  const hasCounts = [...why.shared, ...why.distinct_a].some((one) => one.count_a != null);
+  const cells = (one) =>
+    hasCounts ? [one.count_a, one.count_b].map(whole) : [fixed(one.weight_a), fixed(one.weight_b)];
+  const part = (title, contexts) =>
+    table(
+      [title, why.a, why.b],
+      contexts.map((one) => [one.context, ...cells(one)]),
+    );
+  return [
+    note(
+      `They share ${counted(why.shared_contexts, "context")}. The numbers `,
+      hasCounts ? "count how often each word met the context." : "are weights.",
+    ),
+    h(
+      "div",
+      { class: "thirds" },
+      part("shared", why.shared),
+      part(`more ${why.a}`, why.distinct_a),
+      part(`more ${why.b}`, why.distinct_b),
+    ),
+  ];
 }
 
 function collocatesPanel(word) {
