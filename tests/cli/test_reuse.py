@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import wordkin
-from tests.api.test_explorer import CHROMIUM, QUIET
+from tests.browser import CHROMIUM, QUIET
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, CHESS, LIGHTHOUSE, READING, SAME_TOPIC
 from tests.serving import WORDKIN, environment
 from wordkin.cli.main import main

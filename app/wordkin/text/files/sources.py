@@ -37,6 +37,7 @@ class Source(NamedTuple):
     location: str  # a path, a URL, or "-"
     name: str  # short and free of absolute paths, as it may become a document's id
     named_outright: bool = True
+    content: bytes | None = None  # of a file that was sent; then `location` is only its name
 
     @property
     def suffix(self) -> str:
@@ -79,10 +80,13 @@ _READ_FAILURES = _read_failures()
 
 
 @contextmanager
-def open_binary(location: str | Path) -> Iterator[IO[bytes]]:
+def open_binary(location: str | Path, content: bytes | None = None) -> Iterator[IO[bytes]]:
     """A file's bytes, decompressed if need be. A failure to read them names the file."""
     with naming_failures(location), ExitStack() as stack:
-        if location == STDIN:
+        raw: IO[bytes]
+        if content is not None:
+            raw = io.BytesIO(content)
+        elif location == STDIN:
             raw = sys.stdin.buffer
         elif remote.is_url(str(location)):
             raw = stack.enter_context(remote.open_url(str(location)))

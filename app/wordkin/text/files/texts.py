@@ -8,7 +8,7 @@ from wordkin.recipe import Reading
 from wordkin.text.files.formats import FORMAT_OF_SUFFIX, PAGES, format_of
 from wordkin.text.files.pages.converting import convert, fetch
 from wordkin.text.files.pages.page import LARGEST_MARKUP
-from wordkin.text.files.sources import EncodingErrors, Source, display, read_lines
+from wordkin.text.files.sources import EncodingErrors, Source, decode_lines, display, open_binary
 
 TEXT_SUFFIXES = [s for s, format in FORMAT_OF_SUFFIX.items() if format in ("text", *PAGES)]
 
@@ -34,10 +34,11 @@ def read_file_text(
         caveat = f"{name} {page.caveat}" if page.caveat else None
         return FileText(page.text, page.text, replaced.total(), caveat)
     lines, length = [], 0
-    for line in read_lines(source.location, encoding, errors=errors, replaced=replaced):
-        lines.append(line)
-        if (length := length + len(line)) > LARGEST_MARKUP:
-            raise InputError(f"{name} has over {LARGEST_MARKUP:,} characters. Split it.")
+    with open_binary(source.location, source.content) as binary:
+        for line in decode_lines(binary, name, encoding, errors=errors, replaced=replaced):
+            lines.append(line)
+            if (length := length + len(line)) > LARGEST_MARKUP:
+                raise InputError(f"{name} has over {LARGEST_MARKUP:,} characters. Split it.")
     text = prose = "".join(lines)
     if format == "markdown":
         from wordkin.text.files.pages.markdown import blank_markup

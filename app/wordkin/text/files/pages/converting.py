@@ -57,7 +57,7 @@ def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
 
 def fetch(source: Source, format: str) -> Fetched:
     name, limit, content = display(source.location), _LARGEST[format], bytearray()
-    with open_binary(source.location) as file:
+    with open_binary(source.location, source.content) as file:
         while piece := file.read(2**20):
             content += piece
             if len(content) > limit:
