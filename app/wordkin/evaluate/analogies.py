@@ -19,12 +19,14 @@ from wordkin.formulas.metrics import log_cos_mul
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.vectors.selection import choose
-from wordkin.query.words.inflecting import inflected
+from wordkin.query.words.first_answer import first_answer
 from wordkin.recipe import Forms
 
 CANDIDATES = 30_000
 TABLE_CELLS = 20_000_000  # bounds the memory of one table of cosines
 _SYNTACTIC = re.compile(r"(?i:gram)|[ID]\d\d\b")  # BATS's inflections and derivations too
+_CONTENDING = 0.3  # farther below the best score, no word can come first
+_Scale = Callable[[Array], Array]
 _Ids = tuple[int, ...]  # a, b, c, and then the right answers
 
 
@@ -99,42 +101,42 @@ class _Solver:
 
     def tally(self, questions: Sequence[Question]) -> Tally:
         scored = sorted(_as_ids(questions, self.lookup))
-        forms = [self._inflected(question) for question in scored]
-        add = mul = sum(form in q[3:] for form, q in zip(forms, scored, strict=True))
-        others = (question for form, question in zip(forms, scored, strict=True) if form is None)
-        for words, batch in _batches(others, TABLE_CELLS // len(self.lookup.usable)):
+        add = mul = 0
+        for words, batch in _batches(scored, TABLE_CELLS // len(self.lookup.usable)):
             table = self._cosines(words)
-            add += self._correct(batch, words, table, -table)
-            mul += self._correct(
-                batch, words, *log_cos_mul(table, _has_negative_cosines(self._lexicon))
-            )
+            add += self._correct(batch, words, table, -table, np.asarray)
+            terms = log_cos_mul(table, _has_negative_cosines(self._lexicon))
+            mul += self._correct(batch, words, *terms, np.exp)
         return Tally(questions=len(questions), scored=len(scored), add_correct=add, mul_correct=mul)
 
-    def _inflected(self, question: _Ids) -> int | None:
-        if self._groups is None:
-            return None
-        geometry = choose(self._lexicon, None, "cosine")
-        points = [geometry.locate(self._lexicon.entries[word]) for word in question[:3]]
-        return inflected(geometry, points, np.zeros(0, np.int64))
-
     def _correct(
-        self, questions: Sequence[_Ids], words: list[int], toward: Array, away: Array
+        self, questions: Sequence[_Ids], words: list[int], toward: Array, away: Array, shown: _Scale
     ) -> int:
-        """How often a right answer has the highest `away[a] + toward[b] + toward[c]`."""
+        """How often a right answer comes first, by `shown(away[a] + toward[b] + toward[c])`."""
         toward = np.where(self.lookup.usable, toward, -np.inf)
         row = {word: place for place, word in enumerate(words)}
-        for word, place in row.items():
-            barred = self._barred_by(word)
-            toward[place, barred] = away[place, barred] = -np.inf
+        barred = {word: self._barred_by(word) for word in words}
         correct = 0
         for (a, b), group in groupby(questions, lambda question: question[:2]):
             offset = away[row[a]] + toward[row[b]]
             for _, _, c, *answers in group:
-                scores = offset + toward[row[c]]
-                best = int(scores.argmax())
-                is_right = any(best in self.lookup.in_any_case(d) for d in answers)
-                correct += is_right and bool(scores[best] > -np.inf)
+                first = self._first(
+                    (a, b, c), offset + toward[row[c]], barred[a] + barred[b] + barred[c], shown
+                )
+                correct += any(first in self.lookup.in_any_case(d) for d in answers)
         return correct
+
+    def _first(self, asked: _Ids, sums: Array, barred: list[int], shown: _Scale) -> int | None:
+        own = dict(zip(barred, shown(sums[barred]).tolist(), strict=True))
+        sums[barred] = -np.inf
+        if self._groups is None:
+            return int(sums.argmax()) if sums.max() > -np.inf else None
+        ids = np.flatnonzero((sums >= sums.max() - _CONTENDING) & (sums > -np.inf))
+        geometry = choose(self._lexicon, None, "cosine")
+        points = [geometry.locate(self._lexicon.entries[word]) for word in asked]
+        others = ids, shown(sums[ids])
+        found = first_answer(geometry, points, others, ids, lambda word: own.get(word, -np.inf))
+        return found[0] if found else None
 
     def _barred_by(self, word: int) -> list[int]:
         """The candidates that are no answer to a question with this word in it."""

@@ -190,3 +190,17 @@ def test_variants_are_forms_and_rare_slips(tmp_path):
     space = imported(tmp_path, 1 + np.random.default_rng(0).random((len(words), 8)), words)
     found = space.similar("receive", 200, exclude_variants=True).neighbors
     assert set(words) - set(scored(found)) == {"receive", "received", "recieve"}
+
+
+def test_a_form_is_no_answer_just_because_a_and_c_are_alike(tmp_path):
+    person, male, female, royal, plural = np.eye(5)
+    vectors = {
+        "man": 2 * person + male,
+        "woman": 2 * person + female,
+        "king": royal + male,
+        "queen": royal + female,
+        "women": person + female + plural,
+    }
+    space = imported(tmp_path, list(vectors.values()), list(vectors))
+    answers = space.analogy("man", "king", "woman", forms="grouped").answers
+    assert [answer.word for answer in answers] == ["queen"]

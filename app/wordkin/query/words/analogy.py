@@ -20,8 +20,8 @@ from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vect
 from wordkin.query.vectors.neighbors import OtherForms
 from wordkin.query.vectors.points import inference, locate, words_behind
 from wordkin.query.vectors.selection import SpaceAnswer, choose
+from wordkin.query.words.first_answer import first_answer
 from wordkin.query.words.grouped import groups_of, other_forms
-from wordkin.query.words.inflecting import inflected
 from wordkin.query.words.variants import variant_test
 from wordkin.recipe import Forms
 
@@ -133,15 +133,20 @@ def _grouped(
     inflect: bool,
 ) -> tuple[Array, Array]:
     """Each word once, and no form of an input, but for the one that the question asks for."""
-    lexicon = geometry.lexicon
-    groups = groups_of(lexicon, ids, words_behind(points))
-    if not inflect or (form := inflected(geometry, points, ids)) is None:
-        kept = first_of_each(groups)
-        return ids[kept], scores[kept]
-    cosines = np.array([geometry.scores(point, np.array([form])) for point in points])
-    score = _scores(geometry, cosines, method)
-    kept = first_of_each(np.where(scores <= score, groups, NO_GROUP))
-    return np.append(form, ids[kept]), np.append(score, scores[kept])
+
+    def score_of(word: int) -> float:
+        cosines = np.array([geometry.scores(point, np.array([word])) for point in points])
+        return float(_scores(geometry, cosines, method)[0])
+
+    groups = groups_of(geometry.lexicon, ids, words_behind(points))
+    others = ids[groups != NO_GROUP], scores[groups != NO_GROUP]
+    first = first_answer(geometry, points, others, ids, score_of if inflect else None)
+    if first is None:
+        return others
+    # What scores above the first answer is held back, so that the list stays sorted.
+    later = (scores <= first[1]) & ~np.isin(groups, groups[ids == first[0]])
+    kept = first_of_each(np.where(later, groups, NO_GROUP))
+    return np.append(first[0], ids[kept]), np.append(first[1], scores[kept])
 
 
 def _contenders(
