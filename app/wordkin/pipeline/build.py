@@ -15,15 +15,13 @@ from wordkin.pipeline.count import raw_counts, tables
 from wordkin.pipeline.count.counting import Counted
 from wordkin.pipeline.index.archive import store_archive_index
 from wordkin.pipeline.index.search import store_search_index
-from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
-from wordkin.pipeline.refine import context_vectors
-from wordkin.pipeline.refine.refining import refine
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
+from wordkin.pipeline.vector_stages import DenseVectors, VectorStages
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
 from wordkin.store.kept_documents import KeptDocuments
@@ -157,56 +155,31 @@ class _Build:
         figures: CorpusFigures,
         shards: Path,
     ) -> Summary:
-        recipe, old = self.recipe, self.predecessor
+        recipe, old, dense = self.recipe, self.predecessor, DenseVectors(vocabulary)
         with self.progress.stage("weigh"):
             weighed = stages.weigh(runner, writer, counts, vocabulary, recipe)
-        dim = spectrum = mean_cosine = general = prior = vectors = None
         if recipe.reduction.method != "none":
-            with self.progress.stage("reduce"):
-                start = old.basis(vocabulary.words) if old else None
-                vectors, basis, spectrum, as_contexts = stages.reduce(
-                    runner, writer, weighed, vocabulary, recipe, start
-                )
-                if self.updatable and basis is not None:
-                    updating.keep_basis(shards, basis)
-                del start, basis
-            with self.progress.stage("refine"):
-                if as_contexts is not None:
-                    context_vectors.add(vectors, as_contexts, vocabulary, recipe.refinements)
-                del as_contexts
-                earlier = old.neighborhoods(vocabulary.words) if old else None
-                neighborhoods = refine(runner, vectors, vocabulary, recipe, earlier)
-                if self.updatable and neighborhoods:
-                    updating.keep_neighborhoods(shards, neighborhoods)
-                del earlier, neighborhoods
-            if self.prior:
-                with self.progress.stage("prior"):
-                    vocabulary, vectors, general, prior = self.prior.join(
-                        runner, writer, vocabulary, vectors
-                    )
-                    self.prior.keep_location(shards)
-            if old and spectrum:
-                mean_cosine = old.align(vocabulary.words, vectors)
-            with self.progress.stage("index"):
-                store_with_lists(runner, writer, recipe, vocabulary, vectors, self.encoded, general)
-            dim = vectors.shape[1]
+            kept = shards if self.updatable else None
+            dense = VectorStages(runner, writer, recipe, old, self.prior, kept).run(
+                weighed, vocabulary, self.encoded
+            )
         if self.kept:
             with self.progress.stage("search"):
-                store_search_index(runner, writer, self.kept, recipe, vocabulary.words, vectors)
+                words = dense.vocabulary.words
+                store_search_index(runner, writer, self.kept, recipe, words, dense.vectors)
             with self.progress.stage("archive"):
                 store_archive_index(runner, writer, self.kept)
+        lineage = Lineage(version=old.model.version, mean_cosine=dense.mean_cosine) if old else None
         return Summary(
             tokenizer=recipe.tokenizer,
             recipe=self.prior.recipe if self.prior else recipe,
-            prior=prior,
+            prior=dense.prior,
             corpus=figures,
-            words=len(vocabulary.words),
-            dim=dim,
-            spectrum=spectrum,
+            words=len(dense.vocabulary.words),
+            dim=None if dense.vectors is None else dense.vectors.shape[1],
+            spectrum=dense.spectrum,
             mutual_information=weighed.mutual_information,
-            updated_from=Lineage(version=old.model.version, mean_cosine=mean_cosine)
-            if old
-            else None,
+            updated_from=lineage,
             timings=self.progress.timings,
             warnings=self.progress.warnings,
         )
