@@ -99,7 +99,7 @@ def whole_answers(space, answers: list[Answer]) -> None:
 
 def held_out_tasks(space, answers: list[Answer]) -> None:
     """Each task, with the threshold midway between the other two's innocent and reused answers."""
-    usual, thresholds, rows = tuning.CHAIN_POINTS, range(2, 61, 2), []
+    usual, thresholds, rows = tuning.CHAIN_POINTS, range(2, 41, 2), []
 
     def highest_passed(text: str, source: str) -> int:
         passed = 0

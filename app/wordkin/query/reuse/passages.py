@@ -1,11 +1,11 @@
 """A stretch as callers see it: offsets into the texts as sent, and the evidence."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
-from wordkin.arrays import Array
 from wordkin.query.reuse.answers import ReusedPassage, SourceList, Substitution
 from wordkin.query.reuse.citations import Citation
 from wordkin.query.reuse.collection import Collection
@@ -36,10 +36,11 @@ def describe_stretch(
         zip(_opening(own, start), _opening(theirs, source_start), strict=False)
     )
     end, source_end = max(zip(_closing(own, end), _closing(theirs, source_end), strict=False))
+    matches = stretch.matches.tolist()
     return ReusedPassage(
         kind="verbatim" if stretch.verbatim else "reworded",
         citation=citation,
-        score=round(float(stretch.matches.mean()), 4),
+        score=round(sum(matches) / len(matches), 4),
         start=start,
         end=end,
         text=own[start:end],
@@ -50,18 +51,17 @@ def describe_stretch(
         source_end=source_end,
         source_text=theirs[source_start:source_end],
         words=stretch.stop - stretch.start,
-        identical_words=int((stretch.matches == 1).sum()),
-        substitutions=_substitutions(collection, own, stretch),
+        identical_words=matches.count(1),
+        substitutions=[] if stretch.verbatim else _substitutions(collection, own, stretch),
     )
 
 
 def _origin(collection: Collection, stretch: Stretch) -> Span:
     """Its positions in the source. Whole sentences are set beside whole sentences."""
-    targets = stretch.targets[stretch.targets >= 0]
-    start, stop = int(targets.min()), int(targets.max()) + 1
     if stretch.verbatim:
-        return start, stop
-    opens = collection.opens
+        return stretch.targets.item(0), stretch.targets.item(-1) + 1
+    targets = [target for target in stretch.targets.tolist() if target >= 0]
+    start, stop, opens = min(targets), max(targets) + 1, collection.opens
     back, onward = sentence_reach(opens, start, stop)
     return start - back * bool(opens[stretch.start]), stop + onward * bool(opens[stretch.stop])
 
@@ -80,29 +80,27 @@ def _closing(text: str, end: int) -> list[int]:
     return [end, *_CLOSING.match(text, end).ends(1)]
 
 
-def _acceptable_swaps(collection: Collection, stretch: Stretch) -> Array:
+def _acceptable_swaps(collection: Collection, stretch: Stretch) -> Iterator[int]:
     """Which of its words replace the source's in a way that a reader would accept.
 
     Those are forms of one word, and close synonyms. A small model takes the words of one phrase
     for synonyms, so a word that both passages have replaces nothing.
     """
-    own, theirs = (
-        collection.lemmas[stretch.start : stretch.stop],
-        collection.lemmas[stretch.targets],
-    )
-    origin = collection.lemmas[slice(*_origin(collection, stretch))]
-    words = collection.words[[np.arange(stretch.start, stretch.stop), stretch.targets]]
-    may_swap = collection.has_sound_vector[words] & ~collection.is_function_word[words]
-    is_synonym = may_swap.all(axis=0) & ~np.isin(own, origin) & ~np.isin(theirs, own)
-    is_swap = (stretch.matches >= GOOD_MATCH) & (stretch.matches < 1)
-    return np.flatnonzero(is_swap & ((own == theirs) | is_synonym))
+    lemmas = collection.lemmas
+    for word in np.flatnonzero((stretch.matches >= GOOD_MATCH) & (stretch.matches < 1)).tolist():
+        at, target = stretch.start + word, stretch.targets.item(word)
+        pair = collection.words[[at, target]]
+        if lemmas[at] == lemmas[target] or (
+            (collection.has_sound_vector[pair] & ~collection.is_function_word[pair]).all()
+            and lemmas[at] not in lemmas[slice(*_origin(collection, stretch))]
+            and lemmas[target] not in lemmas[stretch.start : stretch.stop]
+        ):
+            yield word
 
 
 def _substitutions(collection: Collection, own: str, stretch: Stretch) -> list[Substitution]:
-    if not ((stretch.matches > 0) & (stretch.matches < 1)).any():
-        return []
     theirs, shown = collection.texts[stretch.source], []
-    for word in _acceptable_swaps(collection, stretch).tolist():
+    for word in _acceptable_swaps(collection, stretch):
         at, target = stretch.start + word, stretch.targets.item(word)
         start, end = _characters(collection, at, at + 1)
         source_start, source_end = _characters(collection, target, target + 1)

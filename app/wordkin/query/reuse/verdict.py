@@ -12,7 +12,7 @@ from wordkin.arrays import Array
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.alignment import Alignments
 from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.groups import group_max, group_sum, ranks
+from wordkin.query.reuse.groups import group_max
 from wordkin.query.reuse.surprise import trigram_weights
 from wordkin.text.words.fingerprints import digest
 
@@ -47,8 +47,10 @@ class Judge:
 
     def _is_close_copy(self, found: Alignments, trigrams: Array, doubt: float) -> Array:
         """Whether a row is mostly the source's own words, and long or else the whole text."""
-        same, lengths = (found.matches == 1).sum(axis=1), found.stops - found.starts
-        is_close = same >= tuning.CLOSE_COPY_SHARE * lengths
+        # A word of the source that is taken twice counts once.
+        taken = np.sort(np.where(found.matches == 1, found.targets, -1))
+        same = (np.diff(taken, prepend=-1) > 0).sum(axis=1)
+        is_close = same >= tuning.CLOSE_COPY_SHARE * self._collection.unit_lengths[found.units]
         is_long = (same >= tuning.CLOSE_COPY_WORDS + doubt) & (trigrams >= _FEWEST_TRIGRAMS)
         texts = self._collection.text_of_unit[found.units]
         text_lengths = np.diff(self._collection.text_bounds)[texts]
@@ -109,13 +111,25 @@ def _in_strong_chain(found: Alignments, places: Array, trigrams: Array, doubt: f
     links = np.flatnonzero(points > tuning.CHANCE_POINTS * (found.stops - found.starts))
     # A unit may be aligned with two places in a source. Only the better one counts.
     links = links[np.argsort(-points[links], kind="stable")]
-    links = links[ranks(places[links]) == 0]
-    chains = _chains(places[links])
-    words = group_max(chains, found.stops[links]) + group_max(chains, -found.starts[links])
-    excess = group_sum(chains, points[links]) - tuning.CHANCE_POINTS * words
+    links = links[np.unique(places[links], return_index=True)[1]]
+    chains = np.cumsum(np.diff(places[links], prepend=0) > tuning.CHAIN_GAP)
+    excess = _best_part(chains, points[links], found.starts[links], found.stops[links])
     is_strong = np.zeros(len(places), bool)
     is_strong[links] = excess >= tuning.CHAIN_POINTS + doubt
     return is_strong
+
+
+def _best_part(chains: Array, points: Array, starts: Array, stops: Array) -> Array:
+    """For each link, the most that a run of its chain's links earns beyond chance.
+
+    This is the maximum subarray problem, solved with running sums for all chains at once.
+    """
+    earned = np.cumsum(points)
+    before = earned - points - tuning.CHANCE_POINTS * starts
+    after = earned - tuning.CHANCE_POINTS * stops
+    # Each chain is set below all those before it, so that the running minimum starts afresh.
+    drop = chains * (np.ptp(before) + 1 if len(chains) else 0)
+    return group_max(chains, after - (np.minimum.accumulate(before - drop) + drop))
 
 
 def _near(places: Array, others: Array, first: int, last: int) -> Array:
@@ -123,12 +137,3 @@ def _near(places: Array, others: Array, first: int, last: int) -> Array:
     others = np.sort(others)
     start, stop = np.searchsorted(others, [places + first, places + last + 1])
     return np.asarray(stop > start)
-
-
-def _chains(places: Array) -> Array:
-    """A number for each place, the same for those that follow each other closely."""
-    order = np.argsort(places)
-    starts_chain = np.diff(places[order], prepend=-tuning.CHAIN_GAP - 1) > tuning.CHAIN_GAP
-    chains = np.empty(len(places), np.int64)
-    chains[order] = np.cumsum(starts_chain)
-    return chains
