@@ -75,7 +75,7 @@ def test_a_text_is_not_matched_with_its_own_id(archive):
 
 
 def test_a_large_class_and_readings_beside_the_archive(archive):
-    texts = [BEES, f"{'x' * 30} " * 4000, f"{BREAD} {CHESS}", BEES]
+    texts = [BEES, f"{'x' * 24} " * 5000, f"{BREAD} {CHESS}", BEES]
     found = archive.reuse_batch(texts, [CHESS], archive=True)
     assert {(pair.text, pair.source_id, pair.source_in) for pair in found.pairs} == {
         (0, "bees.txt", "archive"),

@@ -92,7 +92,7 @@ def _add_own_text(rows: list[_Row], text: str) -> None:
 def _marked(text: str, group: list[ReusedPassage]) -> list[tuple[str, str]]:
     """Where passages overlap, a citation's mark comes first, and then a verbatim one's."""
     ranked = sorted(group, key=lambda one: (not one.citation, one.kind != "verbatim"))
-    pieces = []
+    pieces: list[tuple[str, str]] = []
     for start, end in pairwise(sorted({edge for one in group for edge in (one.start, one.end)})):
         first = next(one for one in ranked if one.start <= start < one.end)
         pieces.append(("cited" if first.citation else first.kind, text[start:end]))

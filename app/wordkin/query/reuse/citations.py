@@ -18,7 +18,7 @@ _LONGEST_ENTRY = 400  # characters, of one reference
 
 # A quotation ends with its paragraph at the latest, so that a lost mark does little harm.
 _WRAP = r"\n(?![^\S\n]{0,80}\n)"
-_MARKS = ["“”", "„“", "„”", "«»", "»«", "「」", "『』"]
+_MARKS = list(zip("“„„«»「『", "”“”»«」』", strict=True))  # opening and closing
 _QUOTATION = regex.compile(
     "|".join(
         [
