@@ -179,6 +179,9 @@ def test_texts_with_little_or_nothing(space, nothing):
 
 
 def test_a_short_text_that_is_all_copied(space):
+    assert (
+        reuse(space, "Honeybees dance inside hives.", ["Honeybees dance inside hives."]).score == 1
+    )
     assert reuse(space, "The cat sat on the mat.", ["The cat sat on the mat."]).verbatim == 1
     assert reuse(space, "The cat sat on the mat.", ["The goat ate all of the hay."]).score == 0
 

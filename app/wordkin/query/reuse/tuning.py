@@ -1,8 +1,8 @@
 """The tuned numbers of the reuse check.
 
 They were set on Clough and Stevenson's 57 short answers, but for the caps and the archive's, which
-were set on Wikipedia articles. scripts/bench/reuse.py checks the verdict on each task with the
-threshold that the other two would choose.
+were checked on Wikipedia articles. scripts/bench/reuse.py tries each task with the CHAIN_POINTS
+that the other two would choose.
 """
 
 # Whether there is reuse. Lower numbers find heavier rewriting, and accuse more innocent writers.
@@ -56,7 +56,7 @@ LEAST_VOTES, SHARE_OF_LEADER = 1.2, 0.3
 LEAST_RESEMBLANCE = 4.0  # votes between two whole texts
 DRAFT_SHARE = 0.5  # texts that share so much may be drafts of one text
 
-# Which blocks of an archive are read. Set on wiki-5m; lower numbers read more, and take longer.
+# Which blocks of an archive are read. Lower numbers read more, and take longer.
 ARCHIVE_WINDOW = 64  # words of a text, whose trigrams vote together
 ARCHIVE_VOTES = 4.0
 ARCHIVE_DISCOUNT = 0.25  # a trigram that n blocks have gives each a vote of n ** -this

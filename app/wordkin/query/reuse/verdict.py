@@ -11,25 +11,23 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.alignment import Alignments
+from wordkin.query.reuse.close_copies import CloseCopies
 from wordkin.query.reuse.collection import Collection
 from wordkin.query.reuse.groups import group_max
 from wordkin.query.reuse.surprise import trigram_weights
-from wordkin.text.words.fingerprints import digest
-
-_FEWEST_TRIGRAMS = tuning.CLOSE_COPY_WORDS / 2  # of a close copy; a formula's count for nothing
 
 
 class Judge:
     def __init__(self, collection: Collection, ignored: Array, cited: Array) -> None:
         """`cited` is, by position, whether the word is in a quotation or a reference list."""
         self._collection, self._weights = collection, trigram_weights(collection)
-        self._runs = _run_hashes(collection, ignored, self._weights)
+        self._close_copies = CloseCopies(collection, ignored, self._weights)
         self._cited_before = np.append(0, np.cumsum(cited, dtype=np.int32))
 
     def convincing(self, found: Alignments, doubt: float = 0) -> Array:
         """Which rows are reuse. A chain needs `doubt` more points than it otherwise would."""
         places, trigrams = self._places(found), self._trigrams(found)
-        is_copy = self._is_close_copy(found, trigrams, doubt)
+        is_copy = self._close_copies.among(found, trigrams, doubt)
         proven = places[is_copy | _in_strong_chain(found, places, trigrams, doubt)]
         is_fair = found.evidence >= tuning.FAIR_EVIDENCE
         sure = is_copy | is_fair & _near(places, proven, -tuning.CHAIN_GAP, tuning.CHAIN_GAP)
@@ -44,30 +42,6 @@ class Judge:
         is_cited = 2 * cited > found.stops - found.starts
         spacing = self._collection.text_of_unit[found.units] * (tuning.CHAIN_GAP + 1)
         return np.asarray((2 * found.sources + is_cited) << 32 | found.units + spacing)
-
-    def _is_close_copy(self, found: Alignments, trigrams: Array, doubt: float) -> Array:
-        """Whether a row is mostly the source's own words, and long or else the whole text."""
-        # A word of the source that is taken twice counts once.
-        taken = np.sort(np.where(found.matches == 1, found.targets, -1))
-        same = (np.diff(taken, prepend=-1) > 0).sum(axis=1)
-        is_close = same >= tuning.CLOSE_COPY_SHARE * self._collection.unit_lengths[found.units]
-        is_long = (same >= tuning.CLOSE_COPY_WORDS + doubt) & (trigrams >= _FEWEST_TRIGRAMS)
-        texts = self._collection.text_of_unit[found.units]
-        text_lengths = np.diff(self._collection.text_bounds)[texts]
-        is_whole = same >= np.maximum(tuning.CLOSE_COPY_SHARE * text_lengths, tuning.FEWEST_WORDS)
-        return np.asarray(is_close & is_long | is_whole | self._in_long_run(found))
-
-    def _in_long_run(self, found: Alignments) -> Array:
-        """Whether each row has half or more of a long exact run, which may span two sentences."""
-        length = tuning.CLOSE_COPY_WORDS
-        rows, words = np.nonzero(found.matches == 1)
-        own = self._collection.unit_bounds[found.units[rows]] + words
-        shifts, in_run = found.targets[rows, words] - own, np.zeros(len(found.units), bool)
-        for start in (own, own + 1 - length):  # of the runs that start or end at each word
-            inside = np.minimum(start + length, found.stops[rows]) - start.clip(found.starts[rows])
-            a, b = self._runs[start], self._runs[start + shifts]  # those before 0 wrap to zeros
-            in_run[rows[(a == b) & (a != 0) & (2 * inside >= length)]] = True
-        return in_run
 
     def _trigrams(self, found: Alignments) -> Array:
         """The weight of the trigrams that each row shares, with forms and good synonyms."""
@@ -90,19 +64,6 @@ class Judge:
         between = _near(places, places[sure], -gap, -1) & _near(places, places[sure], 1, gap)
         beside = _near(places, free, -1, 1)
         return np.asarray(is_best & (beside | between & _near(places, free, -gap, gap)))
-
-
-def _run_hashes(collection: Collection, ignored: Array, weights: Array) -> Array:
-    """By position, a hash of the long run of words that starts there; 0 if it proves nothing."""
-    length, size = tuning.CLOSE_COPY_WORDS, len(collection.words)
-
-    def shifts(values: Array, first: int = 0) -> list[Array]:
-        padded = np.pad(values, (0, length))
-        return [padded[shift : shift + size] for shift in range(first, length)]
-
-    texts = shifts(collection.text_of_unit[collection.unit_of_position] + 1)
-    counts = (texts[0] == texts[-1]) & (sum(shifts(weights, 2)) >= _FEWEST_TRIGRAMS)
-    return np.where(counts & (sum(shifts(ignored)) == 0), digest(*shifts(collection.words)), 0)
 
 
 def _in_strong_chain(found: Alignments, places: Array, trigrams: Array, doubt: float) -> Array:
