@@ -52,7 +52,7 @@ class Encoder:
     def __call__(self, words: Sequence[str]) -> Array:
         """Unit vectors. Words of equally many pieces run together, so nothing is padded."""
         pieces = [self._tokenizer.encode(word).ids for word in words]
-        lengths, vectors = np.array(list(map(len, pieces))), {}
+        lengths, vectors = np.array(list(map(len, pieces))), dict[int, Array]()
         for length in np.unique(lengths[lengths > 0]):
             alike = np.flatnonzero(lengths == length)
             for span in spans(len(alike), _PIECES_PER_RUN // length):

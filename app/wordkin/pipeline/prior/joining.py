@@ -107,7 +107,7 @@ class Prior:
     def _common(self) -> list[str]:
         """The source's first words that a text could yield. Numbers say nothing in general."""
         tokenizer, limit = self._recipe.tokenizer, self._recipe.selection.max_vocab
-        words = map(tokenizer.entry, self._source.words())
+        words = filter(self._source.frequency, map(tokenizer.entry, self._source.words()))
         tokens = (word for word in words if word[:1].isalpha() and tokenizer.words(word) == [word])
         return list(dict.fromkeys(islice(tokens, min(limit or _GENERAL_WORDS, _GENERAL_WORDS))))
 
