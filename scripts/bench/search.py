@@ -12,6 +12,7 @@ import json
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -63,19 +64,23 @@ class Baseline:
 def methods(space: Space, plain: Space) -> dict[str, Callable[[str], list[str]]]:
     """`plain` is the same model without kept documents."""
     bm25 = Baseline(space)
+    scores = cache(bm25.scores)
 
     def reranked(ranker: Space, query: str) -> list[str]:
-        found = top(bm25.scores(query), RERANKED)
+        found = top(scores(query), RERANKED)
         passages = [{"id": bm25.ids[number], "text": bm25.texts[number]} for number in found]
         return [result.id for result in ranker.rank(query, passages).results]
 
-    def expanded(query: str, boost: float) -> list[str]:
+    @cache
+    def added(query: str) -> Array:
         related = [other for term in space.expand(query).terms for other in term.related]
-        added = sum(other.weight * bm25.scores(other.word) for other in related)
-        return bm25.best(bm25.scores(query) + boost * added)
+        return sum(other.weight * scores(other.word) for other in related)
+
+    def expanded(query: str, boost: float) -> list[str]:
+        return bm25.best(scores(query) + boost * added(query))
 
     return {
-        "BM25": lambda query: bm25.best(bm25.scores(query)),
+        "BM25": lambda query: bm25.best(scores(query)),
         "/documents/search": lambda query: [h.id for h in space.search_documents(query).documents],
         "BM25's top 20, then /rank": lambda query: reranked(space, query),
         "the same, without kept documents": lambda query: reranked(plain, query),

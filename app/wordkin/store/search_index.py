@@ -38,8 +38,12 @@ class SearchIndex:
     topic_rows: Array  # each word's row of `topic_basis`, which its forms share, or -1
     topic_idf: Array  # for each row
     topic_basis: Array
-    passage_topics: Array  # at length 1 or 0, as are the next
+    passage_topics: Array  # flat, as is the next: a row of length 1 or 0 for each passage
     passage_vectors: Array | None = None  # from the model's word vectors, if it has any
+
+    def by_passage(self, flat: Array) -> Array:
+        passages = len(self.passage_documents)
+        return flat.reshape(passages, flat.size // passages)
 
     def spelling(self, word: int) -> str:
         start, end = self.spelling_bounds[word : word + 2]

@@ -154,3 +154,17 @@ def test_an_update_within_a_budget_is_searched_with_the_rest(tmp_path):
     wordkin.build(old, "m", models, dim=8, id_field="id", keep_documents=True, updatable=True)
     updated = wordkin.update("m", new, models, memory="1GB")
     assert ids(updated.search_documents("zeppelins")) == ["new", "old"]
+
+
+def test_a_prior_finds_stand_ins_for_a_word_that_no_document_has(keep, build_text):
+    general = build_text(themed_text(), dim=16).model.name
+    documents = {id: text.replace("cat", "dog") for id, text in list(THEMED.items())[:4]}
+    answer = keep(documents, prior=general, dim=16).search_documents("cat")
+    assert (ids(answer), answer.unknown_words) == (["theme 0"], ["cat"])
+    assert {word.kind for word in answer.documents[0].passage.matched} == {"related"}
+
+
+def test_a_title_is_searched_and_given(build_text):
+    page = "<title>Zeppelins</title><p>The fox jumps over the dog.</p>"
+    space = build_text(page, ".html", keep_documents=True, dim=2)
+    assert [hit.title for hit in space.search_documents("zeppelin").documents] == ["Zeppelins"]

@@ -4,13 +4,14 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from wordkin.arrays import Array, Rows, unit
 from wordkin.formulas.retrieval import bm25_idf, log_tfidf
 from wordkin.pipeline.index.passages import Passages, count_passages
 from wordkin.pipeline.index.topics import learn_topics
 from wordkin.pipeline.runtime.blocks import Matrix, as_csr, transpose
-from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.search_index import hashed_keys
@@ -35,10 +36,10 @@ def store_search_index(
     holding = _store_postings(runner, writer, passages.counts)
     topics = learn_topics(runner, passages, holding, recipe.language)
     writer.arrays("search", topic_rows=topics.rows, topic_idf=topics.idf, topic_basis=topics.basis)
-    writer.arrays("search", passage_topics=_stacked(runner, map(topics.of, passages.counts)))
+    _stream(writer, "passage_topics", np.float32, map(topics.of, passages.counts))
     if vectors is not None:
         means = _mean_vectors(passages, holding, recipe.language, vocabulary, vectors)
-        writer.arrays("search", passage_vectors=_stacked(runner, means))
+        _stream(writer, "passage_vectors", np.float16, means)  # a search reads only a few
     passages.counts.delete()
 
 
@@ -74,10 +75,10 @@ def _store_postings(runner: Runner, writer: ModelWriter, counts: Matrix) -> Arra
     """Returns the number of passages that hold each word."""
     by_word = transpose(runner, counts)
     holding = by_word.row_sizes()
-    repeats = (rows.data.clip(max=_MOST_REPEATS).astype(np.uint8) for rows in by_word)
-    writer.arrays("search", posting_bounds=np.concatenate([[0], np.cumsum(holding)]))
-    writer.arrays("search", posting_passages=_stacked(runner, (rows.indices for rows in by_word)))
-    writer.arrays("search", posting_counts=_stacked(runner, repeats))
+    repeats = (rows.data.clip(max=_MOST_REPEATS) for rows in by_word)
+    writer.offsets("search", "posting_bounds", [holding])
+    _stream(writer, "posting_passages", np.int32, (rows.indices for rows in by_word))
+    _stream(writer, "posting_counts", np.uint8, repeats)
     by_word.delete()
     return holding
 
@@ -89,7 +90,7 @@ def _mean_vectors(
     vocabulary: Sequence[str],
     vectors: Array,
 ) -> Iterator[Array]:
-    """Each passage's mean word vector, at half precision, as a search reads only a few."""
+    """Each passage's mean word vector."""
     ids = {word: id for id, word in enumerate(vocabulary) if not language.is_function_word(word)}
     id_of = np.array([ids.get(word, -1) for word in passages.words], np.int32)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
@@ -99,17 +100,11 @@ def _mean_vectors(
         words = id_of[known.indices]
         weights = log_tfidf(known.data, idf[known.indices] / lengths[words])
         sums = as_csr(Rows(known.indptr, words, weights), len(vectors)) @ vectors
-        yield unit(sums).astype(np.float16)
+        yield unit(sums)
 
 
-def _stacked(runner: Runner, blocks: Iterable[Array]) -> Array:
-    """The blocks one below the other, in a file, so that they need no share of the memory."""
-    path, height = fresh_path(runner.folder), 0
-    with path.open("wb") as file:
+def _stream(writer: ModelWriter, field: str, dtype: DTypeLike, blocks: Iterable[Array]) -> None:
+    """As one flat array, of which no more than a block is ever in memory."""
+    with writer.open_array("search", field, dtype) as file:
         for block in blocks:
-            file.write(block.tobytes())
-            height += len(block)
-    shape = (height, *block.shape[1:])
-    if not path.stat().st_size:  # an empty file cannot be mapped
-        return np.zeros(shape, block.dtype)
-    return np.memmap(path, block.dtype, "r", shape=shape)
+            file.write(block.astype(dtype, copy=False).tobytes())

@@ -1,1 +1,1 @@
-"""Questions about texts and documents. Start at `compare`."""
+"""Questions about texts and documents. Start at `compare`, `rank` or `documents`."""

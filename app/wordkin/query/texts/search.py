@@ -66,7 +66,7 @@ def _topic_cosines(index: SearchIndex, terms: list[Term], weights: Array) -> Arr
     """The query keeps its whole length, so topics say little where its weight is in a rare code."""
     rows, firsts = np.unique([term.topic_row for term in terms], return_index=True)
     query = unit(weights)[firsts].astype(np.float32) @ index.topics_of(rows)
-    return np.asarray((index.passage_topics @ query).clip(0, 1))
+    return np.asarray((index.by_passage(index.passage_topics) @ query).clip(0, 1))
 
 
 def _best_passages(index: SearchIndex, scores: Array, documents: int) -> Array:
@@ -91,5 +91,5 @@ def _vector_cosines(
     reader = Reader(lexicon)
     vectors = reader.vectors(reader.ids(term.word for term in terms))
     query = unit(weights @ vectors) * (weights @ vectors.any(axis=1) / weights.sum())
-    cosines = index.passage_vectors[passages].astype(np.float32) @ query.astype(np.float32)
-    return np.asarray(cosines.clip(0, 1))
+    means = index.by_passage(index.passage_vectors)[passages].astype(np.float32)
+    return np.asarray((means @ query.astype(np.float32)).clip(0, 1))
