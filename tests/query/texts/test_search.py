@@ -168,3 +168,10 @@ def test_a_title_is_searched_and_given(build_text):
     page = "<title>Zeppelins</title><p>The fox jumps over the dog.</p>"
     space = build_text(page, ".html", keep_documents=True, dim=2)
     assert [hit.title for hit in space.search_documents("zeppelin").documents] == ["Zeppelins"]
+
+
+def test_a_word_of_thousands_of_passages_finds_the_best_and_enough(keep):
+    documents = {str(number): f"e1 e2 x{number}" for number in range(2100)}
+    space = keep({**documents, "best": "e1 e1 e2"}, recipe="ppmi", dim="none")
+    assert ids(space.search_documents("e1", 2))[0] == "best"
+    assert len(space.search_documents("e1", 3000).documents) == 2101

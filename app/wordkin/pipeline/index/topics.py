@@ -15,7 +15,7 @@ from wordkin.text.words.forms import group_forms
 from wordkin.text.words.language import Language
 
 # Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
-_TOPICS = 128  # every search reads them all, for every passage
+_TOPICS = 128  # a search may read them all, for every passage
 _PASSAGES_PER_TOPIC = 3  # at least; as many topics as passages would generalise nothing
 _MOST_WORDS = 50_000
 _SAMPLE_CELLS = 2_000_000  # the topics are learnt from a sample of about this size

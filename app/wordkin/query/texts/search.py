@@ -14,6 +14,7 @@ from wordkin.store.search_index import SearchIndex
 # Shares of the score. Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
 _WORDS, _TOPICS, _VECTORS = 0.4, 0.4, 0.2
 _LEAST_TOPIC = 0.15  # the cosine that finds a passage which has no word of the query
+_SHORTLIST = 2000  # passages; reading the topics of 100,000 takes 4 ms
 _CANDIDATES = 300  # documents whose word vectors are read
 
 
@@ -34,11 +35,15 @@ def best_documents(lexicon: Lexicon, index: SearchIndex, terms: list[Term], k: i
         return []
     weights = term_weights(index, terms)
     in_passage, in_document = _bm25(index, terms, weights)
-    topics = _topic_cosines(index, terms, weights)
-    scores = _WORDS / 2 * (in_passage + in_document[index.passage_documents]) + _TOPICS * topics
-    scores[(in_passage == 0) & (topics < _LEAST_TOPIC)] = 0
-    passages = _best_passages(index, scores, max(k, _CANDIDATES))
-    final = scores[passages] + _VECTORS * _vector_cosines(lexicon, index, terms, weights, passages)
+    words = (in_passage + in_document[index.passage_documents]) / 2
+    shortlist = _shortlist(index, words * (in_passage > 0), k)
+    topics = _topic_cosines(index, terms, weights, shortlist)
+    scores = _WORDS * words[shortlist] + _TOPICS * topics
+    found = (in_passage[shortlist] > 0) | (topics >= _LEAST_TOPIC)
+    passages, scores = np.arange(len(words))[shortlist][found], scores[found]
+    best = _best_of_each(index.passage_documents[passages], scores, max(k, _CANDIDATES))
+    passages = passages[best]
+    final = scores[best] + _VECTORS * _vector_cosines(lexicon, index, terms, weights, passages)
     return [
         Scored(
             index.passage_documents.item(passages[place]), passages.item(place), final.item(place)
@@ -62,24 +67,33 @@ def _bm25(index: SearchIndex, terms: list[Term], weights: Array) -> tuple[Array,
     return passages, documents / sum(document_weights)
 
 
-def _topic_cosines(index: SearchIndex, terms: list[Term], weights: Array) -> Array:
+def _shortlist(index: SearchIndex, words: Array, k: int) -> Array | slice:
+    """The passages whose topics are read: all, unless plenty of them have the query's words."""
+    holding = np.flatnonzero(words)
+    if len(holding) <= _SHORTLIST:
+        return slice(None)
+    best = np.sort(holding[np.argpartition(words[holding], -_SHORTLIST)[-_SHORTLIST:]])
+    documents = 1 + np.count_nonzero(np.diff(index.passage_documents[best]))
+    return best if documents >= k else slice(None)
+
+
+def _topic_cosines(
+    index: SearchIndex, terms: list[Term], weights: Array, passages: Array | slice
+) -> Array:
     """The query keeps its whole length, so topics say little where its weight is in a rare code."""
     rows, firsts = np.unique([term.topic_row for term in terms], return_index=True)
     query = unit(weights)[firsts].astype(np.float32) @ index.topics_of(rows)
-    return np.asarray((index.by_passage(index.passage_topics) @ query).clip(0, 1))
+    return np.asarray((index.by_passage(index.passage_topics)[passages] @ query).clip(0, 1))
 
 
-def _best_passages(index: SearchIndex, scores: Array, documents: int) -> Array:
-    """The best passage of each of the best documents, in the documents' order."""
-    found = np.flatnonzero(scores)
-    owners = index.passage_documents[found]
-    firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-    ends = np.append(firsts[1:], len(found))
-    chosen = np.sort(top(np.maximum.reduceat(scores[found], firsts), documents))
-    best = firsts[chosen]
-    for place in np.flatnonzero(ends[chosen] - best > 1).tolist():
-        best[place] += scores[found[best[place] : ends[chosen[place]]]].argmax()
-    return np.asarray(found[best])
+def _best_of_each(documents: Array, scores: Array, most: int) -> Array:
+    """The place of the best score of each of the best documents. `documents` ascend."""
+    firsts = np.flatnonzero(np.diff(documents, prepend=-1))
+    chosen = np.sort(top(np.maximum.reduceat(scores, firsts), most))
+    best, ends = firsts[chosen], np.append(firsts[1:], len(scores))[chosen]
+    for place in np.flatnonzero(ends - best > 1).tolist():
+        best[place] += scores[best[place] : ends[place]].argmax()
+    return np.asarray(best)
 
 
 def _vector_cosines(
