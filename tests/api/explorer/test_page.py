@@ -129,7 +129,9 @@ def test_a_tab_keeps_its_question_and_its_typing(page, visit):
     tab(page, "Word").click()
     expect(card(page, "Nearest to “cat”")).to_contain_text("model=sparse")
     expect(field(page, "Word")).to_have_value("viol")
-    tab(page, "Analogy").click()
+    page.go_back()
+    page.go_back()
+    expect(field(page, "Model")).to_have_value("themes")
     expect(field(page, "This")).to_have_value("tea")
 
 

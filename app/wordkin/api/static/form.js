@@ -49,7 +49,7 @@ export function adapt(form, model, asked) {
 export const labelled = (label, ...controls) => h("label", {}, h("span", {}, label), controls);
 
 export function lineField(name, label, attributes = {}) {
-  const usual = { name, required: true, dir: "auto", autocomplete: "off" };
+  const usual = { name, required: true, pattern: ".*\\S.*", dir: "auto", autocomplete: "off" };
   return labelled(label, h("input", { ...usual, ...attributes }));
 }
 

@@ -5,7 +5,7 @@
 //   subject(asked)              a few words for the page's title
 //   lacks(model)                why the model cannot answer it, if it cannot
 //   answers(asked, model, all)  what it shows
-// `why` changes no answer. An element of class "follows" gets a "follow" event when it may have.
+// A change of `why` alone asks nothing again. Elements of class "follows" get a "shown" event.
 
 import { describe, hasKey, request, setKey } from "./api.js";
 import { documentsView } from "./documents.js";
@@ -13,7 +13,7 @@ import { h, note } from "./dom.js";
 import { adapt, fill, labelled } from "./form.js";
 import { modelView, versusView } from "./model.js";
 import { trouble } from "./panel.js";
-import { modelPickers } from "./picker.js";
+import { modelPickers, showPickers } from "./picker.js";
 import { addressOf, askAgain, changed, here } from "./place.js";
 import { questionView } from "./question.js";
 import { severalView } from "./several.js";
@@ -130,14 +130,11 @@ function show(tab, { answers, pickers, model }) {
     for (const each of tabs.values()) each.isUnanswerable = Boolean(each.view.lacks?.(model));
   }
   showTabs(tab);
-  if (pickers && picker.firstChild !== pickers[0]) {
-    const focused = [...picker.children].indexOf(document.activeElement);
-    picker.replaceChildren(...pickers);
-    pickers[focused]?.focus();
-  }
+  if (pickers) showPickers(picker, pickers);
   put(shown, answers);
   shown.removeAttribute("aria-busy");
-  answers.querySelector(".follows")?.dispatchEvent(new Event("follow"));
+  for (const element of answers.querySelectorAll(".follows"))
+    element.dispatchEvent(new Event("shown"));
   answers.querySelector("[autofocus]")?.focus();
   if (document.activeElement === document.body) heading.focus({ preventScroll: true });
 }

@@ -33,7 +33,7 @@ function oppositeTag({ joined, negated }) {
   const title = negated
     ? "A prefix sets the two against each other."
     : `The corpus sets the two side by side, as in “X or Y”, ${counted(joined, "time")}.`;
-  return tag(negated ? "opposite" : "contrast", title);
+  return tag(negated ? "opposite" : "paired", title);
 }
 
 export function neighborTable(found, link) {
@@ -50,7 +50,7 @@ export function neighborTable(found, link) {
     estimated(found),
     table(["word", measure, ...(hasCounts ? ["count"] : [])], shown.map(row)),
     shown.some((near) => near.opposite?.negated === false) &&
-      note("A contrast is an opposite or an alternative: the corpus has the two as in “X or Y”."),
+      note("Paired words are often named together, as in “X or Y”: opposites, or two of a kind."),
     hasCounts &&
       shown.some((near) => near.count === 0) &&
       note("Words without a count come from general knowledge, and not from the corpus."),

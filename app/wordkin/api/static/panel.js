@@ -13,8 +13,8 @@ export const chips = (links) => h("p", { class: "chips" }, links);
 export const textChips = (texts) => chips(texts.map((text) => h("span", {}, text)));
 
 /** An element that gets `show(answer)` once the answer has come, or else its problem. */
-export function later(answer, show, { explain = trouble, waiting = note("Asking…") } = {}) {
-  const element = h("div", { class: "later", "aria-busy": "true" }, waiting);
+export function later(answer, show, explain = trouble) {
+  const element = h("div", { class: "follows", "aria-busy": "true" }, note("Asking…"));
   // Links and requests start from the address, so an answer waits while its page is away.
   answer
     .finally(() => onThePage(element))
@@ -29,16 +29,19 @@ export function later(answer, show, { explain = trouble, waiting = note("Asking�
 }
 
 function onThePage(element) {
+  const isThere = () => element.isConnected && !element.closest("#answers[aria-busy]");
   return new Promise((arrived) => {
-    if (element.isConnected) return arrived();
-    const watcher = new ResizeObserver(() => element.isConnected && arrived(watcher.disconnect()));
+    const check = () => isThere() && arrived(watcher.disconnect());
+    const watcher = new ResizeObserver(check);
     watcher.observe(element);
+    element.addEventListener("shown", check);
+    check();
   });
 }
 
 /** `explain` shows the request's problem. */
 export function panel(title, { curl, answer }, show, explain = trouble) {
-  const body = later(answer, show, { explain });
+  const body = later(answer, show, explain);
   return h("section", { class: "card" }, h("h2", {}, title), body, curlLine(curl));
 }
 

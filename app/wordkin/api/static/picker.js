@@ -23,4 +23,12 @@ export async function modelPickers(models, chosen, described) {
   ];
 }
 
+export function showPickers(parent, pickers) {
+  const focused = [...parent.children].indexOf(document.activeElement);
+  parent.replaceChildren(...pickers);
+  // Those of an earlier page still show the choice that led away from it.
+  for (const option of parent.querySelectorAll("option")) option.selected = option.defaultSelected;
+  pickers[focused]?.focus({ preventScroll: true });
+}
+
 const absent = (name) => `unavailable: ${name}`;

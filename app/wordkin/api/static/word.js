@@ -1,7 +1,7 @@
 // A word: its neighbours as a list and a map, why they are alike, its collocates and senses.
 
 import { has, request } from "./api.js";
-import { bar, counted, fixed, h, note, percent, table, whole } from "./dom.js";
+import { bar, button, counted, fixed, h, note, percent, table, whole } from "./dom.js";
 import { checkField, form, only, wordField } from "./form.js";
 import { wordMap } from "./map.js";
 import { formsField, inference, neighborTable } from "./neighbors.js";
@@ -20,7 +20,7 @@ export const wordView = {
       formsField(),
       only(
         (model) => has(model, "opposites"),
-        checkField("exclude_opposites", "Leave out opposites"),
+        checkField("exclude_opposites", "Leave out opposites and pairs"),
       ),
     ),
   answers: (asked, model) => (asked.word ? lookUp(asked, model) : starters(model)),
@@ -40,7 +40,7 @@ function lookUp(asked, model) {
   function show(found) {
     if (!found?.neighbors.length) return listPanel(wordLink);
     const isEntry = !found.inferred;
-    const why = isEntry && has(model, "weighted") ? explanations(word) : { link: wordLink };
+    const why = isEntry && has(model, "weighted") ? explanations(word, model) : { link: wordLink };
     const hasCounts = has(model, "window_counts", "dependency_counts", "table_counts");
     return h(
       "div",
@@ -59,8 +59,8 @@ function lookUp(asked, model) {
 }
 
 /** A place for the explanation that the address names, and `link`, which makes links to them. */
-function explanations(word) {
-  const element = h("div", { class: "wide follows", follow });
+function explanations(word, model) {
+  const element = h("div", { class: "wide follows", shown: follow });
   const [links, cards] = [[], new Map()];
   let opener;
 
@@ -83,7 +83,7 @@ function explanations(word) {
   function follow() {
     const { why } = here().asked;
     links.forEach(point);
-    if (why && !cards.has(why)) cards.set(why, whyPanel(word, why, back));
+    if (why && !cards.has(why)) cards.set(why, whyPanel(word, why, model, back));
     const card = cards.get(why);
     if (element.firstChild === card) return;
     element.replaceChildren(...(card ? [card] : []));
@@ -124,17 +124,18 @@ function mapPanel(found, { link, element: explains }) {
   });
 }
 
-function whyPanel(a, b, back) {
+function whyPanel(a, b, model, back) {
   const title = `Why “${a}” and “${b}” are alike`;
-  const card = panel(title, request("explain", { a, b, k: 8 }), evidence);
+  const general = "General knowledge puts them together. The corpus has too little to show why.";
+  const show = (why) => (why.reason ? note(model.prior ? general : why.reason) : evidence(why));
+  const card = panel(title, request("explain", { a, b, k: 8 }), show);
   const onward = h("a", { href: addressOf("word", { word: b }) }, `Go to “${b}” →`);
-  const upward = h("button", { type: "button", click: back }, "Back to the neighbours");
+  const upward = button("Back to the neighbours", back);
   card.querySelector("h2").after(h("p", { class: "actions" }, onward, upward));
   return Object.assign(card, { tabIndex: -1, ariaLabel: title });
 }
 
 function evidence(why) {
-  if (why.reason) return note(why.reason);
   const hasCounts = [...why.shared, ...why.distinct_a].some((one) => one.count_a != null);
   const cells = (one) =>
     hasCounts ? [one.count_a, one.count_b].map(whole) : [fixed(one.weight_a), fixed(one.weight_b)];
