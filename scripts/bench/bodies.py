@@ -108,7 +108,7 @@ def main():
     parser.add_argument("name")
     parser.add_argument("--models", type=Path, default=Path("models"))
     parser.add_argument("--routes", nargs="+", help="by default, every POST route")
-    parser.add_argument("--patience", type=float, default=10, help="seconds until a caller leaves")
+    parser.add_argument("--patience", type=float, default=5, help="seconds until a caller leaves")
     parser.add_argument("--verbose", action="store_true", help="print each body's figures")
     options = parser.parse_args()
     words, rows = list(wordkin.load(options.name, options.models).entries), []
@@ -124,6 +124,7 @@ def main():
                 if options.verbose:
                     print(example.path, outcomes[-1], flush=True)
             rows.append(summary(example.path, outcomes))
+            print(*rows[-1], file=sys.stderr)
     heads = ["route", "longest wait, ms", "with", "server's CPU in a wait, ms", "memory", "with"]
     print_table(heads, rows)
     sys.exit(max(row[1] for row in rows) > LONGEST_WAIT_MS)

@@ -35,7 +35,7 @@ def refusal(response):
 @pytest.mark.parametrize("example", POSTS, ids=str)
 def test_a_body_of_many_values_is_refused_without_being_parsed(http, example):
     bodies = [example.changed([at], lambda _: [0] * 100_000).fields for at in example.places(list)]
-    bodies.append(example.fields | {"unheard_of": [[[]] * 300] * 300})
+    bodies.append(example.fields | {"unheard_of": [0] * 100_000})
     for body in (json.dumps(fields).encode() for fields in bodies):
         tracemalloc.start()
         answer = http.post(example.path, content=body)
@@ -43,6 +43,17 @@ def test_a_body_of_many_values_is_refused_without_being_parsed(http, example):
         tracemalloc.stop()
         assert "WORDKIN_MAX_BATCH" in refusal(answer)
         assert peak < 5 * len(body)
+
+
+@pytest.mark.parametrize("field", ["candidates", "positive"])
+def test_words_between_commas_count_as_items(http, field):
+    body = {"items": [{"word": "cat", field: ["cat," * 20_000]}]}
+    assert "WORDKIN_MAX_BATCH" in refusal(http.post("/similar", json=body))
+
+
+@pytest.mark.parametrize("item", [[[]] * 300, dict.fromkeys(map(str, range(900)))])
+def test_many_short_lists_or_objects_are_refused_too(http, item):
+    assert "WORDKIN_MAX_BATCH" in refusal(http.post("/similar", json={"items": [item] * 300}))
 
 
 def test_only_the_first_fault_of_a_list_is_described(http):
