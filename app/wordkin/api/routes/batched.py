@@ -63,6 +63,7 @@ def add_get_and_batch(
         items = [dict(item) for item in body.items]
         call.check(items=items, k=max((item.get("k") or 1 for item in items), default=1))
         for item in items:
+            _count_before_splitting(call, item)
             call.check(words=words_in(item))
             _check_candidates(call, item)
         light = len(items) <= _LIGHT_BATCH and all(
@@ -81,6 +82,13 @@ def add_get_and_batch(
     router.post(path, name=f"{name}_batch", summary=f"{summary}, for a batch")(
         _declared(many, [_parameter("body", batch)], results)
     )
+
+
+def _count_before_splitting(call: Call, asked: Asked) -> None:
+    """Split at its commas, a list of short words takes twenty times the room."""
+    for given in map(asked.get, (*_WORD_FIELDS, "candidates")):
+        if isinstance(given, list):
+            call.check(items=range(sum(words.count(",") + 1 for words in given)))
 
 
 def _check_candidates(call: Call, asked: Asked) -> None:

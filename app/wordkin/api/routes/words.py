@@ -43,9 +43,12 @@ _TAKE_A_SEARCH = (
 )
 
 
+_MOST_NUMBERS = 100_000  # past any model's dimensions; the rest stays one string, and is refused
+
+
 def _split_numbers(given: object) -> object:
     if isinstance(given, list) and len(given) == 1 and isinstance(given[0], str):
-        return given[0].strip("[] ").split(",")
+        return given[0].strip("[] ").split(",", _MOST_NUMBERS)
     return given
 
 
