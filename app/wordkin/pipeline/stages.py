@@ -24,6 +24,7 @@ from wordkin.recipe import Recipe, View
 from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter
 
+_SMALL_CORPUS = 5e6  # tokens
 _CELLS_IN_MEMORY = 40_000_000  # of all views, at 6 bytes each; more go to the scratch folder
 
 
@@ -160,6 +161,9 @@ def reduce(
     settings, words = recipe.reduction, len(vocabulary.words)
     if weighed.rows:
         return Reduced(reduction.highest_variance(runner, weighed.rows, int(settings.dim)))
+    if settings.adapt_tolerance and vocabulary.tokens < _SMALL_CORPUS:
+        looser = settings.tolerance * _SMALL_CORPUS / vocabulary.tokens
+        settings = settings.model_copy(update={"tolerance": looser})
     basis, spectrum = reduction.factor(runner, weighed.tiled, settings, start)
     values, exponent = np.array(spectrum.values[: spectrum.kept], np.float32), settings.exponent
     if settings.adapt_exponent:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.pipeline.oracles import cells, weighted_matrix, window_counts
-from wordkin.pipeline.count import stretches, windows
+from wordkin.pipeline.count import stretches, window_rows, windows
 from wordkin.pipeline.runtime.runner import heed_stop, thread_map
 from wordkin.store import packed_counts, window_ppmi
 
@@ -35,7 +35,7 @@ def test_thinned_windows_equal_a_plain_count(
     build_text, small_pieces, monkeypatch, lines, stretch_tokens
 ):
     monkeypatch.setattr(stretches, "STRETCH_TOKENS", stretch_tokens)
-    monkeypatch.setattr(windows, "STEPS_AT_ONCE", 1200)  # three occurrences, so rows are resumed
+    monkeypatch.setattr(window_rows, "STEPS_AT_ONCE", 1200)  # three occurrences, so rows are resumed
     uses, vocabulary, expected = Counter(w for line in lines for w in line), known(lines), Counter()
     for line in lines:
         left = [

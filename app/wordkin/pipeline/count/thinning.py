@@ -28,7 +28,7 @@ def presence(runner: Runner, vocabulary: Vocabulary, view: View, stretch: Stretc
     def fill(number: int) -> None:
         own = slice(stretch.bounds[number], stretch.bounds[number + 1])
         documents = stretch.shards[number].shard["unit_documents"]
-        last_units = np.append(np.flatnonzero(np.diff(documents)), len(documents) - 1)
+        last_units = np.flatnonzero(np.diff(documents, append=-1))
         stops = np.flatnonzero(codes[own] == END_CODE)[last_units] + 1
         uses = np.zeros(len(by_code), np.uint32)
         _fill(codes[own], stops, by_code, by_repeats, uses, left[own])

@@ -1,7 +1,6 @@
-"""Counting windows, a word at a time.
+"""Counting windows, a word at a time: what a window is, and how its words are shared out.
 
-A word's windows are added into one dense accumulator, and its row is emitted. That needs no
-hashing and no list of pairs.
+A word's row is summed whole from its occurrences, which needs no hashing and no list of pairs.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -14,17 +13,10 @@ import numpy as np
 from wordkin.arrays import Array, Rows
 from wordkin.pipeline.corpus.shards import MARKS, PUNCTUATION, RARE, UNIT_END
 from wordkin.pipeline.count.stretches import FIRST_WORD, Stretch
+from wordkin.pipeline.count.window_rows import NOWHERE, Rules, count_share
 from wordkin.pipeline.runtime import blocks
-from wordkin.pipeline.runtime.accumulator import (
-    Accumulator,
-    close_row,
-    filled_part,
-    new_accumulator,
-    room_for,
-)
-from wordkin.pipeline.runtime.jit import kernel, prefetch
-from wordkin.pipeline.runtime.runner import Runner, heed_stop
-from wordkin.pipeline.runtime.scratch_arrays import ScratchArray, read_only
+from wordkin.pipeline.runtime.runner import Runner
+from wordkin.pipeline.runtime.scratch_arrays import ScratchArray
 from wordkin.recipe import Direction, Shape
 
 Result = TypeVar("Result")
@@ -32,9 +24,6 @@ Result = TypeVar("Result")
 # Thinning stretches a window over at most so many times its size. Without a limit, it would span
 # the whole of a line that repeats one word, in time that grows as the line's square.
 LONGEST_REACH = 100
-_NOWHERE = -1
-_AHEAD = 8  # occurrences; they lie far apart, and each would wait for memory
-STEPS_AT_ONCE = 100_000_000  # at most, between two chances to stop
 
 
 class Window(NamedTuple):
@@ -67,22 +56,11 @@ class Window(NamedTuple):
             return np.array([self.size - 1 - distances, self.size + distances])
         left, right = {
             "symmetric": (0, 0),
-            "left": (0, _NOWHERE),
-            "right": (_NOWHERE, 0),
+            "left": (0, NOWHERE),
+            "right": (NOWHERE, 0),
             "both": (0, 1),
         }[self.direction]
         return np.array([np.full(self.size, left), np.full(self.size, right)])
-
-
-class _Rules(NamedTuple):
-    """A window as the kernel takes it."""
-
-    first_columns: Array  # for each code; past the last column if it is no context
-    widths: Array  # for each code, the room that it takes unless it is thinned
-    places: Array
-    greatest_nearness: float
-    is_harmonic: bool
-    reach: int  # in tokens
 
 
 def mark_widths(punctuation: bool) -> Array:
@@ -112,19 +90,19 @@ def _stream_stretch(
 ) -> Iterator[Result]:
     presence = window.presence(stretch) if window.presence else None
     rules = _rules(window)
-    task = partial(_count_share, stretch, presence, rules, window.columns, finish)
+    task = partial(count_share, stretch, presence, rules, window.columns, finish)
     yield from chain.from_iterable(runner.stream(task, _shares(stretch, window)))
     if presence:
         presence.delete()
 
 
-def _rules(window: Window) -> _Rules:
+def _rules(window: Window) -> Rules:
     numbers = np.append(np.full(FIRST_WORD, -1), window.context_numbers)
     numbers[PUNCTUATION + FIRST_WORD] = window.punctuation_number
     first_columns = np.where(numbers < 0, window.columns, numbers * len(window.prefixes))
     widths = np.ones(len(numbers), np.float32)
     widths[:FIRST_WORD] = mark_widths(window.punctuation_number >= 0)
-    return _Rules(
+    return Rules(
         first_columns.astype(np.uint32),
         widths,
         window.places,
@@ -141,100 +119,3 @@ def _shares(stretch: Stretch, window: Window) -> list[slice]:
     cells = np.minimum(np.minimum(met * 0.7, 4 * met**0.75), window.columns * 0.7)
     work = (cells + uses / 4 + 1).astype(np.int64)
     return [slice(*pair) for pair in pairwise(blocks.even_bounds(work))]
-
-
-def _count_share(
-    stretch: Stretch,
-    presence: ScratchArray | None,
-    rules: _Rules,
-    columns: int,
-    finish: Callable[[int, Rows], Result],
-    words: slice,
-) -> list[Result]:
-    starts = stretch.starts.part(words.start, words.stop + 1)
-    positions, ends = stretch.positions.part(starts[0], starts[-1]), starts[1:] - starts[0]
-    shares = presence.load() if presence else read_only(np.zeros(0, np.float32))
-    sums, whole = new_accumulator(columns, rules.places.size), not (presence or rules.is_harmonic)
-    count = partial(_count_rows, stretch.codes.load(), shares, positions, rules, sums)
-    at_once = STEPS_AT_ONCE // (rules.places.size * (LONGEST_REACH if presence else 1))
-    enough, finished, first, done = 3 * blocks.BLOCK_CELLS // 2, [], 0, 0
-    while first < len(ends):
-        out, rows, touched = room_for(len(ends) - first, enough + columns), 0, 0
-        while first + rows < len(ends) and out.indptr[rows] < enough:
-            heed_stop()
-            rows, done, touched = count(ends[first:], out, enough, rows, done, touched, at_once)
-        counted = filled_part(out, rows)
-        counted = counted._replace(data=blocks.compact(counted.data, whole))
-        finished.append(finish(words.start + first, counted))
-        first += rows
-    return finished
-
-
-@kernel
-def _count_rows(
-    codes: Array,
-    presence: Array,
-    positions: Array,
-    rules: _Rules,
-    sums: Accumulator,
-    ends: Array,
-    out: Rows,
-    enough_cells: int,
-    row: int,
-    done: int,
-    touched: int,
-    at_once: int,
-) -> tuple[int, int, int]:
-    """Take up to `at_once` more positions; row r's end at `ends[r]`. It may stop within a row.
-
-    Returns `row`, `done` and `touched` to go on from.
-    """
-    stop = done + at_once
-    while row < len(ends) and out.indptr[row] < enough_cells and done < stop:
-        until = min(ends[row], stop)
-        touched = _add_windows(codes, presence, positions, done, until, rules, sums, touched)
-        done = until
-        if done == ends[row]:
-            close_row(sums, touched, out, row)
-            row, touched = row + 1, touched * 0
-    return row, done, touched
-
-
-@kernel
-def _add_windows(
-    codes: Array,
-    presence: Array,
-    positions: Array,
-    start: int,
-    stop: int,
-    rules: _Rules,
-    sums: Accumulator,
-    touched: int,
-) -> int:
-    """Add the windows around `positions[start:stop]`. Returns how many columns are now touched."""
-    first_columns, widths, places, greatest_nearness, is_harmonic, reach = rules
-    totals, listed, size, thinned = sums.totals, sums.touched, places.shape[1], len(presence) > 0
-    for occurrence in range(start, stop):
-        position = positions[occurrence]
-        coming = positions[min(occurrence + _AHEAD, len(positions) - 1)]
-        for step in (-16, 0, 16) if thinned else (-5, 0, 5):
-            prefetch(codes, coming + step)
-            prefetch(presence, coming + step if thinned else 0)
-        own = presence[position] if thinned else 1.0
-        for side in range(2):
-            if places[side, 0] == _NOWHERE:
-                continue
-            gap, distance = 0.0, 0
-            while gap < size and distance < reach:
-                distance += 1
-                other = np.uint64(position + (2 * side - 1) * distance)
-                width = presence[other] if thinned else widths[codes[other]]
-                nearness = min(size - gap, greatest_nearness)
-                if is_harmonic:
-                    nearness /= gap + 1
-                column = np.uint64(first_columns[codes[other]] + places[side, np.uint32(gap)])
-                listed[np.uint64(touched)] = column
-                touched += totals[column] == 0
-                totals[column] += nearness * own * width
-                gap += width
-    return touched

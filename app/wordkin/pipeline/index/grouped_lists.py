@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordkin.arrays import Array, spans
+from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.formulas.listing import NO_GROUP, General, listed
 from wordkin.store.parts import Neighbors
 from wordkin.store.prior import PriorWords
@@ -20,7 +20,7 @@ def store_forms(
     writer: ModelWriter, words: Sequence[str], unit: Array, language: Language
 ) -> Array:
     """Returns each word's head."""
-    chance, is_zero = chance_cosine(unit), (~unit.any(axis=1)).tolist()
+    chance, is_zero = chance_cosine(unit), (~nonzero_rows(unit)).tolist()
 
     def used_alike(a: int, b: int) -> bool:
         cosine = float(unit[a] @ unit[b])

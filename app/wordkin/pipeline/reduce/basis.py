@@ -14,13 +14,14 @@ from wordkin.pipeline.runtime.runner import Runner, fresh_path
 NOISE = 1e-7  # of the largest eigenvalue, in single precision
 WORDS_PER_TASK = 4096
 _CHUNK_BYTES = 128 * 2**20
+_MOST_IN_MEMORY = 3e9  # bytes of room; a run seldom fills a third
 _LEAST_CHUNK = 128  # vectors
 
 
 @contextmanager
 def new_basis(runner: Runner, capacity: int, words: int) -> Iterator["Basis"]:
-    """In memory, of which it takes only what it fills, or under a budget in a mapped file."""
-    if not runner.frugal:
+    """In memory, of which it takes only what it fills, or else in a mapped file."""
+    if not runner.frugal and 4 * capacity * words <= _MOST_IN_MEMORY:
         yield Basis(runner, np.empty((capacity, words), np.float32))
         return
     path = fresh_path(runner.folder)

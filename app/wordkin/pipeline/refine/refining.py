@@ -51,7 +51,8 @@ def refine(
         return None
     share = refinements.contrast_search
     neighborhoods = contrast.find(runner, vectors, vocabulary.counts, earlier, share)
-    contrast.take_away(runner, vectors, neighborhoods.ids, weight)
+    weights = weight * np.interp(vocabulary.name_likeness, [0, 1], [1, refinements.name_contrast])
+    contrast.take_away(runner, vectors, neighborhoods.ids, weights.clip(max=1).astype(np.float32))
     normalize(vectors)
     return neighborhoods
 

@@ -1,4 +1,9 @@
-"""Compiling the build's inner loops."""
+"""Compiling the build's inner loops.
+
+A kernel is plain loops over arrays that its caller makes, since numpy calls inside one take seconds
+to compile. numba's cache follows only a kernel's own file: after changing a helper in another,
+delete the `.nbi` files.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -52,13 +57,9 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
     def generate(context: Any, build: Any, signature: Any, arguments: Any) -> None:
         data = context.make_array(signature.args[0])(context, build, arguments[0]).data
-        emit_prefetch(build, build.gep(data, [arguments[1]]))
+        address = build.bitcast(build.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+        hint = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
+        build.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
 
     return numba.void(array, numba.int64), generate
-
-
-def emit_prefetch(build: Any, pointer: Any, byte: int = 0) -> None:
-    address = build.gep(build.bitcast(pointer, cgutils.voidptr_t), [cgutils.int32_t(byte)])
-    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-    hint = cgutils.get_or_insert_function(build.module, kind, "llvm.prefetch.p0")
-    build.call(hint, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
