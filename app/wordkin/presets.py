@@ -26,13 +26,16 @@ _PRESETS = [
             ),
             View(context="document", weighting="log-ratio", shift=2, scale=0, name_scale=1.3),
         ),
-        reduction=Reduction(exponent=0.12, adapt_exponent=True, tolerance=0.03),
+        reduction=Reduction(
+            exponent=0.12, adapt_exponent=True, tolerance=0.01, adapt_tolerance=True
+        ),
         refinements=Refinements(
             center=True,
             context_vectors=0.35,
             families=2.5,
             spelling=0.45,
             contrast=0.35,
+            name_contrast=1.4,
             contrast_search=0.1,
         ),
         store_weighted=False,

@@ -149,6 +149,7 @@ class Reduction(Frozen):
     threshold: float = Field(0.8, gt=0, le=1)
     max_dim: Dimensions = 500
     tolerance: float = Field(1e-3, ge=1e-5, le=1)  # of the SVD's relative residuals
+    adapt_tolerance: bool = False  # raise it for a small corpus, whose last dimensions are noise
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -165,6 +166,7 @@ class Refinements(Frozen):
     families: float = Field(0, ge=0, le=10)
     spelling: float = Field(0, ge=0, le=10)
     contrast: float = Field(0, ge=0, lt=1)
+    name_contrast: float = Field(1, ge=0, le=10)  # for names, times `contrast`
     contrast_search: float = Field(1, gt=0, le=1)  # no weight: the share of words that it searches
 
 
