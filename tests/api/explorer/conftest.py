@@ -50,30 +50,41 @@ def url(spaces):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def window():
+    """One for all of a module's tests, since a new one costs more than most of them."""
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser.new_page()
+        browser.close()
 
 
 @pytest.fixture
-def stranger(browser, url):
+def stranger(window, url):
     """A page without the key. It may raise no error, break no policy and ask no other server."""
-    with browser.new_context() as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on(
-            "console", lambda said: "Content Security" in said.text and faults.append(said.text)
-        )
-        page.on("request", lambda r: r.url.startswith((url, "data:")) or faults.append(r.url))
-        yield page
-        assert faults == []
+    window.unroute_all()
+    window.context.set_offline(False)
+    window.set_viewport_size({"width": 1280, "height": 720})
+    window.goto(f"{url}/explorer/style.css")
+    window.evaluate("sessionStorage.clear()")
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda said: "Content Security" in said.text and faults.append(said.text),
+        "request": lambda r: r.url.startswith((url, "data:")) or faults.append(r.url),
+    }
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    yield window
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
+    assert faults == []
 
 
 @pytest.fixture
 def page(stranger):
-    stranger.add_init_script(f"location.host && sessionStorage.setItem('wordkin.key', '{KEY}')")
+    stranger.evaluate(f"sessionStorage.setItem('wordkin.key', '{KEY}')")
     return stranger
 
 

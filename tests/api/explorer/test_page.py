@@ -164,15 +164,13 @@ def test_the_recipe_is_told_in_words(page, visit, spaces):
 
 def test_copied_turns_back_into_copy(page, visit):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page.clock.install()
     visit("pmi", **VIEWS["pmi"])
     button = page.locator(".curl button")
-    page.clock.pause_at("2999-01-01")
+    button.evaluate("""(button) => new MutationObserver(() => (button.title += button.textContent))
+        .observe(button, {childList: true})""")
     button.click()
-    expect(button).to_have_text("Copied")
+    expect(button).to_have_attribute("title", "Copied" + "Copy")
     assert page.evaluate("navigator.clipboard.readText()") == page.inner_text(".curl code")
-    page.clock.run_for(3000)
-    expect(button).to_have_text("Copy")
 
 
 def test_the_policy_refuses_markup_and_both_themes_exist(page, url):

@@ -27,8 +27,8 @@ def test_a_long_text_gives_a_short_page_that_leads_to_each_source_and_back(page,
     assert len(essay.split()) > 5000
     page.set_viewport_size(PHONE)
     visit("texts")
-    field(page, "Text").fill(essay)
-    field(page, "Possible source").fill(source)
+    for label, text in [("Text", essay), ("Possible source", source)]:
+        field(page, label).evaluate("(area, text) => (area.value = text)", text)  # `fill` is slow
     field(page, "Model").select_option("sparse")
     expect(page).to_have_title("Two texts · sparse · wordkin")
     compare(page)
