@@ -56,14 +56,15 @@ def test_spelling_equals_scikit_learns_ridge(tmp_path):
 def test_contrast_equals_brute_force(tmp_path):
     _, _, seen = inflected()
     cosines = seen @ seen.T - 9 * np.eye(len(seen))
-    expected = unit(seen - 0.3 * seen[np.argsort(-cosines)[:, :100]].mean(axis=1))
+    is_name = np.arange(len(seen)) % 2
+    means = seen[np.argsort(-cosines)[:, :100]].mean(axis=1)
+    expected = unit(seen - np.where(is_name, 0.6, 0.3)[:, None] * means)
     runner = Runner(tmp_path, map, map, Progress())
     ample = SimpleNamespace(
-        shows_patterns=True, tokens=1e8, name_likeness=0, counts=np.ones(len(seen))
+        shows_patterns=True, tokens=1e8, name_likeness=is_name, counts=np.ones(len(seen))
     )
-    refining.refine(
-        runner, seen, ample, SimpleNamespace(refinements=Refinements(contrast=0.3)), None
-    )
+    recipe = SimpleNamespace(refinements=Refinements(contrast=0.3, name_contrast=2))
+    refining.refine(runner, seen, ample, recipe, None)
     np.testing.assert_allclose(seen, expected, atol=1e-5)
 
 
