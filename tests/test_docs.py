@@ -12,8 +12,8 @@ import pytest
 from tests.serving import WORDKIN, server
 
 DOCS = Path(__file__).parents[1] / "docs"
-GUIDES = [DOCS / name for name in ("question-answering.md", "plagiarism.md", "senses.md")]
-GUIDES += [DOCS / "words.md", DOCS / "counts.md"]
+GUIDES = [DOCS / name for name in ("words.md", "counts.md", "senses.md", "plagiarism.md")]
+GUIDES.append(DOCS / "question-answering.md")
 GUIDES.append(DOCS.parent / "README.md")
 ADDRESS = "http://localhost:8000"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -42,12 +42,17 @@ def fields(value, path=""):
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
     offline = ("env", "HF_HUB_OFFLINE=1", f"HF_HUB_CACHE={tmp_path_factory.mktemp('hub')}")
-    with server(tmp_path_factory.mktemp("demo"), command=(*offline, *WORDKIN, "demo")) as running:
+    models, demo = tmp_path_factory.mktemp("demo"), (*offline, *WORDKIN, "demo")
+    built = subprocess.run(
+        [*demo, "--no-serve", "--models", models], capture_output=True, text=True
+    )
+    assert "Building the demo from its own text alone" in built.stderr, built.stderr
+    with server(models, command=demo) as running:
         yield running
 
 
 def test_the_demo_says_that_it_has_no_encoder_and_its_own_curl_lines_work(running):
-    assert "from its own text alone" in running.log and "demo --rebuild" in running.log
+    assert "demo --rebuild" in running.log
     lines = [shlex.split(line) for line in re.findall(r"^ +curl (.*)", running.log, re.M)]
     moon, pmi, analogy, batch = (
         running.http.request("POST" if data else "GET", url, content="".join(data[1:])).json()
