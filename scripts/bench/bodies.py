@@ -85,6 +85,7 @@ def peaks(pid, reset=False):
 
 
 def measure(server, path, name, body, patience):
+    post(server.port, path, b"{}".ljust(300_000), 120)  # the last body may have ended the pool
     before, waits, used = peaks(server.pid, reset=True), [], []
     with (
         ThreadPoolExecutor(1) as caller,

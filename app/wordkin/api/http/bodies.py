@@ -13,7 +13,7 @@ from wordkin.api.problems import BodyTooLarge
 from wordkin.api.settings import Settings, check_limit
 from wordkin.errors import InputError, WordkinError
 
-_PIECE = 2**16  # bytes measured at a turn of the event loop
+_PIECE = 2**14  # bytes measured at a turn of the event loop
 # A parser holds the interpreter's lock, so up to these sizes it takes a few milliseconds.
 _SMALL_BYTES, _SMALL_VALUES = 2**18, 2_000
 # For each item that a request may have. An item is an object with a few lists and some fields.
@@ -63,7 +63,7 @@ async def _pieces_of(request: Request, settings: Settings) -> AsyncIterator[byte
         size += len(chunk)
         _check_size(size, settings)
         for start in range(0, len(chunk), _PIECE):
-            if start:
+            if size > _PIECE:
                 await asyncio.sleep(0)
             yield chunk[start : start + _PIECE]
 

@@ -6,6 +6,7 @@ unparsed, and so does any request whose handler reaches `Call.heavy`.
 """
 
 import asyncio
+import sys
 from collections.abc import Awaitable, Sequence
 
 from starlette.requests import ClientDisconnect, Request
@@ -13,7 +14,7 @@ from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wordkin.api.http.bodies import read_body
-from wordkin.api.http.middleware import find_route
+from wordkin.api.http.middleware import find_route, route_path
 from wordkin.api.replies import Reply, reply_to, send_reply
 from wordkin.api.serving import NeedsPool, Service
 
@@ -23,8 +24,13 @@ class Dispatch:
         self._app, self._service, self._routes = app, service, routes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "POST" and find_route(self._routes, scope) is Match.FULL:
+        method = scope.get("method")
+        if method == "POST" and find_route(self._routes, scope) is Match.FULL:
             reply = await self._post(scope, receive)
+        elif method == "GET" and route_path(scope) == "/openapi.json":
+            # Making the document takes half a second.
+            document = reply_to(self._app, scope, [], max_answer=sys.maxsize)
+            reply = await self._service.side_thread.run(document)
         else:
             try:
                 return await self._app(scope, receive, send)

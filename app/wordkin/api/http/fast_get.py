@@ -16,6 +16,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError, validate_call
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from wordkin.api.http.middleware import route_path
+
 
 class FastGet:
     def __init__(self, app: ASGIApp, routes: Iterable[APIRoute]) -> None:
@@ -24,10 +26,8 @@ class FastGet:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = None
-        if scope.get("method") == "GET":
-            path = scope["path"].removeprefix(scope.get("root_path", ""))
-            if handler := self._handlers.get(path):
-                answer = await handler.answer(scope, receive)
+        if scope.get("method") == "GET" and (handler := self._handlers.get(route_path(scope))):
+            answer = await handler.answer(scope, receive)
         await (answer or self._app)(scope, receive, send)
 
 

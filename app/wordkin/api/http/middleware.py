@@ -123,6 +123,12 @@ class RootPath:
         await self._app(scope, receive, send)
 
 
+def route_path(scope: Scope) -> str:
+    """The path without a proxy's prefix."""
+    path: str = scope["path"]
+    return path.removeprefix(scope.get("root_path", ""))
+
+
 def find_route(routes: Sequence[BaseRoute], scope: Scope) -> Match:
     """How well the best route matches. It is noted, so that a refusal is counted under it."""
     best = Match.NONE
