@@ -35,7 +35,7 @@ def test_thinned_windows_equal_a_plain_count(
     build_text, small_pieces, monkeypatch, lines, stretch_tokens
 ):
     monkeypatch.setattr(stretches, "STRETCH_TOKENS", stretch_tokens)
-    monkeypatch.setattr(window_rows, "STEPS_AT_ONCE", 1200)  # three occurrences, so rows are resumed
+    monkeypatch.setattr(window_rows, "STEPS_AT_ONCE", 1200)  # three occurrences, so rows resume
     uses, vocabulary, expected = Counter(w for line in lines for w in line), known(lines), Counter()
     for line in lines:
         left = [

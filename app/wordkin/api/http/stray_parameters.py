@@ -58,7 +58,7 @@ class NameStrayParameters:
                     field = b',"ignored_parameters":%b}' % _AS_JSON(ignored)
                     message = {**message, "body": message["body"][:-1] + field}
                     MutableHeaders(scope=start)["content-length"] = str(len(message["body"]))
-                await send(start.copy())
+                await send(dict(start))
                 start.clear()
             await send(message)
 

@@ -14,10 +14,10 @@ from wordkin.query.associations.prior_share import PriorShare, prior_share
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
 from wordkin.query.vectors.geometry import Point, zero_vector
-from wordkin.query.vectors.selection import Note, Reason, unless_none
+from wordkin.query.vectors.selection import Note, Reason
 from wordkin.query.vectors.sparse import Sparse
 from wordkin.recipe import Explained
 from wordkin.store.parts import Counts

@@ -95,7 +95,7 @@ def _lines(
 ) -> Iterator[str]:
     yield f"# Synonyms from {lexicon.label}: at most {k} a word, cosine {min_score:.3f} or more"
     kept = (neighbors.ids >= 0) & (neighbors.scores >= min_score) & eligible[neighbors.ids]
-    for word in np.flatnonzero(eligible & kept.any(axis=1)):
+    for word in np.flatnonzero(eligible & kept.any(axis=1)).tolist():
         near = neighbors.ids[word, kept[word]].tolist()
         if others := list(filterfalse(opposition_to(lexicon, word), near))[:k]:
             # `a => b` alone would replace a, and texts that hold a would no longer be found.
