@@ -13,6 +13,7 @@ share one in a module-scoped fixture.
 
 import json
 import os
+import selectors
 import socket
 import subprocess
 import sys
@@ -107,6 +108,14 @@ def has_ended(process):
 
 def connect(running):
     return socket.create_connection(("127.0.0.1", running.http.base_url.port), _PATIENCE)
+
+
+def answered(callers, seconds=_PATIENCE):
+    """Those that have something to read within the time."""
+    with selectors.DefaultSelector() as selector:
+        for caller in callers:
+            selector.register(caller, selectors.EVENT_READ)
+        return [key.fileobj for key, _ in selector.select(seconds)]
 
 
 def answer_on(caller):

@@ -18,7 +18,9 @@ from wordkin.arrays import Array, unit
 from wordkin.evaluate.analogies import Tally, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet, read_set
 from wordkin.evaluate.similarity import score_similarity, spearman
+from wordkin.pipeline.index.grouped_lists import store_forms
 from wordkin.query.core.lexicon import Lexicon
+from wordkin.recipe import Forms
 from wordkin.store import catalog
 from wordkin.store.manifest import Summary
 from wordkin.store.model import Model
@@ -54,7 +56,8 @@ def ours(name: str, models: Path) -> Entrant:
 def rival(name: str, path: Path, seconds: float, reference: Lexicon, scratch: Path) -> Entrant:
     """Its vectors in the reference's vocabulary and order, so that all have the same candidates.
 
-    A word that the rival lacks gets a zero vector, which shows as lower coverage.
+    A word that the rival lacks gets a zero vector, which shows as lower coverage. Its forms are
+    grouped as ours are, so that it gains from that too.
     """
     words, vectors, _ = read_vectors(path)
     vectors = unit(vectors)
@@ -67,7 +70,9 @@ def rival(name: str, path: Path, seconds: float, reference: Lexicon, scratch: Pa
     folder.mkdir(parents=True)
     writer = ModelWriter(folder)  # scoring needs no index
     writer.vocabulary(reference.entries, None, None)
-    writer.arrays("vectors", unit=vectors[order] * lengths[:, None], lengths=lengths)
+    vectors = vectors[order] * lengths[:, None]
+    writer.arrays("vectors", unit=vectors, lengths=lengths)
+    store_forms(writer, reference.entries, vectors, reference.language)
     writer.finish(Summary(tokenizer=reference.tokenizer, words=len(order), dim=vectors.shape[1]))
     return Entrant(RIVALS[name], Lexicon(Model(folder)), seconds)
 
@@ -77,11 +82,19 @@ def rows_of(
 ) -> tuple[list[str], list[str]]:
     """Its row of scores, and its row of coverage."""
     similar = [score_similarity(entrant.lexicon, test) for test in pairs]
-    solved = score_analogies(entrant.lexicon, analogies)
-    tallies = [solved.semantic, solved.syntactic]
+    tallies = tallies_of(entrant.lexicon, analogies, "all")
     scores = [*(shown(result.spearman) for result in similar), *map(add_and_mul, tallies)]
+    if entrant.lexicon.model.forms:
+        scores += map(add_and_mul, tallies_of(entrant.lexicon, analogies, "grouped"))
+    else:
+        scores += ["-", "-"]
     coverage = [f"{result.coverage:.1%}" for result in (*similar, *tallies)]
     return [entrant.title, *scores, f"{entrant.seconds:,.0f} s"], [entrant.title, *coverage]
+
+
+def tallies_of(lexicon: Lexicon, analogies: AnalogySet, forms: Forms) -> list[Tally]:
+    solved = score_analogies(lexicon, analogies, forms=forms)
+    return [solved.semantic, solved.syntactic]
 
 
 def add_and_mul(tally: Tally) -> str:
@@ -155,7 +168,7 @@ def main() -> None:
     print_table(
         "Spearman's correlation, and accuracy by the better of Add and Mul. Our build time is the "
         "sum of the manifest's stages.",
-        [*HEADS, "build"],
+        [*HEADS, "semantic, grouped", "syntactic, grouped", "build"],
         [scores for scores, _ in rows],
     )
     print_table("Coverage.", HEADS, [coverage for _, coverage in rows])

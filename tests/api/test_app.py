@@ -38,7 +38,8 @@ def test_the_frameworks_refusals_are_problem_documents(http):
     assert problem(http.post("/nowhere", content="{"), 404)["code"] == "not_found"
     assert problem(http.put("/similar"), 405)["code"] == "method_not_allowed"
     assert http.put("/similar").headers["allow"] == "GET, POST"
-    assert "query.word" in problem(http.get("/similar"), 422)["detail"]
+    assert "query.word" in problem(http.get("/vector"), 422)["detail"]
+    assert "give word" in problem(http.get("/similar"), 422)["detail"]
     assert "query.k" in problem(http.get("/similar?word=cat&k=many"), 422)["detail"]
     assert "cat" in problem(http.get("/similar?word=catt"), 404)["suggestions"]
 
@@ -130,7 +131,10 @@ def test_the_fast_get_path_answers_as_fastapi_does(http, query):
     plain.state.service = http.app.state.service
     expected, answer = TestClient(plain).get(f"/similar?{query}"), http.get(f"/similar?{query}")
     assert answer.status_code == expected.status_code
-    assert answer.content == expected.content or answer.json()["code"] == "invalid_input"
+    if answer.is_success:  # the plain application does not name stray parameters
+        assert re.sub(rb',"ignored_parameters":.*]', b"", answer.content) == expected.content
+    else:
+        assert answer.json()["code"] == "invalid_input"
 
 
 def test_similar_takes_the_fast_get_path(http):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import select
 import socket
 from http.client import HTTPResponse
 from urllib.parse import urljoin
@@ -11,7 +10,7 @@ import psutil
 import pytest
 from openai import NotFoundError, OpenAI
 
-from tests.serving import answer_on, client, connect, server, wait_until
+from tests.serving import answer_on, answered, client, connect, server, wait_until
 
 BODY = b'{"items": [{"word": "cat"}]}'
 POST = b"POST /similar HTTP/1.1\r\nHost: a\r\n"
@@ -67,7 +66,7 @@ def test_a_trickle_is_dropped_and_a_slow_upload_is_not(running):
     with connect(running) as trickle, connect(running) as upload:
         trickle.sendall(POST + b"Content-Length: 1000\r\n\r\n")
         upload.sendall(POST + b"Transfer-Encoding: chunked\r\n\r\n")
-        while not select.select([trickle], [], [], 0.05)[0]:
+        while not answered([trickle], 0.05):
             trickle.sendall(b" ")
             upload.sendall(b"1000\r\n" + b" " * 0x1000 + b"\r\n")
         assert b"408 Request Timeout" in trickle.recv(100)

@@ -1,7 +1,6 @@
 """Heavy requests: where they run, and what happens when they fail, overrun or are abandoned."""
 
 import json
-import select
 import shutil
 import signal
 import sys
@@ -10,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.serving import connect, has_ended, server, wait_until
+from tests.serving import answered, connect, has_ended, server, wait_until
 from tests.versions import copy_version
 
 HEAVY = {"items": [{"word": "cat"}] * 50}
@@ -56,7 +55,7 @@ def test_a_refusal_in_the_pool_is_the_same_as_outside_it(running):
 def test_a_full_pool_answers_503_and_callers_who_leave_give_up_their_places(running):
     process = frozen_pool_process(running)
     callers = [start_request(running) for _ in range(4)]
-    [refused], _, _ = select.select(callers, [], [], 90)
+    [refused] = answered(callers)
     assert b"retry-after: 1" in refused.recv(1000)
     assert running.http.post("/similar", json=HEAVY).json()["code"] == "overloaded"
     assert running.http.get("/similar?word=cat").status_code == 200

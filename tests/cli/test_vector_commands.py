@@ -41,6 +41,8 @@ def test_evaluate_prints_tables_or_json(run, tmp_path):
     pairs, questions = json.loads(run("evaluate themes pairs questions --json"))["results"]
     assert (pairs["pairs"], pairs["scored"], pairs["spearman"]) == (3, 2, pytest.approx(1))
     assert (questions["semantic"]["add"], questions["total"]["coverage"]) == (None, 0.5)
+    plain = json.loads(run("evaluate themes questions --forms all --json"))["results"][0]
+    assert (questions["forms"], plain["forms"]) == ("grouped", "all")
     table = run("evaluate themes --similarity pairs --analogy questions")
     rows = [line.split() for line in table.splitlines()]
     assert ["pairs", "3", "2", "66.7%", "1.000"] in rows

@@ -8,7 +8,7 @@ import typer
 from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
 from wordkin.cli.report import AsJson, print_json, print_table
 from wordkin.errors import InputError
-from wordkin.recipe import Metric
+from wordkin.recipe import Forms, Metric
 
 if TYPE_CHECKING:
     from wordkin.evaluate.analogies import AnalogyScore
@@ -36,6 +36,9 @@ def evaluate(
     candidates: Annotated[
         int, typer.Option(help="Analogies use this many of the most frequent words; 0 is all.")
     ] = 30_000,
+    forms: Annotated[
+        Forms | None, typer.Option(help="How analogies treat word forms (the model's own).")
+    ] = None,
     encoding: Annotated[str, typer.Option(help="The files' encoding.")] = "utf-8",
     as_json: AsJson = False,
 ) -> None:
@@ -54,7 +57,9 @@ def evaluate(
         *(read_set(file, "similarity", encoding) for file in similarity or ()),
         *(read_set(file, "analogy", encoding) for file in analogy or ()),
     ]
-    found = score_model(lexicon, tests, metric=metric, infer=infer, candidates=candidates or None)
+    found = score_model(
+        lexicon, tests, metric=metric, infer=infer, candidates=candidates or None, forms=forms
+    )
     (print_json if as_json else _print)(found)
 
 

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 
 import wordkin
 from tests.priors import KNOWLEDGE, nearest
@@ -111,18 +112,25 @@ def test_general_words_are_spelt_as_a_text_would_spell_them():
     assert unfolded("φορέσ", "el") == "φορές"
 
 
-def test_the_real_encoder_knows_english_from_its_graph_and_from_its_weights(tmp_path):
+def downloaded(repository):
+    """The Hub's own client says whether it can be had, so that no fault of ours becomes a skip."""
     try:
-        general = hub.download(ENGLISH_ENCODER, None)
-        graph = hub.download("Xenova/all-MiniLM-L6-v2", None)
-        weights = hub.download("sentence-transformers/all-MiniLM-L6-v2", None)
-    except PriorUnavailable as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
+        hf_hub_download(repository, "tokenizer.json")
+    except OSError as error:
+        pytest.skip(f"{repository} cannot be had: {error}")
+    return hub.download(repository, None)
+
+
+def test_the_real_encoder_knows_english(tmp_path):
+    general = downloaded(ENGLISH_ENCODER)
     space = wordkin.build(None, "english", tmp_path / "m", prior="general", max_vocab=1500)
     assert space.manifest.prior.revision == general.name
     assert "large" in nearest(space, "big") and "buy" in nearest(space, "sell")
     assert space.analogy("man", "father", "woman").answers[0].word == "mother"
+
+
+def test_a_real_encoders_weights_give_the_vectors_of_its_graph():
+    graph = downloaded("Xenova/all-MiniLM-L6-v2")
+    weights = downloaded("sentence-transformers/all-MiniLM-L6-v2")
     words = ["cat", "autovacuum", "ice cream"]
     np.testing.assert_allclose(Encoder(weights, "a")(words), Encoder(graph, "b")(words), atol=1e-5)
