@@ -38,6 +38,25 @@ def build(
     **options: Any,
 ) -> "Space":
     """Build, publish and open a model. Options are the flags of `wordkin build`: `min_count=2`."""
+    return load(build_version(corpus, name, models, recipe, updatable, **options))
+
+
+def update(
+    name: str, new_text: Location | Sequence[Location], models: Location = "models", **options: Any
+) -> "Space":
+    """Publish and open a version with more text. Options are the flags of `wordkin update`."""
+    return load(update_version(name, new_text, models, **options))
+
+
+def build_version(
+    corpus: Location | Sequence[Location] | None,
+    name: str,
+    models: Location,
+    recipe: Location | None,
+    updatable: bool,
+    **options: Any,
+) -> Path:
+    """Without opening it: loading the questions' code takes a tenth of a small build's time."""
     check_system()
     from wordkin.options import make_recipe
     from wordkin.pipeline import build as pipeline
@@ -45,19 +64,18 @@ def build(
 
     resources, options = split_resources(models, options)
     chosen = make_recipe(recipe, **options)
-    return load(pipeline.build(_listed(corpus or []), name, chosen, resources, updatable))
+    return pipeline.build(_listed(corpus or []), name, chosen, resources, updatable)
 
 
-def update(
-    name: str, new_text: Location | Sequence[Location], models: Location = "models", **options: Any
-) -> "Space":
-    """Publish and open a version with more text. Options are the flags of `wordkin update`."""
+def update_version(
+    name: str, new_text: Location | Sequence[Location], models: Location, **options: Any
+) -> Path:
     check_system()
     from wordkin.pipeline import build as pipeline
     from wordkin.pipeline.runtime.resources import split_resources
 
     resources, reading = split_resources(models, options)
-    return load(pipeline.update(name, _listed(new_text), resources, **reading))
+    return pipeline.update(name, _listed(new_text), resources, **reading)
 
 
 def _listed(corpus: Location | Sequence[Location]) -> list[Location]:

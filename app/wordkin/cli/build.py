@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-import wordkin
 from wordkin import recipe as kinds
 from wordkin.cli.common import DEFAULT_MODELS, ModelsFolder
 from wordkin.cli.display import Display, print_summary
 from wordkin.cli.startup import load_pipeline
+from wordkin.library import build_version, update_version
 from wordkin.presets import PRESETS
+from wordkin.store.model import Model
 
 
 def _panel(title: str) -> Any:
@@ -144,8 +145,8 @@ def build(
     arguments = dict(locals())
     load_pipeline()
     with Display() as display:
-        space = wordkin.build(**arguments, progress=display)
-    print_summary(space.model, models)
+        published = build_version(**arguments, progress=display)
+    print_summary(Model(published), models)
 
 
 def update(
@@ -170,5 +171,5 @@ def update(
     arguments = dict(locals())
     load_pipeline()
     with Display() as display:
-        space = wordkin.update(**arguments, progress=display)
-    print_summary(space.model, models)
+        published = update_version(**arguments, progress=display)
+    print_summary(Model(published), models)

@@ -25,7 +25,7 @@ from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter
 
 _SMALL_CORPUS = 5e6  # tokens
-_CELLS_IN_MEMORY = 40_000_000  # of all views, at 6 bytes each; more go to the scratch folder
+_CELLS_IN_MEMORY = 50_000_000  # at 6 bytes each; the views that do not fit go to the scratch folder
 
 
 class Weighed(NamedTuple):
@@ -126,7 +126,7 @@ def _weigh_one(
         documents.store(runner, writer, counted.contexts, rows, word_weights)
     if recipe.reduction.method != "svd":
         return Weighed([], rows, information)
-    tiled = tiles.from_matrix(runner, _tiles_folder(runner, [counted]), rows)
+    tiled = tiles.from_matrix(runner, _tiles_folder(runner, counted, [counted]), rows)
     rows.delete()
     return Weighed([tiled], None, information)
 
@@ -140,14 +140,16 @@ def _weigh_several(
         margins = weighing.margins_of(runner, counts)
         if not tiled:
             information = weighing.mutual_information(runner, counts, margins)
-        keep = partial(tiles.from_rows, _tiles_folder(runner, views), counts.columns)
+        keep = partial(tiles.from_rows, _tiles_folder(runner, counted, views), counts.columns)
         tiled.append(tiles.joined(weighing.weigh(runner, counts, margins, view, names, keep)))
     return Weighed(tiled, None, information)
 
 
-def _tiles_folder(runner: Runner, views: list[Counted]) -> Path | None:
-    few = sum(counted.matrix.cells for counted in views) <= _CELLS_IN_MEMORY
-    return None if few and runner.is_roomy else runner.folder
+def _tiles_folder(runner: Runner, own: Counted, views: list[Counted]) -> Path | None:
+    """The smallest views stay in memory."""
+    sizes = [counted.matrix.cells for counted in views]
+    fits = sum(size for size in sizes if size <= own.matrix.cells) <= _CELLS_IN_MEMORY
+    return None if fits and runner.is_roomy else runner.folder
 
 
 def reduce(

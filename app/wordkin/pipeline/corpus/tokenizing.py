@@ -66,7 +66,7 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Arr
     filled, known = _number_runs(codes, is_closer, table, runs)
     written, bounds = _split_runs(unpack_names(table.words[: table.starts[known]]), tokenizer)
     # A newline and punctuation come first, so that words have the numbers from 2 on.
-    normalised = tokenizer.normalize("\0".join(["\n", "", *written, ""]))
+    normalised = "\0".join(["\n", "", *map(tokenizer.normalize, written), ""])
     numbers, names = number_words(np.frombuffer(normalised.encode(), np.uint8))
     spelled = np.where(numbers < 2, PUNCTUATION, numbers - 2)[2:]
     runs, uses = runs[:filled], np.zeros(len(spelled), np.int32)

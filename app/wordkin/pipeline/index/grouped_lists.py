@@ -6,6 +6,7 @@ import numpy as np
 
 from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.formulas.listing import NO_GROUP, General, listed
+from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import Neighbors
 from wordkin.store.prior import PriorWords
 from wordkin.store.writer import ModelWriter
@@ -40,6 +41,7 @@ def store_forms(
 
 
 def store_lists(
+    runner: Runner,
     writer: ModelWriter,
     nearest: Neighbors,
     heads: Array,
@@ -50,7 +52,8 @@ def store_lists(
     """`shares` are the words' frequencies. A list that `nearest` cannot fill ends in id -1."""
     shape = (len(heads), min(_STORED, nearest.ids.shape[1]))
     ids, scores = np.empty(shape, np.int32), np.empty(shape, np.float32)
-    for rows in spans(len(heads), _ROWS):
+
+    def choose(rows: slice) -> None:
         near, cosines = nearest.ids[rows], nearest.scores[rows].clip(-1, 1)
         groups = np.where((near < 0) | (heads[near] == heads[rows, None]), NO_GROUP, heads[near])
         general = General(counts[near] == 0, prior.shares[rows]) if prior else None
@@ -58,4 +61,6 @@ def store_lists(
         places = np.argsort(~kept, kind="stable")[:, : shape[1]]
         ids[rows] = np.take_along_axis(np.where(kept, near, -1), places, 1)
         scores[rows] = np.take_along_axis(cosines, places, 1)
+
+    runner.run(choose, list(spans(len(heads), _ROWS)), local=True)
     writer.arrays("grouped_neighbors", ids=ids, scores=scores)

@@ -33,10 +33,11 @@ class NeighborTable:
 
     def compare_onward(self, strip: int) -> None:
         """One strip of words against itself and all later ones: each tile serves both sides."""
-        rows = self._strips[strip]
+        columns = self._strips[strip]
+        own = self.vectors[columns].T.copy()  # BLAS is a tenth faster on it this way round
         for other in range(strip, self.strips):
-            columns = self._strips[other]
-            tile = self.vectors[rows] @ self.vectors[columns].T
+            rows = self._strips[other]
+            tile = self.vectors[rows] @ own
             row_ids, column_ids = (np.arange(s.start, s.stop) for s in (rows, columns))
             with self._locks[strip], self._locks[other]:
                 self.offer(tile, row_ids, column_ids, mutual=other != strip)

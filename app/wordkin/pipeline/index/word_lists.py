@@ -32,6 +32,6 @@ def store_with_lists(
     heads = grouped_lists.store_forms(writer, words, vectors, language)
     general = prior.frequencies if prior else None
     shares = word_probabilities(len(words), counts, vocabulary.tokens, general)
-    grouped_lists.store_lists(writer, nearest, heads, shares, counts, prior)
+    grouped_lists.store_lists(runner, writer, nearest, heads, shares, counts, prior)
     if recipe.opposites and (marks := marks_of(language.code)):
         opposites.store_opposites(runner, writer, shards, words, counts, heads, marks)

@@ -35,7 +35,7 @@ def _features(words: Sequence[str]) -> tuple[tiles.TiledView, Array]:
     """
     hashes, indptr = array("I"), [0]
     for word in words:
-        hashes.extend(zlib.crc32(gram.encode()) for gram in ngrams(word))
+        hashes.extend(map(zlib.crc32, map(str.encode, ngrams(word))))
         indptr.append(len(hashes))
     _, columns, holders = np.unique(hashes, return_inverse=True, return_counts=True)
     rows = Rows(np.array(indptr), columns, np.log1p(len(words) / holders)[columns])

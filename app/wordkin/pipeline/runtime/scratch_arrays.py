@@ -1,5 +1,6 @@
 """Flat arrays that many tasks read at once, in the scratch folder or in memory."""
 
+import mmap
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,8 +24,11 @@ class _OnDisk:
         """Threads share one mapping, since each would count again as resident memory."""
         with _lock:
             if (mapped := _in_use.get(self.path)) is None:
-                mapped = _in_use[self.path] = np.memmap(self.path, self.dtype, mode="r")
-        return np.asarray(mapped)
+                # The SVD maps its tiles thousands of times, and np.memmap takes thrice as long.
+                with self.path.open("rb", buffering=0) as file:
+                    pages = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+                mapped = _in_use[self.path] = np.frombuffer(pages, self.dtype)
+        return mapped
 
     def part(self, start: int, stop: int) -> Array:
         """A copy, whose pages leave memory with it."""

@@ -152,8 +152,11 @@ def _dictionary(language: str) -> Callable[[str], str | None]:
 
     if language not in SUPPORTED_LANGUAGES:
         return lambda word: None
-    # The default dictionaries take up to 170 MB in every worker.
-    lookup = strategies.DictionaryLookupStrategy(strategies.LOW_MEMORY_DICTIONARY_FACTORY)
+    # Unpacked, a dictionary is far faster. English's takes 25 MB, and others up to 170.
+    factory = strategies.LOW_MEMORY_DICTIONARY_FACTORY
+    lookup = strategies.DictionaryLookupStrategy(
+        strategies.DEFAULT_DICTIONARY_FACTORY if language == "en" else factory
+    )
     return lambda word: lookup.get_lemma(word, language)
 
 
