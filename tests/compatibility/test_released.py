@@ -17,6 +17,7 @@ import wordkin
 from tests.corpora import themed_text
 from wordkin.cli.main import make_app
 from wordkin.query.space import Space
+from wordkin.store import catalog
 from wordkin.store.manifest import FORMAT_VERSION
 from wordkin.store.model import verify
 
@@ -36,6 +37,10 @@ QUESTIONS = [
     ("words", "explain", {"a": "cat", "b": "dog", "k": 2}),
     ("documents", "search_documents", {"query": "a furry cat", "k": 3}),
     ("documents", "pmi", {"word": "hot", "context": "tea", "scope": "document"}),
+    # From format 2 on.
+    ("kept", "search_documents", {"query": "a furry cat", "k": 3}),
+    ("primed", "similar", {"word": "cat", "k": 5}),
+    ("primed", "explain", {"a": "cat", "b": "dog", "k": 2}),
 ]
 
 
@@ -43,6 +48,7 @@ def answers(models):
     return [
         getattr(wordkin.load(name, models), question)(**arguments).model_dump()
         for name, question, arguments in QUESTIONS
+        if name in catalog.names(models)
     ]
 
 
@@ -76,7 +82,7 @@ def test_the_current_format_has_a_sample():
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_released_model_answers_as_it_did(folder):
-    for name in ("words", "documents"):
+    for name in catalog.names(folder / "models"):
         verify(wordkin.load(name, folder / "models").model.folder)
     then = leaves(json.loads((folder / "answers.json").read_bytes()))
     now = leaves(answers(folder / "models"))
@@ -104,4 +110,6 @@ if __name__ == "__main__":
             corpus.write_text(themed_text(32))
             wordkin.build(corpus, "words", models, dim=8, sentence_counts=True, updatable=True)
             wordkin.build(corpus, "documents", models, dim=8, recipe="lsa")
+            wordkin.build(corpus, "kept", models, dim=8, keep_documents=True)
+            wordkin.build(corpus, "primed", models, dim=8, prior="words")
         (sample / "answers.json").write_text(json.dumps(answers(models), indent=1) + "\n")
