@@ -1,4 +1,5 @@
 import itertools
+import resource
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("seeded")
+
+# A loaded model holds a descriptor for each mapped file, and fixtures keep dozens of models.
+soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+wanted = 8192 if hard == resource.RLIM_INFINITY else min(8192, hard)
+resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 @pytest.fixture(scope="session")

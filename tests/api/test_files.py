@@ -38,7 +38,7 @@ def test_a_sent_file_reads_as_it_does_from_disk(send):
     [
         ("A.HTML", b"<nav>Home</nav><p>A <b>bold</b> start.", {}, "A bold start."),
         ("a.md", b"See [this](page).", {}, "See [this]      ."),
-        ("a.txt.gz", gzip.compress(b"one\r\ntwo"), {}, "one\ntwo"),
+        ("a.txt.gz", gzip.compress(b"one\r\ntwo", mtime=0), {}, "one\ntwo"),
         ("a.txt", b"caf\xe9", {"encoding": "cp1252"}, "café"),
         ("a.txt", b"caf\xe9", {"encoding_errors": "replace"}, "caf\ufffd"),
     ],

@@ -143,7 +143,7 @@ def test_a_repeated_word_keeps_its_first_vector_and_cases_stay_apart(read):
         (binary(values=[[1, 2], [float("nan"), 0], [3, 4]]), "word 2: .* holds NaN"),
         (binary(encoding="cp1252"), "word 2 is not utf-8 text.*--encoding"),
         (GLOVE.encode("cp1252"), "line 2 is not utf-8 text.*--encoding"),
-        (gzip.compress(binary())[:-12], "cannot be read"),
+        (gzip.compress(binary(), mtime=0)[:-12], "cannot be read"),
         (b"PK\x03\x04", "zip archive"),
     ],
     ids=lambda value: ascii(value[-24:]),
