@@ -76,7 +76,8 @@ def _build(models: Path) -> None:
         try:
             space = wordkin.build(corpus, NAME, models, prior="general", progress=display)
         except PriorUnavailable as error:
-            display.show_warning(f"{error}\nBuilding the demo from its own text alone.")
+            display.show_warning(str(error))
+            display.show_warning("Building the demo from its own text alone.")
             space = wordkin.build(corpus, NAME, models, dim=_DIM_WITHOUT_PRIOR, progress=display)
     print(f"Published {space.label}: {space.manifest.words:,} words.\n")
 
