@@ -88,6 +88,32 @@ def test_a_long_passage_on_the_subject_beats_one_that_mentions_it(space):
     assert [result.index for result in rank(space, "cat", passages).results] == [1, 0]
 
 
+def test_a_long_passage_does_not_pay_for_what_else_it_says(space):
+    other = "She drank tea and played the violin. " * 130
+    answer = "The zorblax has a quux. A zorblax keeps its quux dry. " * 30
+    mention = "A zorblax came by. " + "She drank tea. " * 10 + "It had no quux."
+    passages = [mention, other + answer + other, answer]
+    ranking = rank(space, "zorblax quux", passages)
+    _, buried, alone = by_index(ranking)
+    assert ranking.results[-1].index == 0
+    assert buried.score == pytest.approx(alone.score, abs=0.02)
+
+
+def test_a_long_passage_shows_matches_from_its_best_section_and_then_from_the_rest(space):
+    other = "She drank tea and played the violin. " * 130
+    passage = f"A quux and a gleep. {other}{'The zorblax has a quux. ' * 5}{other}"
+    (result,) = rank(space, "zorblax quux gleep", [passage]).results
+    starts = {link.query.word: link.passage.start for link in result.aligned}
+    assert starts["quux"] == passage.index("quux", starts["zorblax"])
+    assert starts["gleep"] == passage.index("gleep")
+    assert result.coverage == pytest.approx(1)
+
+
+def test_the_sections_of_one_passage_are_no_consensus(space):
+    (result,) = rank(space, "cat", ["The cat met Zorblax. " * 2000]).results
+    assert result.support == 0
+
+
 def test_without_consensus_a_score_is_the_passages_own(space):
     passages = [*themed_text(2).split("\n\n"), "A cat.", "a furry-cat"]
     together = by_index(rank(space, "furry cat", passages, consensus=False))

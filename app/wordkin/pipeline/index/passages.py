@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import accumulate, chain, count, pairwise
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +18,9 @@ from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocument, KeptDocuments
 from wordkin.text.words.compounds import words_and_parts
 from wordkin.text.words.language import Language
+from wordkin.text.words.sections import section_starts
 from wordkin.text.words.tokenizer import Tokenizer
 
-# Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
-_PASSAGE = 1600  # characters: shorter ones show less of their topic, and longer ones blur it
-
-_SLACK = 300  # characters by which a cut may move to meet a sentence's end
 _LONGEST_TITLE = 200  # characters that every passage of the document counts as its own
 _LONGEST_WORD = 200
 _BLOCK_TOKENS = 1_000_000
@@ -74,22 +71,12 @@ def _passages(
     """Each passage's span, and the runs between spaces whose words it counts."""
     text, first_byte = document.text, 0
     title = tokenizer.spaced((document.title or "")[:_LONGEST_TITLE]).split()
-    pieces = max(round(len(text) / _PASSAGE), 1)
-    cuts = [_cut_near(text, len(text) * piece // pieces, language) for piece in range(1, pieces)]
-    for start, end in pairwise([0, *cuts, len(text)]):
+    for start, end in pairwise([*section_starts(text, language), len(text)]):
         runs = tokenizer.spaced(text[start:end]).split()
         opening = [] if start else runs[:OPENING] * (OPENING_WEIGHT - 1)
         last_byte = first_byte + len(text[start:end].encode())
         yield (start, end, first_byte, last_byte), title + runs + opening
         first_byte = last_byte
-
-
-def _cut_near(text: str, place: int, language: Language) -> int:
-    """The nearest end of a sentence, or failing that of a word."""
-    around = text[place - _SLACK : place + _SLACK]
-    ends = list(accumulate(map(len, language.sentences(around))))[:-1]
-    ends = ends or [end for end, character in enumerate(around, 1) if character.isspace()]
-    return place - _SLACK + min(ends, key=lambda end: abs(end - _SLACK), default=_SLACK)
 
 
 def _block(runner: Runner, stop: int, tokens: "array[int]", ends: list[int], words: int) -> Block:

@@ -12,7 +12,7 @@ from wordkin.query.core.lexicon import Answer, Lexicon
 from wordkin.query.matching.terms import Query, QueryTerm, read_query
 from wordkin.query.matching.text import Occurrence, PassageLike, Reader, all_named, check_length
 from wordkin.query.matching.word_match import VARIANT, Match, kind_of
-from wordkin.query.texts.rank_matching import Found, Passages, find, lay_out, term_matches
+from wordkin.query.texts.rank_matching import Found, Sections, find, lay_out, term_matches
 from wordkin.query.texts.rank_meaning import subject_weights, support, topic_cosines, vector_cosines
 
 MAX_CHARACTERS = 2_000_000  # of all passages together
@@ -30,7 +30,7 @@ class Link(Match):
 class RankedPassage(BaseModel):
     index: int = Field(description="The passage's place in the request, from 0.")
     id: str | int | None
-    score: float = Field(description="From 0 to 1, made of the figures below.")
+    score: float = Field(description="From 0 to 1, made of its best section's figures.")
     coverage: float = Field(description="The share of the query's weight that is matched.")
     proximity: float = Field(description="The coverage of the best run of eight words.")
     lead: float = Field(description="The coverage, with later words counting less.")
@@ -61,21 +61,24 @@ def rank(
     check_length([passage.text for passage in sent], MAX_CHARACTERS, "The passages together")
     reader = Reader(lexicon)
     asking = read_query(reader, query)
-    laid_out = lay_out(reader, asking, [passage.text for passage in sent])
-    table, worth_showing = term_matches(lexicon, asking, laid_out.words, digits=digits)
-    found = find(laid_out, table, asking.weights)
+    sections = lay_out(reader, asking, [passage.text for passage in sent])
+    table, worth_showing = term_matches(lexicon, asking, sections.words, digits=digits)
+    found = find(sections, table, asking.weights)
 
-    figures = _figures(reader, asking, laid_out, found)
-    fit = _weighted_mean(figures)
+    of_sections = _figures(reader, asking, sections, found)
+    fit = _weighted_mean(of_sections)
+    best, holders = _best_sections(sections, fit, found)
+    figures = {name: values[best] for name, values in of_sections.items()}
+    figures["coverage"] = np.take_along_axis(found.matches, holders, 0) @ asking.weights
     asked = table.max(axis=0, initial=0) >= VARIANT
-    figures["support"] = support(laid_out, asked, fit) if consensus else np.zeros(len(sent))
+    figures["support"] = support(sections, asked, fit, best) if consensus else np.zeros(len(sent))
     bonus = 1 + _SUPPORT_BONUS * figures["support"]
-    figures["score"] = (fit * bonus / bonus.max(initial=1)).round(6)
+    figures["score"] = (fit[best] * bonus / bonus.max(initial=1)).round(6)
 
     shown = {name: values.astype(np.float64).round(6).tolist() for name, values in figures.items()}
-    links_of = _links(asking, laid_out, found, worth_showing)
+    links_of = _links(asking, sections, found, worth_showing)
     results = [
-        {"index": index, "id": sent[index].id, "aligned": list(links_of(index))}
+        {"index": index, "id": sent[index].id, "aligned": list(links_of(holders[index]))}
         | {name: values[index] for name, values in shown.items()}
         for index in top(figures["score"], k or len(sent)).tolist()
     ]
@@ -83,19 +86,18 @@ def rank(
     return Ranking.model_validate(answer)
 
 
-def _figures(reader: Reader, query: Query, passages: Passages, found: Found) -> dict[str, Array]:
-    """Those that the model can give, for each passage."""
+def _figures(reader: Reader, query: Query, sections: Sections, found: Found) -> dict[str, Array]:
+    """Those that the model can give, for each section."""
     lexicon, subjects = reader.lexicon, subject_weights(reader.lexicon, query.traits)
     figures = {
-        "coverage": found.matches @ query.weights,
         "proximity": found.proximity,
         "lead": found.leads @ query.weights,
         "frequency": found.frequencies @ subjects / (subjects.sum() or 1),
     }
     if lexicon.model.vectors is not None:
-        figures["meaning"] = vector_cosines(reader, query.traits, passages)
+        figures["meaning"] = vector_cosines(reader, query.traits, sections)
     if index := lexicon.model.search:
-        figures["topic"] = topic_cosines(lexicon, index, query.traits, passages)
+        figures["topic"] = topic_cosines(lexicon, index, query.traits, sections)
     return figures
 
 
@@ -105,17 +107,27 @@ def _weighted_mean(figures: dict[str, Array]) -> Array:
     return np.asarray(np.average([figures[name] for name in names], axis=0, weights=weights))
 
 
+def _best_sections(sections: Sections, fit: Array, found: Found) -> tuple[Array, Array]:
+    """Each passage's best section, and for each term the best of those that match it most."""
+    firsts = np.flatnonzero(np.diff(sections.passage, prepend=-1))
+    holders = np.zeros((len(firsts), found.matches.shape[1]), np.int64)
+    for term, matches in enumerate(found.matches.T):
+        holders[:, term] = np.lexsort((-fit, -matches, sections.passage))[firsts]
+    return np.lexsort((-fit, sections.passage))[firsts], holders
+
+
 def _links(
-    query: Query, passages: Passages, found: Found, worth_showing: Array
-) -> Callable[[int], Iterator[dict[str, Any]]]:
-    """Gives a passage's links, as the fields of `Link`."""
+    query: Query, sections: Sections, found: Found, worth_showing: Array
+) -> Callable[[Array], Iterator[dict[str, Any]]]:
+    """Gives a passage's links, as the fields of `Link`, from the section that holds each term."""
     terms = [Occurrence(word=term.word, start=term.start, end=term.end) for term in query.terms]
 
-    def links_of(passage: int) -> Iterator[dict[str, Any]]:
-        best = zip(found.matches[passage].tolist(), found.tokens[passage].tolist(), strict=True)
+    def links_of(holders: Array) -> Iterator[dict[str, Any]]:
+        cells = holders, np.arange(len(terms))
+        best = zip(found.matches[cells].tolist(), found.tokens[cells].tolist(), strict=True)
         for term, (match, token) in enumerate(best):
-            if match and worth_showing[term, passages.column[token]]:
-                places = {"query": terms[term], "passage": passages.tokens[token]._asdict()}
+            if match and worth_showing[term, sections.column[token]]:
+                places = {"query": terms[term], "passage": sections.tokens[token]._asdict()}
                 yield {"kind": kind_of(match), "match": round(match, 6), **places}
 
     return links_of

@@ -1,6 +1,9 @@
-"""Where a query's words are found in each passage of a ranking, and how often."""
+"""Where a query's words are found in each section of a ranking's passages, and how often."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import chain, pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -19,30 +22,35 @@ from wordkin.query.matching.word_match import (
     form_variants,
     match_table,
 )
+from wordkin.text.words.sections import section_starts
 from wordkin.text.words.tokenizer import Token
 
 # Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
 _WINDOW = 8  # words; a power of two
-_HALF_LEAD = 60  # a match this many words into a passage counts half towards its lead
+_HALF_LEAD = 60  # a match this many words into a section counts half towards its lead
 _USUAL_LENGTH = 150  # words; fixed, so that no passage's length affects another's score
 
 
 @dataclass(frozen=True)
-class Passages:
-    """All passages in one row of slots, each followed by a window's length of blank slots."""
+class Sections:
+    """All sections in one row of slots, each followed by a window's length of blank slots.
+
+    A short passage is one section. A long one would otherwise pay for what else it says.
+    """
 
     words: Traits  # of the different words
     tokens: list[Token]
     capitalised: Array  # for each token, as are the next four
-    passage: Array
+    section: Array
     column: Array  # into `words`
-    place: Array  # in its passage
+    place: Array  # in its section
     slot: Array
-    lengths: Array  # for each passage, as is the next
+    lengths: Array  # for each section, as are the next two
     starts: Array  # its first slot
+    passage: Array
 
     def best(self, values: Array) -> Array:
-        """The highest of each passage's tokens' values."""
+        """The highest of each section's tokens' values."""
         return np.maximum.reduceat(self.spread(values), self.starts)
 
     def spread(self, values: Array) -> Array:
@@ -58,34 +66,48 @@ class Passages:
 
 @dataclass(frozen=True)
 class Found:
-    matches: Array  # passages by terms, as are the next three: the best match
+    matches: Array  # sections by terms, as are the next three: the best match
     tokens: Array  # the token that gave it
     leads: Array
     frequencies: Array
-    proximity: Array  # for each passage
+    proximity: Array  # for each section
 
 
-def lay_out(reader: Reader, query: Query, texts: list[str]) -> Passages:
+def lay_out(reader: Reader, query: Query, texts: list[str]) -> Sections:
     asked = Counterpart(reader.lexicon, query.tokens)
-    read = [asked.join(text, asked.cut(text, reader.lexicon.tokens(text))) for text in texts]
-    tokens = [token for passage in read for token in passage]
-    lengths = np.array([len(passage) for passage in read], np.int64)
+    cut = [_read_sections(reader.lexicon, asked, text) for text in texts]
+    passage = np.repeat(np.arange(len(texts)), [len(own) for own in cut])
+    read = list(chain.from_iterable(cut))
+    tokens, lengths = list(chain.from_iterable(read)), np.array(list(map(len, read)), np.int64)
     columns: dict[str, int] = {}
     column = np.array([columns.setdefault(token.word, len(columns)) for token in tokens], np.int64)
-    passage = np.repeat(np.arange(len(texts)), lengths)
-    slot = np.arange(len(tokens)) + _WINDOW * passage
+    section = np.repeat(np.arange(len(read)), lengths)
+    slot = np.arange(len(tokens)) + _WINDOW * section
     starts = np.cumsum(lengths + _WINDOW) - lengths - _WINDOW
-    place = slot - starts[passage]
-    capitals = [text[t.start].isupper() for text, own in zip(texts, read, strict=True) for t in own]
+    place = slot - starts[section]
+    capitals = [
+        texts[n][t.start].isupper()
+        for n, own in zip(passage.tolist(), read, strict=True)
+        for t in own
+    ]
     capitalised = np.array(capitals, bool) & (place > 0)
     words = traits(reader, reader.ids(columns))
-    return Passages(words, tokens, capitalised, passage, column, place, slot, lengths, starts)
+    return Sections(
+        words, tokens, capitalised, section, column, place, slot, lengths, starts, passage
+    )
+
+
+def _read_sections(lexicon: Lexicon, asked: Counterpart, text: str) -> list[list[Token]]:
+    tokens = asked.join(text, asked.cut(text, lexicon.tokens(text)))
+    starts = section_starts(text, lexicon.language)
+    firsts = [bisect_left(tokens, start, key=attrgetter("start")) for start in starts]
+    return [tokens[first:after] for first, after in pairwise([*firsts, len(tokens)])]
 
 
 def term_matches(
     lexicon: Lexicon, query: Query, words: Traits, *, digits: bool
 ) -> tuple[Array, Array]:
-    """The query's terms by the passages' different words, and which matches are worth showing."""
+    """The query's terms by the sections' different words, and which matches are worth showing."""
     table = match_table(lexicon, query.traits, words, digits=digits)
     _match_runs(lexicon, query, words, table)
     # Or "tall" would find a match in every passage that mentions the query's "tower".
@@ -120,27 +142,27 @@ def _parts(lexicon: Lexicon, query: Query, words: Traits) -> Array:
     return shares
 
 
-def find(passages: Passages, table: Array, weights: Array) -> Found:
+def find(sections: Sections, table: Array, weights: Array) -> Found:
     """One term at a time, so that memory does not grow with the query's length."""
-    shape = (len(passages.starts), len(weights))
+    shape = (len(sections.starts), len(weights))
     tokens, (matches, leads, counts) = np.zeros(shape, np.int64), np.zeros((3, *shape))
-    fading, repeats = 1 / (1 + passages.place / _HALF_LEAD), passages.repeats()
-    windows = np.zeros(len(passages.tokens))
+    fading, repeats = 1 / (1 + sections.place / _HALF_LEAD), sections.repeats()
+    windows = np.zeros(len(sections.tokens))
     for term, weight in enumerate(weights):
-        own = table[term, passages.column]
-        matches[:, term], leads[:, term] = passages.best(own), passages.best(own * fading)
-        tokens[:, term] = _first_tokens(passages, own == matches[passages.passage, term])
+        own = table[term, sections.column]
+        matches[:, term], leads[:, term] = sections.best(own), sections.best(own * fading)
+        tokens[:, term] = _first_tokens(sections, own == matches[sections.section, term])
         counted = repeats * own * (own >= CLOSE)
-        counts[:, term] = np.bincount(passages.passage, counted, len(counts))
-        windows += weight * _window_maxima(passages.spread(own))[passages.slot]
-    frequencies = saturation(counts, passages.lengths[:, None] / _USUAL_LENGTH)
-    return Found(matches, tokens, leads, frequencies, passages.best(windows))
+        counts[:, term] = np.bincount(sections.section, counted, len(counts))
+        windows += weight * _window_maxima(sections.spread(own))[sections.slot]
+    frequencies = saturation(counts, sections.lengths[:, None] / _USUAL_LENGTH)
+    return Found(matches, tokens, leads, frequencies, sections.best(windows))
 
 
-def _first_tokens(passages: Passages, chosen: Array) -> Array:
-    """The first of each passage's chosen tokens."""
-    firsts, tokens = np.zeros(len(passages.starts), np.int64), np.flatnonzero(chosen)
-    holders, at = np.unique(passages.passage[tokens], return_index=True)
+def _first_tokens(sections: Sections, chosen: Array) -> Array:
+    """The first of each section's chosen tokens."""
+    firsts, tokens = np.zeros(len(sections.starts), np.int64), np.flatnonzero(chosen)
+    holders, at = np.unique(sections.section[tokens], return_index=True)
     firsts[holders] = tokens[at]
     return firsts
 

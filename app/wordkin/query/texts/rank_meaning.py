@@ -1,4 +1,4 @@
-"""How close each passage of a ranking is to the query as a whole, and to the other passages."""
+"""How close each section of a passage is to the query as a whole, and to the other passages."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from wordkin.query.core.cache import recently_asked
 from wordkin.query.core.lexicon import Lexicon
 from wordkin.query.matching.text import Reader
 from wordkin.query.matching.traits import Traits
-from wordkin.query.texts.rank_matching import Passages
+from wordkin.query.texts.rank_matching import Sections
 from wordkin.store.search_index import SearchIndex
 
 # Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
@@ -31,54 +31,55 @@ def subject_weights(lexicon: Lexicon, words: Traits) -> Array:
     return np.asarray(weights * (~words.function_word | words.function_word.all()))
 
 
-def vector_cosines(reader: Reader, query: Traits, passages: Passages) -> Array:
+def vector_cosines(reader: Reader, query: Traits, sections: Sections) -> Array:
     """Between the weighted means of the words' vectors."""
     asked = unit(subject_weights(reader.lexicon, query) @ reader.vectors(query.ids))
-    weights = subject_weights(reader.lexicon, passages.words)
-    placed = passages.words.has_vector
-    return _cosines(passages, weights, placed, reader.vectors(passages.words.ids[placed]), asked)
+    weights = subject_weights(reader.lexicon, sections.words)
+    placed = sections.words.has_vector
+    return _cosines(sections, weights, placed, reader.vectors(sections.words.ids[placed]), asked)
 
 
-def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, passages: Passages) -> Array:
+def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, sections: Sections) -> Array:
     """Among the kept documents' topics, as a search takes them."""
     asked = unit(subject_weights(lexicon, query)) @ index.topics_of(_topic_rows(lexicon, query))
-    rows, weights = _topic_rows(lexicon, passages.words), subject_weights(lexicon, passages.words)
-    return _cosines(passages, weights, rows >= 0, index.topic_basis[rows[rows >= 0]], asked)
+    rows, weights = _topic_rows(lexicon, sections.words), subject_weights(lexicon, sections.words)
+    return _cosines(sections, weights, rows >= 0, index.topic_basis[rows[rows >= 0]], asked)
 
 
-def support(passages: Passages, asked: Array, fit: Array) -> Array:
+def support(sections: Sections, asked: Array, fit: Array, best: Array) -> Array:
     """The right answer tends to recur in passages that fit the question, and wrong ones vary.
 
-    `asked` says which of the passages' words the query has.
+    `asked` says which of the words the query has. A passage votes with its `best` section alone.
     """
-    goodness = (fit / (fit.max(initial=0) or 1)) ** 2
+    goodness = np.zeros(len(fit))
+    goodness[best] = (fit[best] / (fit.max(initial=0) or 1)) ** 2
     quorum = min(goodness.sum() / _QUORUM - 1, 1)
     if quorum <= 0:
-        return np.zeros(len(fit))
-    passage, word, added = _added_words(passages, asked)
+        return np.zeros(len(best))
+    section, word, added = _added_words(sections, asked)
     # The mean cosine with the other passages, weighed by their votes, in time linear in words.
     votes = goodness**2
-    voted = added * votes[passage]
+    voted = added * votes[section]
     by_others = np.bincount(word, voted)[word] - voted
-    agreement = np.bincount(passage, added * by_others, len(fit)) / (votes.sum() - votes + 1)
-    return np.asarray(quorum * agreement / (agreement + _HALF_SUPPORT))
+    agreement = np.bincount(section, added * by_others, len(fit)) / (votes.sum() - votes + 1)
+    return np.asarray(quorum * agreement / (agreement + _HALF_SUPPORT))[best]
 
 
-def _added_words(passages: Passages, asked: Array) -> tuple[Array, Array, Array]:
-    """The cells of a vector for each passage, of the words that it adds to the query."""
-    _, once = np.unique(passages.passage * len(asked) + passages.column, return_index=True)
-    passage, word = passages.passage[once], passages.column[once]
-    names = np.where(passages.capitalised[once], _NAME, 1)
-    added = (passages.words.weights() * ~asked)[word] * names
-    return passage, word, added / np.sqrt(np.bincount(passage, added**2) + _FEW_WORDS)[passage]
+def _added_words(sections: Sections, asked: Array) -> tuple[Array, Array, Array]:
+    """The cells of a vector for each section, of the words that it adds to the query."""
+    _, once = np.unique(sections.section * len(asked) + sections.column, return_index=True)
+    section, word = sections.section[once], sections.column[once]
+    names = np.where(sections.capitalised[once], _NAME, 1)
+    added = (sections.words.weights() * ~asked)[word] * names
+    return section, word, added / np.sqrt(np.bincount(section, added**2) + _FEW_WORDS)[section]
 
 
 def _cosines(
-    passages: Passages, weights: Array, placed: Array, vectors: Array, asked: Array
+    sections: Sections, weights: Array, placed: Array, vectors: Array, asked: Array
 ) -> Array:
-    """`vectors` has a row for each of the passages' words that is `placed`."""
-    shape = (len(passages.starts), len(weights))
-    counts: Any = sparse.csr_array((passages.repeats(), (passages.passage, passages.column)), shape)
+    """`vectors` has a row for each of the sections' words that is `placed`."""
+    shape = (len(sections.starts), len(weights))
+    counts: Any = sparse.csr_array((sections.repeats(), (sections.section, sections.column)), shape)
     counts.data = log_tfidf(counts.data, weights[counts.indices])
     return np.asarray((unit(counts[:, placed] @ vectors) @ asked).clip(0, 1))
 
