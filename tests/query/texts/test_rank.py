@@ -114,6 +114,26 @@ def test_the_sections_of_one_passage_are_no_consensus(space):
     assert result.support == 0
 
 
+def test_long_passages_need_more_of_them_to_agree(space):
+    def supports(sentences):
+        passages = ["The cat met Zorblax. " * sentences] * 12
+        return [result.support for result in rank(space, "cat", passages).results]
+
+    assert all(supports(20))
+    assert not any(supports(400))
+
+
+def test_each_figure_comes_from_the_section_that_does_best_in_it(space):
+    other = "She drank tea and played the violin. " * 130
+    close = "The zorblax has a quux. "
+    often = ("A zorblax came by. " + "She drank tea. " * 3 + "It had no quux. " + other[:74]) * 10
+    passages = [close + other + often, close + other + other[: len(often)], other + often]
+    both, near, frequent = by_index(rank(space, "zorblax quux", passages))
+    assert both.proximity == near.proximity > frequent.proximity
+    assert both.frequency == pytest.approx(frequent.frequency, abs=0.02)
+    assert both.frequency > near.frequency
+
+
 def test_without_consensus_a_score_is_the_passages_own(space):
     passages = [*themed_text(2).split("\n\n"), "A cat.", "a furry-cat"]
     together = by_index(rank(space, "furry cat", passages, consensus=False))

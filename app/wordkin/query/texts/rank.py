@@ -30,7 +30,7 @@ class Link(Match):
 class RankedPassage(BaseModel):
     index: int = Field(description="The passage's place in the request, from 0.")
     id: str | int | None
-    score: float = Field(description="From 0 to 1, made of its best section's figures.")
+    score: float = Field(description="From 0 to 1, made of the figures below.")
     coverage: float = Field(description="The share of the query's weight that is matched.")
     proximity: float = Field(description="The coverage of the best run of eight words.")
     lead: float = Field(description="The coverage, with later words counting less.")
@@ -66,14 +66,14 @@ def rank(
     found = find(sections, table, asking.weights)
 
     of_sections = _figures(reader, asking, sections, found)
-    fit = _weighted_mean(of_sections)
-    best, holders = _best_sections(sections, fit, found)
-    figures = {name: values[best] for name, values in of_sections.items()}
+    figures = {name: np.maximum.reduceat(own, sections.firsts) for name, own in of_sections.items()}
+    fit = _weighted_mean(figures)
+    best, holders = _best_sections(sections, _weighted_mean(of_sections), found)
     figures["coverage"] = np.take_along_axis(found.matches, holders, 0) @ asking.weights
     asked = table.max(axis=0, initial=0) >= VARIANT
     figures["support"] = support(sections, asked, fit, best) if consensus else np.zeros(len(sent))
     bonus = 1 + _SUPPORT_BONUS * figures["support"]
-    figures["score"] = (fit[best] * bonus / bonus.max(initial=1)).round(6)
+    figures["score"] = (fit * bonus / bonus.max(initial=1)).round(6)
 
     shown = {name: values.astype(np.float64).round(6).tolist() for name, values in figures.items()}
     links_of = _links(asking, sections, found, worth_showing)
@@ -109,7 +109,7 @@ def _weighted_mean(figures: dict[str, Array]) -> Array:
 
 def _best_sections(sections: Sections, fit: Array, found: Found) -> tuple[Array, Array]:
     """Each passage's best section, and for each term the best of those that match it most."""
-    firsts = np.flatnonzero(np.diff(sections.passage, prepend=-1))
+    firsts = sections.firsts
     holders = np.zeros((len(firsts), found.matches.shape[1]), np.int64)
     for term, matches in enumerate(found.matches.T):
         holders[:, term] = np.lexsort((-fit, -matches, sections.passage))[firsts]

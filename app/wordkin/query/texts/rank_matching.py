@@ -49,6 +49,11 @@ class Sections:
     starts: Array  # its first slot
     passage: Array
 
+    @property
+    def firsts(self) -> Array:
+        """Each passage's first section."""
+        return np.flatnonzero(np.diff(self.passage, prepend=-1))
+
     def best(self, values: Array) -> Array:
         """The highest of each section's tokens' values."""
         return np.maximum.reduceat(self.spread(values), self.starts)

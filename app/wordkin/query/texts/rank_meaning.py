@@ -49,10 +49,11 @@ def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, sections:
 def support(sections: Sections, asked: Array, fit: Array, best: Array) -> Array:
     """The right answer tends to recur in passages that fit the question, and wrong ones vary.
 
-    `asked` says which of the words the query has. A passage votes with its `best` section alone.
+    `asked` says which of the words the query has. A passage votes with its `best` section alone,
+    and with only that section's share of a vote: among many sections, some agree by chance.
     """
-    goodness = np.zeros(len(fit))
-    goodness[best] = (fit[best] / (fit.max(initial=0) or 1)) ** 2
+    goodness = np.zeros(len(sections.passage))
+    goodness[best] = (fit / (fit.max(initial=0) or 1)) ** 2 / np.bincount(sections.passage)
     quorum = min(goodness.sum() / _QUORUM - 1, 1)
     if quorum <= 0:
         return np.zeros(len(best))
@@ -61,7 +62,7 @@ def support(sections: Sections, asked: Array, fit: Array, best: Array) -> Array:
     votes = goodness**2
     voted = added * votes[section]
     by_others = np.bincount(word, voted)[word] - voted
-    agreement = np.bincount(section, added * by_others, len(fit)) / (votes.sum() - votes + 1)
+    agreement = np.bincount(section, added * by_others, len(votes)) / (votes.sum() - votes + 1)
     return np.asarray(quorum * agreement / (agreement + _HALF_SUPPORT))[best]
 
 
