@@ -78,7 +78,8 @@ def test_a_kill_at_every_stage(corpus, tmp_path):
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_clears_up(corpus, tmp_path, interrupt):
     current = wordkin.build(corpus, "m", tmp_path, dim=4).model.version
-    with start("-", tmp_path) as build:
+    # A shell's background job ignores SIGINT, and so would the build that it starts.
+    with start("-", tmp_path, preexec_fn=lambda: signal.signal(interrupt, signal.SIG_DFL)) as build:
         build.stdin.write(corpus.read_text() * 10)  # returns once the build has begun to read
         assert leftovers(tmp_path)
         build.send_signal(interrupt)
