@@ -2,12 +2,13 @@
 
     python scripts/bench/serving.py --models DIR --model NAME
 
-Needs wrk. Each server has one worker and the same vectors, and is asked about every word in a
+Needs wrk. Each server has one worker and the same vectors, and is asked about the words in a
 shuffled order. Nothing is cached but what the model stores.
 """
 
 import argparse
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ from measure import print_table
 from wordkin.query.space import Space
 
 K = 10
+TURN_SECONDS = 2
 
 
 def serve_gensim(space: Space, port: int, threads: int) -> None:
@@ -46,12 +48,11 @@ def serve_gensim(space: Space, port: int, threads: int) -> None:
     uvicorn.run(app, port=port, access_log=False, log_level="warning")
 
 
-def under_load(server: Listening, paths: list[str], seconds: int) -> tuple[float, float]:
+def under_load(server: Listening, paths: list[str]) -> tuple[float, float]:
     """Requests a second, and the server's CPU seconds for each."""
     process = psutil.Process(server.pid)
-    Load(server, paths, 1, 16).outcome()
     before = sum(process.cpu_times()[:2])
-    outcome = Load(server, paths, seconds, 16).outcome()
+    outcome = Load(server, paths, TURN_SECONDS, 16).outcome()
     cpu = sum(process.cpu_times()[:2]) - before
     if outcome.failed:
         raise SystemExit(f"{outcome.failed} requests failed.")
@@ -59,17 +60,22 @@ def under_load(server: Listening, paths: list[str], seconds: int) -> tuple[float
 
 
 def throughput(space: Space, arguments: argparse.Namespace) -> None:
+    """The servers take short turns, since a shared host's speed drifts."""
     paths = every_word(space.entries)
-    rates = {}
-    with wordkin_serving(arguments.models, arguments.model) as ours:
-        rates["wordkin /similar"] = under_load(ours, paths, arguments.seconds)
     command = [__file__, "--models", arguments.models, "--model", arguments.model]
-    for threads in sorted({1, cpu_count()}):
-        with listening(*command, "--threads", threads) as theirs:
-            name = f"gensim most_similar, BLAS threads: {threads}"
-            rates[name] = under_load(theirs, paths, arguments.seconds)
-            if threads == 1:
-                rates["an empty route"] = under_load(theirs, ["/ready"], arguments.seconds)
+    with ExitStack() as stack:
+        ours = stack.enter_context(wordkin_serving(arguments.models, arguments.model))
+        loads = {
+            "wordkin /similar": (ours, paths),
+            "the same, with forms=all": (ours, [f"{path}&forms=all" for path in paths]),
+        }
+        for threads in sorted({1, cpu_count()}):
+            theirs = stack.enter_context(listening(*command, "--threads", threads))
+            loads.setdefault("an empty route", (theirs, ["/ready"]))
+            loads[f"gensim most_similar, BLAS threads: {threads}"] = theirs, paths
+        rounds = range(0, arguments.seconds, TURN_SECONDS)
+        turns = [[under_load(*load) for load in loads.values()] for _ in rounds]
+    rates = dict(zip(loads, np.median(turns, axis=0), strict=True))
     best = max(rate for name, (rate, _) in rates.items() if name.startswith("gensim"))
     print_table(
         ["server", "requests a second", "times gensim's best", "CPU µs a request"],
@@ -98,9 +104,9 @@ def accuracy(space: Space, questions: int) -> None:
                 for _ in range(2):  # the first reads its pages from the disk
                     started = time.perf_counter()
                     if method:
-                        found = space.analogy(*words, k, method=method).answers
+                        found = space.analogy(*words, k, method=method, forms="all").answers
                     else:
-                        found = space.similar(words[0], k, metric="cosine").neighbors
+                        found = space.similar(words[0], k, metric="cosine", forms="all").neighbors
                 seconds = time.perf_counter() - started
                 scores = np.where(usable, scores, -np.inf)
                 scores[ids if method else ids[0]] = -np.inf
@@ -119,7 +125,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", type=Path, required=True)
     parser.add_argument("--model", default="default")
-    parser.add_argument("--seconds", type=int, default=10, help="of load on each server")
+    parser.add_argument("--seconds", type=int, default=20, help="of load on each server")
     parser.add_argument("--questions", type=int, default=200, help="to check by brute force")
     parser.add_argument("--port", type=int, help=argparse.SUPPRESS)  # be the gensim server
     parser.add_argument("--threads", type=int, help=argparse.SUPPRESS)

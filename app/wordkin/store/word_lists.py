@@ -1,5 +1,6 @@
 """The parts behind grouped lists: each word's forms, and the words that it is set against."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wordkin.arrays import Array
@@ -18,6 +19,18 @@ class Forms:
         while (following := self.next_form.item(members[-1])) >= 0:
             members.append(following)
         return members
+
+    def others(self, words: Sequence[int], entries: Sequence[str]) -> list[list[str]]:
+        """The rest of each word's group, spelt out. `/similar` pays for each line of this."""
+        heads, next_form, groups = self.heads.data, self.next_form.data, []
+        for word in words:
+            form, group = heads[word], []
+            while form >= 0:
+                if form != word:
+                    group.append(entries[form])
+                form = next_form[form]
+            groups.append(group)
+        return groups
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What every question starts from: a model, and the way from typed text to its words."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from operator import is_
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -21,7 +22,7 @@ _SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap 
 
 def unless_none(description: str) -> Any:
     """A field that an answer's JSON has only where it applies."""
-    return Field(description=description, exclude_if=lambda value: value is None)
+    return Field(description=description, exclude_if=partial(is_, None))  # faster than a lambda
 
 
 class IgnoredParameter(BaseModel):

@@ -20,10 +20,11 @@ def opposition_to(lexicon: Lexicon, word: int) -> Callable[[int], Opposition | N
     forms, table = lexicon.model.forms, lexicon.model.opposites
     if forms is None or table is None or word < 0:
         return lambda other: None
-    cells, head_of = table.of(forms.heads.item(word)), forms.heads.item
+    heads = forms.heads.data  # a memoryview gives a number faster than numpy does
+    cells = table.of(heads[word])
 
     def opposition(other: int) -> Opposition | None:
-        if (cell := cells.get(head_of(other))) is None:
+        if (cell := cells.get(heads[other])) is None:
             return None
         return Opposition(joined=table.joined.item(cell), negated=table.negated.item(cell))
 

@@ -69,7 +69,7 @@ def _bm25(index: SearchIndex, terms: list[Term], weights: Array) -> tuple[Array,
 
 def _shortlist(index: SearchIndex, words: Array, k: int) -> Array | slice:
     """The passages whose topics are read: all, unless plenty of them have the query's words."""
-    holding = np.flatnonzero(words)
+    holding = np.flatnonzero(words > 0)  # several times as fast on booleans
     if len(holding) <= _SHORTLIST:
         return slice(None)
     best = np.sort(holding[np.argpartition(words[holding], -_SHORTLIST)[-_SHORTLIST:]])

@@ -140,5 +140,5 @@ def _term(
 
 def summed(ascending: Array, values: Array) -> tuple[Array, Array]:
     """The different numbers, and the sum of each one's values."""
-    firsts = np.flatnonzero(np.diff(ascending, prepend=-1))
+    firsts = np.flatnonzero(np.diff(ascending, prepend=-1) > 0)
     return ascending[firsts], np.add.reduceat(values, firsts)

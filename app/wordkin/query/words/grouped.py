@@ -26,7 +26,7 @@ def other_forms(lexicon: Lexicon, listed: Sequence[int], searched: Array) -> lis
     """Each listed word's forms, commonest first; without stored groups, those of `searched`."""
     entries = lexicon.entries
     if stored := lexicon.model.forms:
-        return [[entries[i] for i in stored.members(word) if i != word] for word in listed]
+        return stored.others(listed, entries)
     searched = np.sort(searched)
     heads = heads_of(lexicon, searched)
     groups = (searched[heads == heads[np.searchsorted(searched, word)]] for word in listed)

@@ -36,8 +36,9 @@ def neighbor_lists(
     table = stored_lists(lexicon, grouped)
     if table and by_cosine and among is None and (unnarrowed or not grouped) and not point.inferred:
         for size in (n, None):
-            stored = _pairs(table.ids[point.id, :size], table.scores[point.id, :size])
-            yield [(i, round(s, COSINE_DECIMALS)) for i, s in stored if 0 <= i < limit], _NOTHING
+            scores = table.scores[point.id, :size].astype(np.float64).round(COSINE_DECIMALS)
+            stored = _pairs(table.ids[point.id, :size], scores)
+            yield [pair for pair in stored if 0 <= pair[0] < limit], _NOTHING
     inputs = words_behind([point])
     if among is None:
         wanted = max(_FORMS_OF_A_WORD * n, listing.POOL) if grouped else n + len(point.parts)

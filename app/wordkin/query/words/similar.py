@@ -119,7 +119,7 @@ def _first_that_pass(
     for last in lists:
         ranking, searched = last
         near = [pair for pair in ranking if bounds[0] <= pair[1] <= bounds[1]]
-        found = list(islice((pair for pair in near if not passes or passes(pair[0])), k))
+        found = list(islice((pair for pair in near if passes(pair[0])) if passes else near, k))
         if len(found) == k or len(near) < len(ranking):
             break
     return found, searched
@@ -149,9 +149,8 @@ def _described(lexicon: Lexicon, point: Point, found: Found, searched: Array | N
         for neighbor, forms in zip(neighbors, other_forms(lexicon, ids, searched), strict=True):
             neighbor["forms"] = forms
     if lexicon.model.opposites:
-        for neighbor, mark in zip(
-            neighbors, map(opposition_to(lexicon, point.id), ids), strict=True
-        ):
+        marks = map(opposition_to(lexicon, point.id), ids)
+        for neighbor, mark in zip(neighbors, marks, strict=True):
             neighbor["opposite"] = mark
     return neighbors
 
