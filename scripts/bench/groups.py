@@ -120,7 +120,7 @@ def hidden_words(space: Space, given: argparse.Namespace) -> None:
     """/infer uses neither the vector nor the counts of a word that it is asked about."""
     uses, counts = defaultdict(list), space.model.vocabulary.counts
     for line in given.more.read_text(encoding="utf-8").split("\n"):
-        for sentence in split_sentences(line):
+        for sentence in split_sentences(line, "en"):
             if 8 <= len(words := space.tokenizer.words(sentence)) <= 40:
                 for word in set(words):
                     uses[word].append(sentence)

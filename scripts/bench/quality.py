@@ -40,6 +40,7 @@ SIMILARITY = {
     "Rare Words": "rare-words.txt",
 }
 HEADS = ["model", *SIMILARITY, "Google semantic", "Google syntactic"]
+SCORE_HEADS = [*HEADS, "semantic, grouped", "syntactic, grouped", "build"]
 
 
 class Entrant(NamedTuple):
@@ -168,7 +169,7 @@ def main() -> None:
     print_table(
         "Spearman's correlation, and accuracy by the better of Add and Mul. Our build time is the "
         "sum of the manifest's stages.",
-        [*HEADS, "semantic, grouped", "syntactic, grouped", "build"],
+        SCORE_HEADS,
         [scores for scores, _ in rows],
     )
     print_table("Coverage.", HEADS, [coverage for _, coverage in rows])

@@ -56,7 +56,7 @@ def update(given: argparse.Namespace) -> None:
     tests, builds = quality.read_tests(given.data), {"update": updated, "rebuild": rebuilt}
     entrants = [quality.Entrant(name, b.space, b.cost.seconds) for name, b in builds.items()]
     rows = [quality.rows_of(entrant, *tests)[0] for entrant in entrants]
-    measure.print_table([*quality.HEADS, "time"], rows)
+    measure.print_table(quality.SCORE_HEADS, rows)
     print(
         f"The update took {updated.cost.seconds / rebuilt.cost.seconds:.2f} of the rebuild's time.",
         f"Raw counts are equal: {raw_counts(updated.space) == raw_counts(rebuilt.space)}.",
