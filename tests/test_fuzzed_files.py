@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 from wordkin.errors import WordkinError
 from wordkin.evaluate.sets import SimilaritySet, read_set
 from wordkin.options import OPTION_NAMES, make_recipe
+from wordkin.readers.sources import Source
+from wordkin.readers.stop_lists import read_stop_words
+from wordkin.readers.table import read_counts
+from wordkin.readers.units import read_units
 from wordkin.recipe import Reading, Recipe
 from wordkin.store.vector_files import read_vectors
-from wordkin.text.files.sources import Source
-from wordkin.text.files.stop_lists import read_stop_words
-from wordkin.text.files.table import read_counts
-from wordkin.text.files.units import read_units
 
 PIECES = [
     *"\t\n\r ,;|\"'#:_-.=[]{}\\019eé²٣\0\x1b\x85\u00a0\u2028\ufeff",

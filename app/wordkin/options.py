@@ -11,11 +11,11 @@ from pydantic import ValidationError
 
 from wordkin.errors import InputError, describe
 from wordkin.presets import PRESETS
+from wordkin.readers import stop_lists
+from wordkin.readers.sources import read_text
 from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
-from wordkin.text.files import stop_lists
-from wordkin.text.files.sources import read_text
-from wordkin.text.words.language import language_code
-from wordkin.text.words.tokenizer import NEWEST_VERSION
+from wordkin.text.language import language_code
+from wordkin.text.tokenizer import NEWEST_VERSION
 
 _SECTIONS = {
     "reading": Reading.model_fields.keys() - {"version"},

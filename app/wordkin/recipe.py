@@ -9,8 +9,8 @@ from typing import Annotated, Literal, Self
 import regex
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from wordkin.text.words.language import Language, language_of
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.language import Language, language_of
+from wordkin.text.tokenizer import Tokenizer
 
 Format = Literal[
     "auto",

@@ -38,7 +38,7 @@ def marked(found) -> set[int]:
 
 
 def measure(space, own: list[str], changed: float, essays: int) -> list[str]:
-    kept, chance, seconds, cpu = space.model.kept_documents, random.Random(0), [], []
+    kept, chance, seconds, cpu = space.stored.kept_documents, random.Random(0), [], []
     expected = shared = 0
     for _ in range(essays):
         essay, sources = essay_from(kept, own, changed, chance)

@@ -17,7 +17,7 @@ from unittest.mock import patch
 import measure
 from wordkin.store.model import read_manifest
 from wordkin.store.slimming import slim
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 SMALL_TOKENS = 1_000_000
 SMALL_RUNS = 3
@@ -71,7 +71,7 @@ def medium(given: argparse.Namespace) -> list[Row]:
 
 def large(given: argparse.Namespace) -> list[Row]:
     space, cost, stages = measure.build(given.models, "default", given.corpus)
-    copy = read_manifest(slim(space.model.folder, "slim", given.work / "slim"))
+    copy = read_manifest(slim(space.stored.folder, "slim", given.work / "slim"))
     return [
         ("build", beside_skipgram(cost.seconds, given.corpus, given)),
         ("its stages, seconds", ", ".join(f"{name} {s[0]:.1f}" for name, s in stages.items())),

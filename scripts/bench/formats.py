@@ -14,8 +14,8 @@ from itertools import islice
 from pathlib import Path
 
 import wordkin
-from wordkin.text.files.sources import Source
-from wordkin.text.files.texts import read_file_text
+from wordkin.readers.sources import Source
+from wordkin.readers.texts import read_file_text
 
 PARAGRAPHS = 300
 NEEDS_NO_ESCAPES = re.compile(r"[A-Za-z0-9 ,.;:()'éüö-]{200,}")

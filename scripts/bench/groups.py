@@ -25,7 +25,7 @@ from wordkin.arrays import Array, unit
 from wordkin.query.senses import grouping
 from wordkin.query.senses.surroundings import surroundings
 from wordkin.query.space import Space
-from wordkin.text.words.sentences import split_sentences
+from wordkin.text.sentences import split_sentences
 
 DRAWS = 5
 HIDDEN_WORDS = 300
@@ -118,7 +118,7 @@ def senses(space: Space, given: argparse.Namespace) -> None:
 
 def hidden_words(space: Space, given: argparse.Namespace) -> None:
     """/infer uses neither the vector nor the counts of a word that it is asked about."""
-    uses, counts = defaultdict(list), space.model.vocabulary.counts
+    uses, counts = defaultdict(list), space.stored.vocabulary.counts
     for line in given.more.read_text(encoding="utf-8").split("\n"):
         for sentence in split_sentences(line, "en"):
             if 8 <= len(words := space.tokenizer.words(sentence)) <= 40:

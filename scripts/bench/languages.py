@@ -12,7 +12,7 @@ from pathlib import Path
 
 import measure
 from wordkin.options import make_recipe
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 CLOSED = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
 OPEN = {"ADJ", "NOUN", "PROPN", "VERB"}

@@ -17,7 +17,7 @@ import psutil
 
 import wordkin
 from wordkin.query.space import Space
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 
 class Cost(NamedTuple):

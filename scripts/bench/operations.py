@@ -32,7 +32,7 @@ class Stage:
     """A models folder of links to one version."""
 
     def __init__(self, space, work):
-        self.source, self.models = space.model.folder, work
+        self.source, self.models = space.stored.folder, work
         self.words, self.size = space.entries, space.manifest.size
         self.versions = 0
         self.publish()

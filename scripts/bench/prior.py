@@ -40,7 +40,7 @@ def scores(space: Space, data: Path, wordnet: WordNet) -> list[object]:
     coverage = sum(one.scored for one in found) / sum(one.pairs for one in found)
     linked = lists.thesaurus(space, wordnet)[1]
     queen = space.analogy("man", "king", "woman", 1).answers[0].word
-    return [space.model.name, *(one.spearman for one in found), f"{coverage:.0%}", linked, queen]
+    return [space.stored.name, *(one.spearman for one in found), f"{coverage:.0%}", linked, queen]
 
 
 def kept_neighbors(plain: Space, joined: Space, word: str) -> list[object]:

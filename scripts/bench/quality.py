@@ -19,7 +19,7 @@ from wordkin.evaluate.analogies import Tally, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet, read_set
 from wordkin.evaluate.similarity import score_similarity, spearman
 from wordkin.pipeline.index.grouped_lists import store_forms
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.recipe import Forms
 from wordkin.store import catalog
 from wordkin.store.manifest import Summary
@@ -45,16 +45,16 @@ SCORE_HEADS = [*HEADS, "semantic, grouped", "syntactic, grouped", "build"]
 
 class Entrant(NamedTuple):
     title: str
-    lexicon: Lexicon
+    model: LoadedModel
     seconds: float
 
 
 def ours(name: str, models: Path) -> Entrant:
-    lexicon = Lexicon(Model(catalog.locate(models, name)))
-    return Entrant(f"wordkin {name}", lexicon, sum(lexicon.manifest.timings.values()))
+    model = LoadedModel(Model(catalog.locate(models, name)))
+    return Entrant(f"wordkin {name}", model, sum(model.manifest.timings.values()))
 
 
-def rival(name: str, path: Path, seconds: float, reference: Lexicon, scratch: Path) -> Entrant:
+def rival(name: str, path: Path, seconds: float, reference: LoadedModel, scratch: Path) -> Entrant:
     """Its vectors in the reference's vocabulary and order, so that all have the same candidates.
 
     A word that the rival lacks gets a zero vector, which shows as lower coverage. Its forms are
@@ -75,26 +75,26 @@ def rival(name: str, path: Path, seconds: float, reference: Lexicon, scratch: Pa
     writer.arrays("vectors", unit=vectors, lengths=lengths)
     store_forms(writer, reference.entries, vectors, reference.language)
     writer.finish(Summary(tokenizer=reference.tokenizer, words=len(order), dim=vectors.shape[1]))
-    return Entrant(RIVALS[name], Lexicon(Model(folder)), seconds)
+    return Entrant(RIVALS[name], LoadedModel(Model(folder)), seconds)
 
 
 def rows_of(
     entrant: Entrant, pairs: list[SimilaritySet], analogies: AnalogySet
 ) -> tuple[list[str], list[str]]:
     """Its row of scores, and its row of coverage."""
-    similar = [score_similarity(entrant.lexicon, test) for test in pairs]
-    tallies = tallies_of(entrant.lexicon, analogies, "all")
+    similar = [score_similarity(entrant.model, test) for test in pairs]
+    tallies = tallies_of(entrant.model, analogies, "all")
     scores = [*(shown(result.spearman) for result in similar), *map(add_and_mul, tallies)]
-    if entrant.lexicon.model.forms:
-        scores += map(add_and_mul, tallies_of(entrant.lexicon, analogies, "grouped"))
+    if entrant.model.stored.forms:
+        scores += map(add_and_mul, tallies_of(entrant.model, analogies, "grouped"))
     else:
         scores += ["-", "-"]
     coverage = [f"{result.coverage:.1%}" for result in (*similar, *tallies)]
     return [entrant.title, *scores, f"{entrant.seconds:,.0f} s"], [entrant.title, *coverage]
 
 
-def tallies_of(lexicon: Lexicon, analogies: AnalogySet, forms: Forms) -> list[Tally]:
-    solved = score_analogies(lexicon, analogies, forms=forms)
+def tallies_of(model: LoadedModel, analogies: AnalogySet, forms: Forms) -> list[Tally]:
+    solved = score_analogies(model, analogies, forms=forms)
     return [solved.semantic, solved.syntactic]
 
 
@@ -154,14 +154,14 @@ def main() -> None:
     rare = pairs[-1]
     entrants = [ours(name, arguments.models) for name in arguments.model]
     all_pairs = [
-        [entrant.title, shown(score_similarity(entrant.lexicon, rare, infer=True).spearman)]
+        [entrant.title, shown(score_similarity(entrant.model, rare, infer=True).spearman)]
         for entrant in entrants
-        if entrant.lexicon.model.vectors
+        if entrant.model.stored.vectors
     ]
     with tempfile.TemporaryDirectory(dir=arguments.work) as scratch:
         for name in arguments.rival:
             path, cost = measure.rival(name, arguments.corpus, arguments.work)
-            entrants.append(rival(name, path, cost.seconds, entrants[0].lexicon, Path(scratch)))
+            entrants.append(rival(name, path, cost.seconds, entrants[0].model, Path(scratch)))
             if name == "fasttext":
                 score = fasttext_on_all_pairs(path.with_suffix(".subwords"), rare)
                 all_pairs.append([RIVALS[name], shown(score)])

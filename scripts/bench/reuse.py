@@ -28,9 +28,9 @@ import wordkin
 from measure import print_table
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.check import reuse, reuse_batch
-from wordkin.text.files.sources import read_text
-from wordkin.text.words.sentences import split_sentences
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.readers.sources import read_text
+from wordkin.text.sentences import split_sentences
+from wordkin.text.tokenizer import Tokenizer
 
 REVISIONS = ("cut", "light", "heavy")
 # Labelled as cut and pasted, but from parts of Wikipedia that the sources do not hold.

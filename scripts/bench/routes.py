@@ -57,7 +57,7 @@ def requests(space: Space, count: int) -> Iterator[tuple[str, list[Request]]]:
     for route, names in ROUTES.items():
         asked = [dict(zip(names, words(len(names)), strict=True)) for _ in range(count)]
         yield route, [get(route, **one) for one in asked]
-    if documents := space.model.documents:
+    if documents := space.stored.documents:
         bodies = [json.dumps({"query": " ".join(words(5))}) for _ in range(count)]
         yield "/documents/search", [("POST", "/documents/search", body) for body in bodies]
         ids = chance.choice(documents.ids, count)

@@ -35,7 +35,7 @@ def growth(given: argparse.Namespace) -> None:
         generated.write_corpus(corpus, millions * 10**6)
         options = ("--recipe", given.recipe, "--memory", given.memory)
         built = builds[f"{millions}M"] = measure.build(given.models, "growth", corpus, *options)
-        manifest, cells = built.space.manifest, int(built.space.model.window_counts.indptr[-1])
+        manifest, cells = built.space.manifest, int(built.space.stored.window_counts.indptr[-1])
         figures = (manifest.corpus.tokens, manifest.corpus.types, manifest.words, cells)
         nanoseconds = 1e9 * built.cost.seconds / (manifest.corpus.tokens + cells)
         rows.append(
@@ -70,7 +70,7 @@ def vocabulary(given: argparse.Namespace) -> None:
     for words in (250_000, 500_000, 1_000_000):
         generated.write_vectors(file, words)
         built = measure.publish(given.models, "generated", "import", file, "--name", "generated")
-        index = built.space.model.index
+        index = built.space.stored.index
         probed = f"{index.nprobe} of {index.nlist:,}"
         rows.append([f"{words:,}", f"{built.stages['index'][0]:.1f}", probed])
     file.unlink()

@@ -44,7 +44,7 @@ class Baseline:
     """bm25s with its default settings, English stop words and the Snowball stemmer."""
 
     def __init__(self, space: Space) -> None:
-        kept = space.model.kept_documents
+        kept = space.stored.kept_documents
         self.ids, _, self.texts = zip(*(kept[number] for number in range(len(kept))), strict=True)
         self.stemmer, self.index = Stemmer.Stemmer("english"), bm25s.BM25()
         self.index.index(self.stems(self.texts), show_progress=False)
@@ -107,7 +107,7 @@ def built(work: Path, name: str, corpus: Path | list[Path], **options: object) -
 
 def index_entries(manual: Path, space: Space) -> list[Query]:
     """Entries of several words, each with the pages that it points to."""
-    kept, queries = space.model.kept_documents, []
+    kept, queries = space.stored.kept_documents, []
     ids = {Path(kept.id(number)).name: kept.id(number) for number in range(len(kept))}
     for entry in lxml.html.parse(manual / "bookindex.html").iter("dt"):
         heads = [*(group.getprevious() for group in entry.iterancestors("dd")), entry]
@@ -133,7 +133,7 @@ def quality(given: argparse.Namespace) -> None:
     columns = []
     for name, queries in collections.items():
         space, plain = (wordkin.load(name, given.work) for _ in range(2))
-        plain.model.search = None
+        plain.stored.search = None
         columns.append({row: ndcg(ask, queries) for row, ask in methods(space, plain).items()})
     heads = [f"{name}, {len(queries)} queries" for name, queries in collections.items()]
     rows = [[row, *(column[row] for column in columns)] for row in columns[0]]
@@ -159,7 +159,7 @@ def speed(given: argparse.Namespace) -> None:
             times.append(1000 * (time.perf_counter() - started))
     first, *times = times
     print(
-        f"{len(space.model.search.passage_documents):,} passages, indexed in "
+        f"{len(space.stored.search.passage_documents):,} passages, indexed in "
         f"{space.manifest.timings['search']:.0f} s: median {statistics.median(times):.1f} ms, "
         f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, the first {first:.0f} ms"
     )

@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("--models", type=Path, required=True)
     given = parser.parse_args()
     space, _, stages = measure.build(given.models, "solver", given.corpus, "--recipe", "ppmi")
-    part, dim = space.model.weighted, space.manifest.dim
+    part, dim = space.stored.weighted, space.manifest.dim
     started = time.perf_counter()
     left, values, _ = svds(sparse.csr_array((part.data, part.indices, part.indptr)), dim, rng=0)
     seconds = time.perf_counter() - started
@@ -32,7 +32,7 @@ def main() -> None:
         cosines = exact[rows] @ exact.T
         np.fill_diagonal(cosines[:, rows], -1)
         nearest = np.argpartition(cosines, -K)[:, -K:]
-        stored = space.model.neighbors.ids[rows, :K]
+        stored = space.stored.neighbors.ids[rows, :K]
         shared += list((stored[:, :, None] == nearest[:, None]).sum(axis=(1, 2)) / K)
     error = np.abs(np.array(space.manifest.spectrum.values[:dim]) / np.sort(values)[::-1] - 1).max()
     measure.print_table(

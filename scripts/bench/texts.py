@@ -22,7 +22,7 @@ import measure
 import wordkin
 from listening import wordkin_serving
 from wordkin.arrays import Array, unit
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
 from wordkin.query.texts.rank import rank
@@ -37,7 +37,7 @@ TIMED_REQUESTS = 100
 
 def read_rows(path: Path) -> list[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
+        return list(csv.word_ids(file))
 
 
 def read_questions(path: Path) -> Questions:
@@ -65,12 +65,12 @@ def mean_average_precision(ranker: Ranker, questions: Questions) -> float:
     return float(np.mean(precisions))
 
 
-def ranked(space: Lexicon, question: str, answers: list[str], consensus: bool) -> list[float]:
+def ranked(space: LoadedModel, question: str, answers: list[str], consensus: bool) -> list[float]:
     results = rank(space, question, answers, consensus=consensus).results
     return [result.score for result in sorted(results, key=lambda result: result.index)]
 
 
-def overlap(space: Lexicon, a: str, b: str) -> float:
+def overlap(space: LoadedModel, a: str, b: str) -> float:
     """The share of a's weight in words that b has, with weights 0.001 / (0.001 + p(word))."""
     words, others = space.tokenizer.words(a), set(space.tokenizer.words(b))
     shares = [space.probabilities[space.ids[word]] if word in space.ids else 0 for word in words]
@@ -78,7 +78,7 @@ def overlap(space: Lexicon, a: str, b: str) -> float:
     return float(weights @ [word in others for word in words] / (weights.sum() or 1))
 
 
-def bm25(space: Lexicon, questions: Questions) -> Ranker:
+def bm25(space: LoadedModel, questions: Questions) -> Ranker:
     """Lucene's formula, with k1 = 1.2 and b = 0.75, over the candidates of all the questions."""
     texts = [space.tokenizer.words(answer) for rows in questions.values() for answer, _ in rows]
     holding = Counter(word for text in texts for word in set(text))
@@ -96,7 +96,7 @@ def bm25(space: Lexicon, questions: Questions) -> Ranker:
     return one_by_one(score)
 
 
-def mean_vector(space: Lexicon, vectors: KeyedVectors, text: str) -> Array:
+def mean_vector(space: LoadedModel, vectors: KeyedVectors, text: str) -> Array:
     known = [word for word in space.tokenizer.words(text) if word in vectors]
     return unit(vectors[known].mean(axis=0)) if known else np.zeros(vectors.vector_size)
 

@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.serving import client
-from wordkin.api import serving
+from wordkin.api import handling
 from wordkin.api.http import fast_get
 from wordkin.api.routes import words
 from wordkin.api.settings import Settings, read_settings
@@ -149,8 +149,8 @@ def test_models_describes_what_is_served(http, space):
     [outline] = listing["models"]
     assert listing["default"] == outline["name"] == "themes"
     assert outline["model"] == detail["model"] == space.label
-    assert detail["versions"] == [detail["current"]] == [space.model.version]
-    stored = json.loads((space.model.folder / "manifest.json").read_text())
+    assert detail["versions"] == [detail["current"]] == [space.stored.version]
+    stored = json.loads((space.stored.folder / "manifest.json").read_text())
     for field in ("recipe", "corpus", "spectrum", "words", "dim", "space_id"):
         assert detail[field] == stored[field]
     assert problem(http.get("/models/other"), 404)["code"] == "unknown_model"
@@ -205,7 +205,7 @@ def test_logs_hold_request_ids_and_nothing_that_a_caller_wrote(models, capfd, mo
         http.headers["authorization"] = "Bearer secret-key"
         http.get("/models/secret-name", headers={"x-request-id": "secret, and no id"})
         http.post("/similar", json={"items": [{"word": "secret"}]})
-        monkeypatch.setattr(serving.Call, "check", fail)
+        monkeypatch.setattr(handling.Call, "check", fail)
         crashed = http.get("/similar?word=secret")
     log = capfd.readouterr().err
     assert "secret" not in log + crashed.text

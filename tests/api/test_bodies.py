@@ -12,7 +12,7 @@ from starlette.requests import Request
 
 from tests.routes import examples
 from tests.serving import client
-from wordkin.api import serving
+from wordkin.api import handling
 from wordkin.api.http.bodies import read_body
 from wordkin.api.settings import Settings
 from wordkin.errors import LimitExceeded
@@ -81,13 +81,13 @@ def test_what_stands_in_a_string_is_not_counted_wherever_the_body_is_cut(text, c
 
 
 def test_the_event_loop_handles_no_post_and_the_server_no_large_body(http, monkeypatch):
-    threads, check = set(), serving.Call.check
+    threads, check = set(), handling.Call.check
 
     def noting(self, **given):
         threads.add(threading.current_thread())
         check(self, **given)
 
-    monkeypatch.setattr(serving.Call, "check", noting)
+    monkeypatch.setattr(handling.Call, "check", noting)
     small = json.dumps({"a": "The cat drank.", "b": "A dog ate."})
     large = http.post("/compare", content=small.ljust(300_000))
     assert not threads

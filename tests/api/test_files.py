@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.serving import server
-from wordkin.text.files.sources import Source
-from wordkin.text.files.texts import TEXT_SUFFIXES, read_file_text
+from wordkin.readers.sources import Source
+from wordkin.readers.texts import TEXT_SUFFIXES, read_file_text
 
-SAMPLES = Path(__file__).parents[1] / "text/files/samples"
+SAMPLES = Path(__file__).parents[1] / "readers/samples"
 
 
 @pytest.fixture(scope="module")

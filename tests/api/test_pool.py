@@ -83,7 +83,7 @@ def test_a_process_that_dies_costs_only_its_own_request(running):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can open a deleted file again")
 def test_a_pruned_version_is_answered_in_the_pool_and_so_within_the_time_limit(space, tmp_path):
-    old, _ = (copy_version(space.model.folder, tmp_path, "m", name) for name in ("old", "new"))
+    old, _ = (copy_version(space.stored.folder, tmp_path, "m", name) for name in ("old", "new"))
     with server(tmp_path, max_seconds=2) as running:
         before = running.http.get("/similar?word=cat&model=m@old").json()
         shutil.rmtree(old)

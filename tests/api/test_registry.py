@@ -17,7 +17,7 @@ from wordkin.store import catalog, maintenance
 @pytest.fixture
 def publish(space, tmp_path):
     def publish(version, name="m", **options):
-        return copy_version(space.model.folder, tmp_path, name, version, **options)
+        return copy_version(space.stored.folder, tmp_path, name, version, **options)
 
     publish("v1")
     return publish
@@ -66,7 +66,7 @@ def test_a_damaged_version_is_refused_once_and_served_when_mended(publish, tmp_p
             [line] = [line for line in lines if line["event"] == "version refused"]
             assert reason in line["reason"]
             assert line["serving"] == "m@v1"
-        shutil.copytree(space.model.folder, folder, dirs_exist_ok=True)
+        shutil.copytree(space.stored.folder, folder, dirs_exist_ok=True)
         wait_until(lambda: served(http) == "m@w5")
 
 
@@ -98,7 +98,7 @@ def test_an_empty_server_is_healthy_and_gets_ready_with_its_first_model(space, t
     with client(tmp_path, allow_empty=True, reload_seconds=0.02) as http:
         assert http.get("/health").status_code == 200
         assert http.get("/ready").json()["code"] == ask(http).json()["code"] == "not_ready"
-        copy_version(space.model.folder, tmp_path, "m", "v1")
+        copy_version(space.stored.folder, tmp_path, "m", "v1")
         wait_until(lambda: http.get("/ready").status_code == 200)
         assert served(http) == "m@v1"
 
@@ -125,8 +125,8 @@ def test_a_large_version_is_withdrawn_if_its_checksums_fail_after_the_start(publ
 
 
 def test_a_name_cannot_leave_the_models_folder(space, tmp_path):
-    copy_version(space.model.folder, tmp_path / "served", "m", "v1")
-    copy_version(space.model.folder, tmp_path, "private", "v1")
+    copy_version(space.stored.folder, tmp_path / "served", "m", "v1")
+    copy_version(space.stored.folder, tmp_path, "private", "v1")
     names = ["../private", "../private@v1", "m@../../private/v1", str(tmp_path / "private")]
     with client(tmp_path / "served") as http:
         for name in [*names, "..@private", "m@", "@", "m\0", "m" * 5000, "\U00020000" * 60]:

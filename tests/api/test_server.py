@@ -29,7 +29,7 @@ HEAVY = {"items": [{"word": "cat"}] * 50}
 
 
 def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp_path):
-    copy_version(space.model.folder, tmp_path, "m", "v0")
+    copy_version(space.stored.folder, tmp_path, "m", "v0")
     with server(tmp_path, workers=2, reload_seconds=0.02, access_log=True) as running:
         asked = []
 
@@ -48,7 +48,7 @@ def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp
         wait_until(lambda: len(lines("Application startup complete.")) == 2)
         with ThreadPoolExecutor(4) as callers:
             for number in range(1, 21):
-                copy_version(space.model.folder, tmp_path, "m", f"v{number}")
+                copy_version(space.stored.folder, tmp_path, "m", f"v{number}")
                 while len(lines("version loaded")) < 2 * (number + 1):
                     assert len(asked) < 20_000
                     list(callers.map(ask, range(4)))
@@ -111,7 +111,7 @@ def test_plain_uvicorn_logs_no_query_and_leaves_no_process_when_killed(models, r
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_server_that_cannot_start_exits_with_the_reason(space, tmp_path, workers):
-    cut_short(copy_version(space.model.folder, tmp_path, "m", "v1"))
+    cut_short(copy_version(space.stored.folder, tmp_path, "m", "v1"))
     ended = subprocess.run(
         [*WORDKIN, "serve", "--workers", str(workers), "--port", str(free_port())],
         env=environment(models=tmp_path),

@@ -48,7 +48,7 @@ def test_get_and_post_answer_as_python_does(http, folder, path, method, asked):
     model = "lsa" if "documents" in path else "themes"
     space = wordkin.load(model, folder)
     if "id" in asked:
-        asked = {**asked, "id": space.model.documents.ids[2]}
+        asked = {**asked, "id": space.stored.documents.ids[2]}
     expected = getattr(space, method)(**asked).model_dump(mode="json")
     assert http.get(path, params={**asked, "model": model}).json() == expected
     batch = http.post(path, json={"items": [asked, asked], "model": model}).json()

@@ -13,7 +13,7 @@ from wordkin.store import catalog, publishing
 @pytest.fixture
 def folder(space, tmp_path):
     for number in range(1, 5):
-        copy_version(space.model.folder, tmp_path / "models", "m", f"v{number}")
+        copy_version(space.stored.folder, tmp_path / "models", "m", f"v{number}")
     return tmp_path / "models"
 
 
@@ -96,4 +96,4 @@ def test_prune_clears_shards_and_dead_builds_but_not_a_live_one(run, folder, cor
             (parent / ".build-dead").mkdir()
         run("prune grows --keep 1 --min-age 0")
         assert list((folder / "grows").glob(".build-*")) == [live]
-    assert [path.name for path in shards.iterdir()] == [newest.model.version]
+    assert [path.name for path in shards.iterdir()] == [newest.stored.version]

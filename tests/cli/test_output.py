@@ -87,7 +87,7 @@ def test_on_a_full_disk_use_says_so_and_prune_still_works(run, space, monkeypatc
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     for version in ("v1", "v2"):
-        copy_version(space.model.folder, Path("models"), "m", version)
+        copy_version(space.stored.folder, Path("models"), "m", version)
     monkeypatch.setattr(Path, "write_text", no_space)
     monkeypatch.setattr(Path, "mkdir", no_space)
     assert "Free some space" in run("models", "use", "m@v1")

@@ -56,8 +56,8 @@ def test_a_slim_copy_gives_the_same_answers(space, copy):
 def test_a_copy_of_a_released_model_keeps_its_answers(tmp_path):
     released = test_released.HERE / "format-1" / "models"
     spaces = (wordkin.load(name, released) for name in catalog.names(released))
-    whole = next(space for space in spaces if space.model.vectors)
-    copy, words = wordkin.load(slim(whole.model.folder, "m", tmp_path)), whole.entries[5:8]
+    whole = next(space for space in spaces if space.stored.vectors)
+    copy, words = wordkin.load(slim(whole.stored.folder, "m", tmp_path)), whole.entries[5:8]
     assert answers(copy, *words) == answers(whole, *words)
     assert (copy.embed(words).vectors == whole.embed(words).vectors).all()
 
@@ -83,11 +83,11 @@ def test_questions_that_need_only_vectors_are_answered(copy):
 
 
 def test_what_cannot_be_slimmed_is_refused(space, build_text, tmp_path):
-    source = shutil.copytree(space.model.folder, tmp_path / "m" / "v1")
+    source = shutil.copytree(space.stored.folder, tmp_path / "m" / "v1")
     with pytest.raises(wordkin.InputError, match="another --name"):
         slim(source, "m", tmp_path)
     with pytest.raises(wordkin.InputError, match="no dense vectors"):
-        slim(build_text(TEXT, dim="none").model.folder, "copy", tmp_path)
+        slim(build_text(TEXT, dim="none").stored.folder, "copy", tmp_path)
     flip_a_byte(source)
     with pytest.raises(wordkin.DamagedModel, match="checksum"):
         slim(source, "copy", tmp_path)

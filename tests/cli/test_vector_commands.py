@@ -12,7 +12,7 @@ from gensim.models import KeyedVectors
 import wordkin
 from wordkin.cli.main import main
 from wordkin.errors import Unanswerable
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.texts.synonyms import synonym_lines
 from wordkin.query.vectors.sparse import as_matrix
 
@@ -70,7 +70,7 @@ def test_an_export_piped_into_an_import_keeps_the_vectors(models, space, tmp_pat
     piped = subprocess.run([*export, "--models", models], capture_output=True, check=True).stdout
     importing = [*command, "import", "-", "--name", "copy", "--models", tmp_path]
     subprocess.run(importing, input=piped, capture_output=True, check=True)
-    copy, original = wordkin.load("copy", tmp_path).model, space.model
+    copy, original = wordkin.load("copy", tmp_path).stored, space.stored
     assert copy.vocabulary.words == original.vocabulary.words
     np.testing.assert_allclose(copy.vectors.unit, original.vectors.unit, atol=1e-6)
     np.testing.assert_allclose(copy.vectors.lengths, original.vectors.lengths, rtol=1e-6)
@@ -85,13 +85,13 @@ def test_gensim_finds_the_same_neighbours_in_an_export(run, space, tmp_path):
 
 def test_synonym_flags_reach_the_rules(run, space, tmp_path):
     run("export themes --format synonyms --output s.txt --k 2 --min-score 0.3 --min-count 70")
-    expected = list(synonym_lines(Lexicon(space.model), k=2, min_score=0.3, min_count=70))
+    expected = list(synonym_lines(LoadedModel(space.stored), k=2, min_score=0.3, min_count=70))
     assert len(expected) > 1
     assert (tmp_path / "s.txt").read_text().splitlines() == expected
 
 
 def test_inspect_gives_shares_of_the_whole_matrix(run, build_text, corpus):
-    model = build_text(corpus.read_text(), recipe="ppmi", dim=4).model
+    model = build_text(corpus.read_text(), recipe="ppmi", dim=4).stored
     values = np.linalg.svd(as_matrix(model.weighted).toarray(), compute_uv=False)
     command = ("inspect", model.label, "--models", model.folder.parent.parent)
     found = json.loads(run(*command, "--json"))
@@ -124,7 +124,7 @@ def test_inspect_gives_shares_of_the_whole_matrix(run, build_text, corpus):
 def test_inspect_says_and_draws_how_far_to_trust_the_spectrum(
     run, space, tmp_path, change, said, drawn
 ):
-    manifest = space.model.manifest.model_dump(mode="json")
+    manifest = space.stored.manifest.model_dump(mode="json")
     manifest["spectrum"] |= change
     (tmp_path / "m/v").mkdir(parents=True)
     (tmp_path / "m/v/manifest.json").write_text(json.dumps(manifest))

@@ -21,7 +21,7 @@ TEXTS = [
 def values(folder):
     models = shutil.copytree(HERE / "format-1/models", folder / "models")
     plain = wordkin.load("words", models)
-    path = plain.model.folder / "manifest.json"
+    path = plain.stored.folder / "manifest.json"
     manifest = json.loads(path.read_bytes())
     manifest["tokenizer"]["keep_case"] = manifest["recipe"]["tokenizer"]["keep_case"] = True
     manifest["recipe"]["reading"]["language"] = "de"

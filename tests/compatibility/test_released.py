@@ -83,7 +83,7 @@ def test_the_current_format_has_a_sample():
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_released_model_answers_as_it_did(folder):
     for name in catalog.names(folder / "models"):
-        verify(wordkin.load(name, folder / "models").model.folder)
+        verify(wordkin.load(name, folder / "models").stored.folder)
     then = leaves(json.loads((folder / "answers.json").read_bytes()))
     now = leaves(answers(folder / "models"))
     assert {path: now.get(path, "gone") for path in then} == pytest.approx(then, abs=2e-6)

@@ -114,7 +114,7 @@ def test_a_tables_short_row_is_named(read):
         read("type,a,b,c,d\nx,p,q,r,s\nx,p,,r,s\n")
 
 
-def test_a_folder_of_relations(tmp_path, lexicon_of):
+def test_a_folder_of_relations(tmp_path, model_of):
     (tmp_path / "1_Inflections").mkdir()
     (tmp_path / "README.txt").write_text("Words about these files.")
     (tmp_path / "1_Inflections/I01 [plural].txt").write_text("ox\toxen\r\nhen\thens\r\n")
@@ -127,9 +127,7 @@ def test_a_folder_of_relations(tmp_path, lexicon_of):
     ]
     assert read_set(young).sections == {"E06 [young]": test.sections["E06 [young]"]}
     vectors = [[1, 0, 0, 0], [1, 0, 1, 0], [1, 0, 0, 1], [0, 1, 0, 0], [0, 1, 1, 0], [0, 1, 0, 1]]
-    score = score_analogies(
-        lexicon_of(["ox", "oxen", "calf", "hen", "hens", "chick"], vectors), test
-    )
+    score = score_analogies(model_of(["ox", "oxen", "calf", "hen", "hens", "chick"], vectors), test)
     assert (score.syntactic.scored, score.syntactic.add) == (2, 1)
     assert (score.semantic.questions, score.semantic.scored, score.semantic.add) == (2, 1, 1)
     young.write_text("ox\tcalf\nhen\n")
@@ -137,8 +135,8 @@ def test_a_folder_of_relations(tmp_path, lexicon_of):
         read_set(tmp_path)
 
 
-def test_a_lemmas_tag_is_dropped_unless_the_model_has_it(read, lexicon_of):
+def test_a_lemmas_tag_is_dropped_unless_the_model_has_it(read, model_of):
     test = read("sun-n star-n 9\nsun-n run-v 1\nstar-n run-v 4\n")
     for words in (["sun", "star", "run"], ["sun-n", "star-n", "run-v"]):
-        score = score_similarity(lexicon_of(words, [[1, 0], [2, 1], [0, 1]]), test)
+        score = score_similarity(model_of(words, [[1, 0], [2, 1], [0, 1]]), test)
         assert (score.scored, score.spearman) == (3, pytest.approx(1))

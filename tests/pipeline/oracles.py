@@ -23,7 +23,7 @@ def window_counts(lines, vocabulary, size, shape="flat", direction="symmetric"):
 
 def cells(space, part="weighted"):
     """A sparse part as {(word, context): value}."""
-    stored = getattr(space.model, part)
+    stored = getattr(space.stored, part)
     return {
         (word, stored.contexts[column]): value
         for number, word in enumerate(space.entries)
@@ -32,13 +32,13 @@ def cells(space, part="weighted"):
 
 
 def weighted_matrix(space):
-    part = space.model.weighted
+    part = space.stored.weighted
     shape = (len(space.entries), len(part.contexts))
     return sparse.csr_array((part.data, part.indices, part.indptr), shape).toarray().astype(float)
 
 
 def count_matrix(space, part="window_counts"):
-    stored = getattr(space.model, part)
+    stored = getattr(space.stored, part)
     rows = stored.rows(slice(0, len(space.entries)))
     shape = (len(space.entries), len(stored.contexts))
     return sparse.csr_array((rows.data, rows.indices, rows.indptr), shape).toarray()

@@ -71,13 +71,13 @@ def test_a_kill_at_every_stage(corpus, tmp_path):
             assert int(builds.stdout.readline()) == -signal.SIGKILL
             assert_whole(tmp_path, current)
             assert 1 <= len(leftovers(tmp_path)) <= 2  # each clears those of the one before
-    assert_whole(tmp_path, wordkin.build(corpus, "m", tmp_path, dim=4).model.version)
+    assert_whole(tmp_path, wordkin.build(corpus, "m", tmp_path, dim=4).stored.version)
     assert not leftovers(tmp_path)
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_clears_up(corpus, tmp_path, interrupt):
-    current = wordkin.build(corpus, "m", tmp_path, dim=4).model.version
+    current = wordkin.build(corpus, "m", tmp_path, dim=4).stored.version
     # A shell's background job ignores SIGINT, and so would the build that it starts.
     with start("-", tmp_path, preexec_fn=lambda: signal.signal(interrupt, signal.SIG_DFL)) as build:
         build.stdin.write(corpus.read_text() * 10)  # returns once the build has begun to read
@@ -91,7 +91,7 @@ def test_an_interrupt_clears_up(corpus, tmp_path, interrupt):
 
 
 def test_a_write_that_fails_as_on_a_full_disk(corpus, tmp_path):
-    current = wordkin.build(corpus, "m", tmp_path).model.version
+    current = wordkin.build(corpus, "m", tmp_path).stored.version
 
     def limit_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))

@@ -41,12 +41,12 @@ def test_a_neighborhood_is_kept_until_its_word_has_grown_by_half(zipf_file, tmp_
     monkeypatch.setattr(refining, "CONTRAST_TOKENS", (10, 100))
 
     def neighborhoods(space):
-        ids = np.load(tmp_path / "m.shards/m" / space.model.version / "neighborhoods.npz")["ids"]
+        ids = np.load(tmp_path / "m.shards/m" / space.stored.version / "neighborhoods.npz")["ids"]
         rows = ([space.entries[i] for i in row] for row in ids)
         return dict(zip(space.entries, rows, strict=True))
 
     def counts(space):
-        return dict(zip(space.entries, space.model.vocabulary.counts, strict=True))
+        return dict(zip(space.entries, space.stored.vocabulary.counts, strict=True))
 
     first = wordkin.build(zipf_file, "m", tmp_path / "m", dim=20, min_count=3, updatable=True)
     for seed in (1, 2):
@@ -67,7 +67,7 @@ def test_updates_chain_and_remember_seen_lines_and_documents(tmp_path):
     wordkin.build(texts[:2], "m", models, updatable=True, **options)
     updated = wordkin.update("m", texts[2], models)
     assert updated.entries == ["cup", "tea"]
-    assert updated.model.documents.ids == ["a.txt", "b.txt", "c.txt"]
+    assert updated.stored.documents.ids == ["a.txt", "b.txt", "c.txt"]
     again = wordkin.update("m", write(tmp_path / "d.txt", "afar"), models)
     assert again.entries == ["cup", "tea", "afar"]
 

@@ -13,6 +13,7 @@ from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
 from wordkin.api import explorer, logs, openapi, problems
+from wordkin.api.handling import Host, Service
 from wordkin.api.http.dispatch import Dispatch
 from wordkin.api.http.fast_get import FastGet
 from wordkin.api.http.middleware import Admit, Observe, RootPath
@@ -32,7 +33,6 @@ from wordkin.api.routes import (
     texts,
     words,
 )
-from wordkin.api.serving import Host, Service
 from wordkin.api.settings import Settings, read_settings
 
 _GUARDED = (

@@ -99,12 +99,12 @@ class Registry:
             raise InputError(f"Choose a model with model=NAME. Models: {', '.join(self.current)}.")
         name, pinned, version = reference.partition("@")
         space = self.current.get(name)
-        if space and (not pinned or version == space.model.version):
+        if space and (not pinned or version == space.stored.version):
             return space
         return await (self._pin(reference) if pinned else self._newcomer(name))
 
     def folders(self) -> set[Path]:
-        return {space.model.folder for space in [*self.current.values(), *self._pinned.values()]}
+        return {space.stored.folder for space in [*self.current.values(), *self._pinned.values()]}
 
     def held_files(self, space: Space) -> dict[str, Path]:
         return self._held[space].paths
@@ -147,7 +147,7 @@ class Registry:
 
     def _follow(self, name: str) -> None:
         folder = catalog.locate(self._models, name)
-        if name not in self.current or self.current[name].model.folder != folder:
+        if name not in self.current or self.current[name].stored.folder != folder:
             space = self._pinned.get(label(folder)) or self._load(folder)
             self.current = dict(sorted({**self.current, name: space}.items()))
             logs.log("version loaded", model=space.label)
@@ -171,7 +171,7 @@ class Registry:
             later = self._starting and sum(size for _, size, _ in files) > _CHECKED_BEFORE_READY
             verify(folder, checksums=not later)
             space = Space(Model(folder))
-            self._held[space] = HeldFiles(space.model)
+            self._held[space] = HeldFiles(space.stored)
         except (DamagedModel, ValueError) as error:
             self._refused[folder] = _Refusal(files, str(error))
             raise DamagedModel(str(error)) from error
@@ -181,13 +181,13 @@ class Registry:
 
     def _check_late(self) -> None:
         while self._unchecked:
-            model = self._unchecked.pop().model
+            model = self._unchecked.pop().stored
             try:
                 verify(model.folder)
             except DamagedModel as error:
                 with self._refreshing:
                     kept = self.current.items()
-                    self.current = {name: one for name, one in kept if one.model is not model}
+                    self.current = {name: one for name, one in kept if one.stored is not model}
                     self._refuse(model.name, str(error))
 
 

@@ -45,20 +45,20 @@ def evaluate(
     """Score a model on word similarity and analogy test sets."""
     from wordkin.evaluate.scoring import score_model
     from wordkin.evaluate.sets import read_set
-    from wordkin.query.core.lexicon import Lexicon
+    from wordkin.query.core.loaded_model import LoadedModel
     from wordkin.store import catalog
     from wordkin.store.model import Model
 
     if not (files or similarity or analogy):
         raise InputError("Name at least one test set: wordkin evaluate NAME FILE...")
-    lexicon = Lexicon(Model(catalog.locate(models, name), checksums=True))
+    model = LoadedModel(Model(catalog.locate(models, name), checksums=True))
     tests = [
         *(read_set(file, None, encoding) for file in files or ()),
         *(read_set(file, "similarity", encoding) for file in similarity or ()),
         *(read_set(file, "analogy", encoding) for file in analogy or ()),
     ]
     found = score_model(
-        lexicon, tests, metric=metric, infer=infer, candidates=candidates or None, forms=forms
+        model, tests, metric=metric, infer=infer, candidates=candidates or None, forms=forms
     )
     (print_json if as_json else _print)(found)
 

@@ -95,16 +95,16 @@ def export(
     ] = None,
 ) -> None:
     """Write a model's vectors for other programs, or its synonyms for a search engine."""
-    from wordkin.query.core.lexicon import Lexicon
+    from wordkin.query.core.loaded_model import LoadedModel
     from wordkin.query.texts.synonyms import synonym_lines
     from wordkin.store import catalog, exporting
     from wordkin.store.model import Model
 
-    lexicon = Lexicon(Model(catalog.locate(models, name), checksums=True))
+    model = LoadedModel(Model(catalog.locate(models, name), checksums=True))
     if format == "synonyms":
         _refuse_idle(format, normalize=normalize or None, phrase_joiner=phrase_joiner)
         rules = synonym_lines(
-            lexicon,
+            model,
             min_score=min_score,
             min_count=min_count,
             k=5 if k is None else k,
@@ -120,7 +120,7 @@ def export(
     )
     if format == "npy":
         _refuse_idle(format, phrase_joiner=phrase_joiner)
-    words, vectors = lexicon.entries, lexicon.dense
+    words, vectors = model.entries, model.dense
     joiner = exporting.NO_BREAK_SPACE if phrase_joiner is None else phrase_joiner
     left_out = exporting.write_vectors(
         words, vectors, output, format, normalize=normalize, phrase_joiner=joiner

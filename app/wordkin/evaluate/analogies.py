@@ -17,7 +17,7 @@ from wordkin.evaluate.questions import Question
 from wordkin.evaluate.sets import AnalogySet
 from wordkin.formulas.metrics import log_cos_mul
 from wordkin.query.core.forms import chosen_forms
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.selection import choose
 from wordkin.query.words.first_answer import first_answer
 from wordkin.recipe import Forms
@@ -64,7 +64,7 @@ class AnalogyScore(BaseModel):
 
 
 def score_analogies(
-    lexicon: Lexicon,
+    model: LoadedModel,
     test: AnalogySet,
     candidates: int | None = CANDIDATES,
     forms: Forms | None = None,
@@ -75,10 +75,10 @@ def score_analogies(
     """
     if candidates is not None and candidates < 1:
         raise InputError("--candidates must be a number of words, or 0 for all of them.")
-    if forms == "grouped" and lexicon.model.forms is None:
-        raise Unanswerable(f"{lexicon.label} stores no groups. Build it with --forms grouped.")
-    grouped = chosen_forms(lexicon, forms) == "grouped" and lexicon.model.forms is not None
-    solver = _Solver(lexicon, Lookup(lexicon, candidates), grouped)
+    if forms == "grouped" and model.stored.forms is None:
+        raise Unanswerable(f"{model.label} stores no groups. Build it with --forms grouped.")
+    grouped = chosen_forms(model, forms) == "grouped" and model.stored.forms is not None
+    solver = _Solver(model, Lookup(model, candidates), grouped)
     sections = {name: solver.tally(questions) for name, questions in test.sections.items()}
     syntactic = [tally for name, tally in sections.items() if _SYNTACTIC.match(name)]
     semantic = [tally for name, tally in sections.items() if not _SYNTACTIC.match(name)]
@@ -94,10 +94,10 @@ def score_analogies(
 
 
 class _Solver:
-    def __init__(self, lexicon: Lexicon, lookup: Lookup, grouped: bool) -> None:
-        self.lookup, self._lexicon = lookup, lexicon
-        self._groups = lexicon.model.forms if grouped else None
-        self._cosines = _cosines(lexicon, len(lookup.usable))
+    def __init__(self, model: LoadedModel, lookup: Lookup, grouped: bool) -> None:
+        self.lookup, self._model = lookup, model
+        self._groups = model.stored.forms if grouped else None
+        self._cosines = _cosines(model, len(lookup.usable))
 
     def tally(self, questions: Sequence[Question]) -> Tally:
         scored = sorted(_as_ids(questions, self.lookup))
@@ -105,7 +105,7 @@ class _Solver:
         for words, batch in _batches(scored, TABLE_CELLS // len(self.lookup.usable)):
             table = self._cosines(words)
             add += self._correct(batch, words, table, -table, np.asarray)
-            terms = log_cos_mul(table, _has_negative_cosines(self._lexicon))
+            terms = log_cos_mul(table, _has_negative_cosines(self._model))
             mul += self._correct(batch, words, *terms, np.exp)
         return Tally(questions=len(questions), scored=len(scored), add_correct=add, mul_correct=mul)
 
@@ -132,8 +132,8 @@ class _Solver:
         if self._groups is None:
             return int(sums.argmax()) if sums.max() > -np.inf else None
         ids = np.flatnonzero((sums >= sums.max() - _CONTENDING) & (sums > -np.inf))
-        geometry = choose(self._lexicon, None, "cosine")
-        points = [geometry.locate(self._lexicon.entries[word]) for word in asked]
+        geometry = choose(self._model, None, "cosine")
+        points = [geometry.locate(self._model.entries[word]) for word in asked]
         others = ids, shown(sums[ids])
         found = first_answer(geometry, points, others, ids, lambda word: own.get(word, -np.inf))
         return found[0] if found else None
@@ -153,17 +153,17 @@ def _as_ids(questions: Iterable[Question], lookup: Lookup) -> Iterator[_Ids]:
             yield (*given, *right)
 
 
-def _has_negative_cosines(lexicon: Lexicon) -> bool:
-    recipe = lexicon.manifest.recipe
-    return bool(lexicon.model.vectors or (recipe and recipe.views[0].weighting == "pmi"))
+def _has_negative_cosines(model: LoadedModel) -> bool:
+    recipe = model.manifest.recipe
+    return bool(model.stored.vectors or (recipe and recipe.views[0].weighting == "pmi"))
 
 
-def _cosines(lexicon: Lexicon, candidates: int) -> Callable[[list[int]], Array]:
+def _cosines(model: LoadedModel, candidates: int) -> Callable[[list[int]], Array]:
     """A function from some candidates to their cosines with all, a row for each."""
-    if lexicon.model.vectors:
-        vectors = lexicon.model.vectors.unit[:candidates]
+    if model.stored.vectors:
+        vectors = model.stored.vectors.unit[:candidates]
         return lambda words: vectors[words] @ vectors.T
-    weighted = lexicon.model.weighted
+    weighted = model.stored.weighted
     assert weighted
     indptr = weighted.indptr[: candidates + 1]
     cells = (weighted.data[: indptr[-1]], weighted.indices[: indptr[-1]], indptr)

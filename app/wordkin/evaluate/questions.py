@@ -7,8 +7,8 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.text.files.rows import SAMPLE, Row, read_rows
-from wordkin.text.files.triples import bare_name
+from wordkin.readers.rows import SAMPLE, Row, read_rows
+from wordkin.readers.triples import bare_name
 
 _WORD_COLUMNS = [
     ("word1", "w1", "a", "worda"),

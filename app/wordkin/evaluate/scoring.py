@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from wordkin.evaluate.analogies import CANDIDATES, AnalogyScore, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet
 from wordkin.evaluate.similarity import SimilarityScore, score_similarity
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.recipe import Forms, Metric
 
 
@@ -14,7 +14,7 @@ class Evaluation(Answer):
 
 
 def score_model(
-    lexicon: Lexicon,
+    model: LoadedModel,
     tests: Iterable[SimilaritySet | AnalogySet],
     *,
     metric: Metric | None = None,
@@ -23,9 +23,9 @@ def score_model(
     forms: Forms | None = None,
 ) -> Evaluation:
     results = [
-        score_similarity(lexicon, test, metric=metric, infer=infer)
+        score_similarity(model, test, metric=metric, infer=infer)
         if isinstance(test, SimilaritySet)
-        else score_analogies(lexicon, test, candidates, forms)
+        else score_analogies(model, test, candidates, forms)
         for test in tests
     ]
-    return Evaluation(model=lexicon.label, results=results)
+    return Evaluation(model=model.label, results=results)

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from wordkin.errors import InputError
 from wordkin.evaluate import questions
-from wordkin.text.files.finding import find_files
-from wordkin.text.files.rows import SAMPLE, parse_number, read_rows
-from wordkin.text.files.sources import Source, display, read_lines
-from wordkin.text.files.triples import Columns, looks_like_triple, read_triples
+from wordkin.readers.finding import find_files
+from wordkin.readers.rows import SAMPLE, parse_number, read_rows
+from wordkin.readers.sources import Source, display, read_lines
+from wordkin.readers.triples import Columns, looks_like_triple, read_triples
 
 Kind = Literal["similarity", "analogy"]
 

@@ -11,7 +11,7 @@ from wordkin.errors import UnknownWord
 from wordkin.evaluate.lookup import Lookup
 from wordkin.evaluate.sets import SimilaritySet
 from wordkin.formulas.metrics import Measure
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import Geometry, Point
 from wordkin.query.vectors.selection import choose
 from wordkin.recipe import Metric
@@ -32,15 +32,13 @@ class SimilarityScore(BaseModel):
 
 
 def score_similarity(
-    lexicon: Lexicon, test: SimilaritySet, *, metric: Metric | None = None, infer: bool = False
+    model: LoadedModel, test: SimilaritySet, *, metric: Metric | None = None, infer: bool = False
 ) -> SimilarityScore:
     """Pairs with an unknown word are skipped, unless `infer` is set."""
-    geometry = choose(
-        lexicon, "sparse" if metric and Measure(metric).takes_counts else None, metric
-    )
+    geometry = choose(model, "sparse" if metric and Measure(metric).takes_counts else None, metric)
     if infer:
-        _ = lexicon.dense  # its error names the remedy
-    lookup, words = Lookup(lexicon), {word for a, b, _ in test.pairs for word in (a, b)}
+        _ = model.dense  # its error names the remedy
+    lookup, words = Lookup(model), {word for a, b, _ in test.pairs for word in (a, b)}
     asked = _without_tags(words, lookup)
     points = {word: _locate(geometry, lookup, asked[word], infer) for word in words}
     scores, inferred = np.full(len(test.pairs), np.nan), np.zeros(len(test.pairs), bool)
@@ -86,8 +84,8 @@ def _without_tags(words: set[str], lookup: Lookup) -> dict[str, str]:
 
 def _locate(geometry: Geometry, lookup: Lookup, word: str, infer: bool) -> Point | None:
     if (found := lookup.find(word)) is not None:
-        return geometry.locate(geometry.lexicon.entries[found])
-    if not infer or geometry.name != "dense" or geometry.lexicon.find(word) is not None:
+        return geometry.locate(geometry.model.entries[found])
+    if not infer or geometry.name != "dense" or geometry.model.find(word) is not None:
         return None
     try:
         return geometry.locate(word, infer=True)

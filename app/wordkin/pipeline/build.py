@@ -22,16 +22,16 @@ from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
 from wordkin.pipeline.vector_stages import DenseVectors, VectorStages
+from wordkin.readers import formats, table
+from wordkin.readers.finding import describe_passed_over, find_files
+from wordkin.readers.sources import Source, display
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model
 from wordkin.store.writer import ModelWriter
-from wordkin.text.files import formats, table
-from wordkin.text.files.finding import describe_passed_over, find_files
-from wordkin.text.files.sources import Source, display
-from wordkin.text.words.language import language_warnings
+from wordkin.text.language import language_warnings
 
 Locations = Sequence[str | Path]
 

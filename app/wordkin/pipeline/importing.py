@@ -12,8 +12,8 @@ from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.store import publishing
 from wordkin.store.manifest import Summary
-from wordkin.text.words.language import language_code, language_warnings
-from wordkin.text.words.tokenizer import NEWEST_VERSION, Tokenizer
+from wordkin.text.language import language_code, language_warnings
+from wordkin.text.tokenizer import NEWEST_VERSION, Tokenizer
 
 _CASED_SHARE = 0.01  # a lower-cased vocabulary may still hold a few marks such as <UNK>
 

@@ -4,7 +4,7 @@ from wordkin.query.associations.collocates import collocates
 from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
 from wordkin.query.associations.pmi import pmi
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.reuse.check import reuse, reuse_batch
 from wordkin.query.senses.cluster import cluster
 from wordkin.query.senses.disambiguate import disambiguate
@@ -23,7 +23,7 @@ from wordkin.query.words.vocabulary import words
 from wordkin.query.words.word_sets import odd_one_out, set_similarity
 
 
-class Space(Lexicon):
+class Space(LoadedModel):
     """Each method takes its route's parameters, and gives its route's answer."""
 
     similar = similar

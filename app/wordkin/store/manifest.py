@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from wordkin.recipe import Convention, Criterion, Recipe
-from wordkin.text.words.language import Language, language_of
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.language import Language, language_of
+from wordkin.text.tokenizer import Tokenizer
 
 FORMAT_VERSION = 2
 

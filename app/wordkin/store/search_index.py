@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.text.words.forms import respelled
-from wordkin.text.words.language import Language
+from wordkin.text.forms import respelled
+from wordkin.text.language import Language
 
 
 def hashed_keys(language: Language, word: str) -> set[int]:

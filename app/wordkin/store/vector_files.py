@@ -14,12 +14,12 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
+from wordkin.readers import sources
+from wordkin.readers.sources import EncodingErrors
 from wordkin.store import vector_rows
 from wordkin.store.exporting import NO_BREAK_SPACE, check_joiner
 from wordkin.store.vector_rows import MOST_DIMENSIONS, Entry, ImportFormat
-from wordkin.text.files import sources
-from wordkin.text.files.sources import EncodingErrors
-from wordkin.text.words.language import language_code
+from wordkin.text.language import language_code
 
 _LARGEST_VALUE = 1e18  # a vector's squared length must fit a float32
 _CONCEPT = re.compile(r"/c/([a-z]{2,3}(?:-[\w-]+)?)/(.+)")

@@ -1,1 +1,1 @@
-"""Text before any model: `files` reads it, and `words` cuts it into words."""
+"""Words and languages. Start at `tokenizer` and `language`."""

@@ -37,13 +37,13 @@ def spaces(corpus, tmp_path_factory):
         "sparse": wordkin.build(corpus, "sparse", models, dim="none", sentence_counts=True),
         "kept": wordkin.build(folder, "kept", models, dim=16, keep_documents=True),
     }
-    slim(built["kept"].model.folder, "slim", models)
+    slim(built["kept"].stored.folder, "slim", models)
     return built
 
 
 @pytest.fixture(scope="session")
 def url(spaces):
-    models = spaces["themes"].model.folder.parents[1]
+    models = spaces["themes"].stored.folder.parents[1]
     # Under a prefix, so that an address which is not relative is noticed.
     with server(models, default_model="themes", api_keys=[KEY], root_path="/kin") as running:
         yield f"{running.url}/kin"

@@ -142,7 +142,7 @@ def test_the_picker_shows_whole_versions_and_says_which_do_not_exist(page, visit
     expect(picker.locator("option:checked")).to_have_text("unavailable: 19990101")
     picker.select_option(old.label)
     expect(page.locator(".chart")).to_contain_text("cut at 8")
-    expect(picker.locator("option:checked")).to_have_text(old.model.version)
+    expect(picker.locator("option:checked")).to_have_text(old.stored.version)
     needed = """(list) => Object.assign(document.createElement("canvas").getContext("2d"),
         {font: getComputedStyle(list).font}).measureText(list.selectedOptions[0].text).width"""
     assert picker.evaluate(needed) + 20 < picker.bounding_box()["width"] < PHONE["width"]

@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 from tests.api.explorer.pages import MARKUP, PHONE, SOURCE, card, field, settle, tab
 from tests.corpora import themed_text
 from tests.reuse_texts import BEES, BREAD, CHESS, LIGHTHOUSE, READING
-from wordkin.text.files.sources import Source
-from wordkin.text.files.texts import read_file_text
+from wordkin.readers.sources import Source
+from wordkin.readers.texts import read_file_text
 
-PDF = Path(__file__).parents[2] / "text/files/samples/writer.pdf"
+PDF = Path(__file__).parents[2] / "readers/samples/writer.pdf"
 
 
 def compare(page):

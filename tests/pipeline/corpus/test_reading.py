@@ -12,7 +12,7 @@ from wordkin.errors import InputError
 from wordkin.pipeline.runtime.progress import Progress
 
 TESTS = Path(__file__).parents[2]
-SAMPLES = TESTS / "text/files/samples"
+SAMPLES = TESTS / "readers/samples"
 PLAIN = (SAMPLES / "estuary.txt").read_text("utf-8")
 TITLE, *PARAGRAPHS = PLAIN.strip().split("\n\n")
 WRAPPED = "\n\n".join(textwrap.fill(text, 60) for text in [TITLE, *PARAGRAPHS])
@@ -44,12 +44,12 @@ def build(tmp_path):
 
 
 def counts(space):
-    vocabulary = space.model.vocabulary
+    vocabulary = space.stored.vocabulary
     return dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
 
 
 def kept(space):
-    documents = space.model.kept_documents
+    documents = space.stored.kept_documents
     assert all(documents.find(documents.id(n)) == n for n in range(len(documents)))
     return [tuple(documents[number]) for number in range(len(documents))]
 
@@ -197,4 +197,4 @@ def test_an_update_adds_documents_and_refuses_a_taken_id(folder, build, tmp_path
 
 def test_document_vectors_keep_their_blocks_ids(folder, build):
     space = build(folder({"a.md": "high tide\n\nlow tide", "b.txt": "neap"}), recipe="lsa")
-    assert space.model.documents.ids == ["a.md#1", "a.md#2", "b.txt"]
+    assert space.stored.documents.ids == ["a.md#1", "a.md#2", "b.txt"]

@@ -48,7 +48,7 @@ def test_windows_equal_a_plain_count(
     on_the_right = Counter()
     for (word, _), n in window_counts(lines, known, size, direction="right").items():
         on_the_right[word] += n
-    sums = space.model.window_counts.right_row_sums
+    sums = space.stored.window_counts.right_row_sums
     assert sums.tolist() == [on_the_right[word] for word in space.entries]
 
 
@@ -75,7 +75,7 @@ def test_sentences_are_split_and_hold_a_word_once(build_text):
     sentences = [["dr", "lee", "saw"], ["it", "rained"], ["it", "snowed"]]
     assert cells(space) == {pair: 1 for s in sentences for pair in permutations(s, 2)}
     assert space.manifest.corpus.sentences == 3
-    assert space.model.sentence_counts.holding[[space.ids["it"], space.ids["lee"]]].tolist() == [
+    assert space.stored.sentence_counts.holding[[space.ids["it"], space.ids["lee"]]].tolist() == [
         2,
         1,
     ]
@@ -90,7 +90,7 @@ def test_an_endless_sentence_is_cut(build_text, monkeypatch):
 def test_documents_count_once_across_shards(build_text, small_pieces, monkeypatch, documents):
     monkeypatch.setattr(vocabulary, "WORDS_PER_TASK", 10)
     space = build_text("\n\n".join(map(joined, documents)), context="document", **RAW)
-    ids = space.model.documents.ids
+    ids = space.stored.documents.ids
     expected = Counter(
         (word, name)
         for name, lines in zip(ids, documents, strict=True)
@@ -98,7 +98,7 @@ def test_documents_count_once_across_shards(build_text, small_pieces, monkeypatc
     )
     assert cells(space) == expected
     holding = Counter(word for word, _ in expected)
-    assert space.model.vocabulary.document_counts.tolist() == [holding[w] for w in space.entries]
+    assert space.stored.vocabulary.document_counts.tolist() == [holding[w] for w in space.entries]
 
 
 PARSED = """\
@@ -164,7 +164,7 @@ def test_counts_stay_exact_past_single_precision_and_32_bits(build_text):
     table = "".join(f"w{i},c,{n - 1}\nw{i},c,1\n" for i, n in enumerate(large))
     space = build_text(table, ".csv", context="table", **RAW)
     assert sorted(cells(space, "table_counts").values()) == large
-    assert space.model.table_counts.total == sum(large)
+    assert space.stored.table_counts.total == sum(large)
 
 
 def test_pieces_add_up_past_32_bits(tmp_path):
@@ -179,7 +179,7 @@ def test_wide_offsets_give_the_same_counts(build_text, corpus, monkeypatch):
     monkeypatch.setattr(writer, "NARROW_CELLS", 10)
     wide = build_text(corpus.read_text(), dim=8)
     for part in ("window_counts", "adjacent_counts", "weighted"):
-        assert getattr(wide.model, part).indptr.dtype == np.int64
+        assert getattr(wide.stored, part).indptr.dtype == np.int64
         assert cells(wide, part) == cells(narrow, part)
 
 
@@ -190,6 +190,6 @@ def test_phrases_of_two_and_three_words(build_text, corpus):
     )
     space = build_text(text, phrases=True, phrase_threshold=0.8, min_count=5, dim=8)
     assert {entry for entry in space.entries if " " in entry} == {"new york", "carbon dioxide gas"}
-    assert space.model.vocabulary.counts[space.id_of("New  York")] == 8
+    assert space.stored.vocabulary.counts[space.id_of("New  York")] == 8
     tokens = space.tokens("In New\nYork, new. York")
     assert [token.word for token in tokens] == ["in", "new york", "new", "york"]

@@ -83,7 +83,7 @@ def test_a_pool_that_ends_stops_its_long_tasks():
 def test_packed_counts_are_read_back_in_every_way(build_text, monkeypatch, lines, page):
     monkeypatch.setattr(packed_counts, "PAGE_COLUMNS", page)
     space = build_text(joined(lines) + "\nalone\nalone", min_count=2, **RAW)
-    stored, words, vocabulary = space.model.window_counts, space.entries, known(lines)
+    stored, words, vocabulary = space.stored.window_counts, space.entries, known(lines)
     both, right = (window_counts(lines, vocabulary, 5, direction=d) for d in ("symmetric", "right"))
     assert max(right.values()) > 15
     table = np.array([[both.get((a, b), 0) for b in words] for a in words])
@@ -110,4 +110,4 @@ def test_a_sparse_space_that_is_worked_out_equals_a_stored_one(build_text, monke
     assert "data" in stored.manifest.parts["weighted"]
     assert cells(derived) == cells(stored) == cells(textbook)  # row by row
     np.testing.assert_array_equal(weighted_matrix(derived), weighted_matrix(textbook))
-    np.testing.assert_array_equal(derived.model.weighted.lengths, textbook.model.weighted.lengths)
+    np.testing.assert_array_equal(derived.stored.weighted.lengths, textbook.stored.weighted.lengths)

@@ -22,7 +22,7 @@ def cosines(space):
 @pytest.mark.parametrize("words", [2, 30, 2500])
 def test_stored_neighbours_equal_brute_force(tmp_path, words):
     space = publish(np.random.default_rng(0).normal(size=(words, 12)), tmp_path)
-    stored, scores = space.model.neighbors, cosines(space)
+    stored, scores = space.stored.neighbors, cosines(space)
     best = -np.sort(-scores)[:, : stored.ids.shape[1]]
     np.testing.assert_allclose(stored.scores, best, atol=1e-6)
     np.testing.assert_allclose(np.take_along_axis(scores, stored.ids, 1), best, atol=1e-6)
@@ -30,7 +30,7 @@ def test_stored_neighbours_equal_brute_force(tmp_path, words):
 
 def test_ties_go_to_the_more_frequent_word(tmp_path):
     space = publish(np.tile([1.0, 0.0], (2100, 1)), tmp_path)
-    assert space.model.neighbors.ids[2099, :3].tolist() == [0, 1, 2]
+    assert space.stored.neighbors.ids[2099, :3].tolist() == [0, 1, 2]
 
 
 @pytest.mark.parametrize("spread", [0.4, 100], ids=["clustered", "shapeless"])
@@ -44,6 +44,6 @@ def test_a_large_vocabulary_keeps_its_recall(tmp_path, monkeypatch, spread):
     def recall(found):
         return (found[:, :, None] == truth[:, None, :]).any(1).mean()
 
-    assert isinstance(space.model.index, faiss.IndexIVFFlat)
-    assert recall(space.model.neighbors.ids[:, :10]) >= 0.99
-    assert recall(space.model.index.search(space.dense.unit, 11)[1]) >= 0.99
+    assert isinstance(space.stored.index, faiss.IndexIVFFlat)
+    assert recall(space.stored.neighbors.ids[:, :10]) >= 0.99
+    assert recall(space.stored.index.search(space.dense.unit, 11)[1]) >= 0.99

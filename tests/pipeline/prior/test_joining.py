@@ -69,7 +69,7 @@ def test_general_words_follow_the_corpus_s_with_count_0_and_fitting_neighbours(j
 
 
 def test_the_manifest_records_the_prior(joined, prior_models):
-    record, known = joined.manifest.prior, wordkin.load("known", prior_models).model
+    record, known = joined.manifest.prior, wordkin.load("known", prior_models).stored
     assert (record.name, record.revision, record.weight) == ("known", known.version, 0.5)
     assert known.version in run("inspect", "joined", "--models", prior_models)
 
@@ -116,7 +116,7 @@ def test_a_model_of_no_corpus_is_exported_and_serves_as_a_prior(alone, prior_mod
     assert alone.manifest.corpus is None and alone.manifest.dim == 24
     run("export", "alone", "--models", prior_models, "--output", tmp_path / "out.txt")
     assert len((tmp_path / "out.txt").read_text().splitlines()) == 1 + len(alone.entries)
-    options = {"prior": alone.model.folder, "drop_pattern": "^h", "max_vocab": 10}
+    options = {"prior": alone.stored.folder, "drop_pattern": "^h", "max_vocab": 10}
     again = wordkin.build(None, "again", tmp_path, **options)
     assert again.entries == [word for word in alone.entries[:10] if word != "horse"]
 

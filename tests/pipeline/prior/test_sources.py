@@ -42,7 +42,7 @@ def test_an_encoder_runs_once_for_each_word_and_again_if_it_changes(corpus, enco
     assert first.vector("train").count == 0
     assert set(nearest(first, "train")) <= set(KNOWLEDGE["vehicles"])
     assert first.manifest.prior.name == first.manifest.recipe.prior.source == "tiny-encoder"
-    assert str(tmp_path) not in (first.model.folder / "manifest.json").read_text()
+    assert str(tmp_path) not in (first.stored.folder / "manifest.json").read_text()
 
     with (encoder / "tokenizer.json").open("a") as file:
         file.write("\n")

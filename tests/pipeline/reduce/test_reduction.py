@@ -54,7 +54,7 @@ def test_groups_that_share_no_context_are_at_right_angles(build_text):
 def test_a_word_with_no_context_has_no_direction(build_text, corpus):
     space = build_text(corpus.read_text() + "alone\n", dim=8)
     assert not space.dense.unit[space.ids["alone"]].any()
-    assert space.ids["alone"] not in space.model.neighbors.ids
+    assert space.ids["alone"] not in space.stored.neighbors.ids
 
 
 def test_the_worked_spectrum():

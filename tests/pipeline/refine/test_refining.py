@@ -15,7 +15,7 @@ from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.query.vectors.spelling import spelled_vector
 from wordkin.recipe import Refinements
-from wordkin.text.words.ngrams import ngrams
+from wordkin.text.ngrams import ngrams
 
 
 def inflected(stems=80, dim=40, noise=0.5):
@@ -90,15 +90,15 @@ def test_the_default_recipe_finds_topics(zipf_file, tmp_path):
     assert len(space.entries) > 2000
     everything = zipf_words(2600)
     topics = np.array([everything.index(word) % 24 for word in space.entries])
-    assert (topics[space.model.neighbors.ids[:, :5]] == topics[:, None]).mean() > 0.9
+    assert (topics[space.stored.neighbors.ids[:, :5]] == topics[:, None]).mean() > 0.9
 
 
 def test_the_default_recipe_works_on_a_tiny_corpus_without_flags(corpus, tmp_path):
     space = wordkin.build(corpus, "m", tmp_path)
     for nouns in NOUNS.values():
         first = space.ids[nouns[0]]
-        assert {space.entries[i] for i in space.model.neighbors.ids[first, :7]} == set(nouns[1:])
-        assert space.model.neighbors.scores[first, 6] > 0.5
+        assert {space.entries[i] for i in space.stored.neighbors.ids[first, :7]} == set(nouns[1:])
+        assert space.stored.neighbors.scores[first, 6] > 0.5
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("voilin", "violin"), ("lemonades", "lemonade")])

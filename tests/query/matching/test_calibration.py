@@ -7,7 +7,7 @@ import pytest
 import wordkin
 from tests.corpora import NOUNS, zipf_text
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
-from wordkin.query.matching.text import Reader
+from wordkin.query.matching.text import WordIds
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
 from wordkin.query.texts.expand import expand
@@ -25,7 +25,7 @@ def test_few_random_pairs_match_and_nearest_neighbours_match_well(build_text, re
 
 
 def test_a_corpus_of_few_topics_keeps_their_words_related(space):
-    nouns = Reader(space).ids(noun for theme in NOUNS.values() for noun in theme)
+    nouns = WordIds(space).ids(noun for theme in NOUNS.values() for noun in theme)
     matches = calibration(space)(space.dense.unit[nouns] @ space.dense.unit[nouns].T)
     assert np.array_equal(matches > 0, np.kron(np.eye(4), np.ones((8, 8))))
 
@@ -40,10 +40,10 @@ def test_the_smallest_models_give_defined_answers(build_text, text):
 
 
 def test_texts_of_one_reader_agree_on_unknown_words(space):
-    reader = Reader(space)
-    first, second = reader.read("Zorblax cat quux"), reader.read("quux, zorblax")
+    word_ids = WordIds(space)
+    first, second = word_ids.of_text("Zorblax cat quux"), word_ids.of_text("quux, zorblax")
     assert first.ids[[2, 0]].tolist() == second.ids.tolist()
-    assert [reader.word(word) for word in first.ids] == ["zorblax", "cat", "quux"]
+    assert [word_ids.word(word) for word in first.ids] == ["zorblax", "cat", "quux"]
 
 
 def test_nothing_keeps_a_model_alive(models):

@@ -54,7 +54,7 @@ def test_it_finds_what_the_true_sources_would_show(archive, essay):
     assert matches(found.passages) == matches(given.passages) != []
     for one in found.passages:
         assert DOCUMENTS[one.source_id][one.source_start : one.source_end] == one.source_text
-        assert (one.source_in, archive.model.kept_documents.id(one.source)) == (
+        assert (one.source_in, archive.stored.kept_documents.id(one.source)) == (
             "archive",
             one.source_id,
         )
@@ -92,7 +92,7 @@ def test_an_update_adds_to_it_and_a_budget_changes_nothing(archive, home):
     found = updated.reuse(f"{CHESS} {BEES}", archive=True)
     assert [one.source_id for one in found.passages] == ["chess.txt", "bees.txt"]
     whole = wordkin.build([home / "old", new], "whole", home / "models", **OPTIONS)
-    assert np.array_equal(whole.model.archive_index.entries, updated.model.archive_index.entries)
+    assert np.array_equal(whole.stored.archive_index.entries, updated.stored.archive_index.entries)
 
 
 def test_a_model_without_documents_says_how_to_keep_them(space):

@@ -166,8 +166,8 @@ def test_the_routes_give_pythons_answers(ambiguous):
         "disambiguate": {"word": "bass", "text": "He fed a bass", "senses": SENSES, "k": 2},
         "infer": {"word": "zorbel", "sentences": ["She tuned a zorbel."], "k": 3},
     }
-    models = ambiguous.model.folder.parents[1]
-    with client(models, default_model=ambiguous.model.name) as http:
+    models = ambiguous.stored.folder.parents[1]
+    with client(models, default_model=ambiguous.stored.name) as http:
         for name, asked in questions.items():
             expected = getattr(ambiguous, name)(**asked).model_dump()
             assert http.post(f"/{name}", json=asked).json() == expected

@@ -157,7 +157,7 @@ def test_an_update_within_a_budget_is_searched_with_the_rest(tmp_path):
 
 
 def test_a_prior_finds_stand_ins_for_a_word_that_no_document_has(keep, build_text):
-    general = build_text(themed_text(), dim=16).model.name
+    general = build_text(themed_text(), dim=16).stored.name
     documents = {id: text.replace("cat", "dog") for id, text in list(THEMED.items())[:4]}
     answer = keep(documents, prior=general, dim=16).search_documents("cat")
     assert (ids(answer), answer.unknown_words) == (["theme 0"], ["cat"])

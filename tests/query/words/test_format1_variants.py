@@ -46,9 +46,9 @@ def alike(folder, words):
 
 
 def as_released(space):
-    manifest = space.model.folder / "manifest.json"
+    manifest = space.stored.folder / "manifest.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | {"format_version": 1}))
-    return wordkin.load(space.model.folder)
+    return wordkin.load(space.stored.folder)
 
 
 def kept(space, word, others):

@@ -11,7 +11,7 @@ from wordkin.formulas.listing import NO_GROUP, listed
 from wordkin.options import make_recipe
 from wordkin.query.core.forms import form_table
 from wordkin.query.texts.synonyms import synonym_lines
-from wordkin.text.words.language import Language
+from wordkin.text.language import Language
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_neighbors_equal_brute_force(zipf, rows, monkeypatch, space, metric, wor
     monkeypatch.setattr(sparse, "CACHED_CELLS", 2000)
     matrix = rows["counts" if metric in ("kl", "js") else space]
     scores, sign = ORACLES[metric](matrix[word], matrix), -1 if metric in ("cosine", "dot") else 1
-    counts = zipf.model.vocabulary.counts
+    counts = zipf.stored.vocabulary.counts
     expected = [
         (zipf.entries[i], scores[i])
         for i in np.argsort(sign * scores, kind="stable")
@@ -181,7 +181,7 @@ def test_an_approximate_index_is_used_and_never_comes_back_short(tmp_path, monke
     chance = np.random.default_rng(0)
     centres = chance.normal(size=(40, 24))
     space = imported(tmp_path, centres[np.arange(3000) % 40] + chance.normal(0, 0.3, (3000, 24)))
-    assert isinstance(space.model.index, faiss.IndexIVF)
+    assert isinstance(space.stored.index, faiss.IndexIVF)
     questions = [[f"w{i}" for i in ids] for ids in chance.choice(3000, (40, 3))]
 
     def answers():
@@ -191,16 +191,16 @@ def test_an_approximate_index_is_used_and_never_comes_back_short(tmp_path, monke
             for method in ("add", "mul")
         ]
 
-    probed, usual = answers(), space.model.index.nprobe
-    assert usual < space.model.index.nlist
-    space.model.index.nprobe = 1
+    probed, usual = answers(), space.stored.index.nprobe
+    assert usual < space.stored.index.nlist
+    space.stored.index.nprobe = 1
     assert answers() != probed
     assert len(space.similar("w0", 2500).neighbors) == 2500
     assert len(space.analogy("w0", "w1", "w2", 2500, method="mul").answers) == 2500
-    space.model.index.nprobe = usual
+    space.stored.index.nprobe = usual
     among = dense.Dense(space, None).search_index(space.dense.unit[2999], 10, limit=1000)
     assert set(among) == set(np.argsort(-space.dense.unit[:1000] @ space.dense.unit[2999])[:10])
-    space.model.index = None
+    space.stored.index = None
     found = [len(a & b) for a, b in zip(probed, answers(), strict=True)]
     assert min(np.mean(found[::2]), np.mean(found[1::2])) >= 9.8
 
@@ -269,7 +269,7 @@ def test_wrong_arguments_name_their_remedy(space, wrong, remedy):
 
 
 def test_words_by_prefix(space):
-    counts = dict(zip(space.entries, space.model.vocabulary.counts, strict=True))
+    counts = dict(zip(space.entries, space.stored.vocabulary.counts, strict=True))
     expected = sorted((word for word in counts if word[0] == "c"), key=lambda w: (-counts[w], w))
     answer = space.words(" C", 3, offset=1)
     assert [(e.word, e.count) for e in answer.words] == [(w, counts[w]) for w in expected[1:4]]
@@ -282,7 +282,7 @@ def test_what_was_remembered_is_freed_with_the_model(models):
     space = wordkin.load("themes", models)
     space.collocations()
     space.similar("cat", exclude_variants=True)
-    held = weakref.ref(space.model)
+    held = weakref.ref(space.stored)
     del space
     gc.collect()
     assert held() is None

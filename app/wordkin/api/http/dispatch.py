@@ -13,10 +13,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from wordkin.api.handling import NeedsPool, Service
 from wordkin.api.http.bodies import read_body
 from wordkin.api.http.middleware import find_route, route_path
 from wordkin.api.replies import Reply, reply_to, send_reply
-from wordkin.api.serving import NeedsPool, Service
 
 
 class Dispatch:

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wordkin.api import problems
 from wordkin.errors import WordkinError
-from wordkin.query.core.lexicon import IgnoredParameter
+from wordkin.query.core.loaded_model import IgnoredParameter
 
 _MOST_NAMED, _LONGEST_NAME = 10, 60
 # What other tools call our parameters.

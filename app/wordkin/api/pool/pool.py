@@ -114,7 +114,7 @@ class _Lane:
             while isinstance(said, WhichVersion):
                 try:
                     in_use.append(space := await self._registry.space(said.reference))
-                    version: object = Version(space.model.folder, self._registry.held_files(space))
+                    version: object = Version(space.stored.folder, self._registry.held_files(space))
                 except WordkinError as error:
                     version = error
                 said = await self._exchange(version)

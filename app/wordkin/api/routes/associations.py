@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import Field
 
+from wordkin.api.handling import example
 from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
-from wordkin.api.serving import example
 from wordkin.formulas.association import Association
 from wordkin.query.associations.collocates import Side, collocates
 from wordkin.query.associations.collocations import collocations
@@ -43,7 +43,7 @@ class PmiQuestion(Question):
 
     @staticmethod
     def is_light(space: Space, asked: Asked) -> bool:
-        model = space.model
+        model = space.stored
         named = model.table_counts or model.dependency_counts or model.document_counts
         return not named and asked["alpha"] == 1 and not asked["add_k"]
 

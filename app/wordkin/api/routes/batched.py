@@ -7,8 +7,8 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import APIRouter, Body, Query, Request
 from pydantic import Field
 
-from wordkin.api.serving import Batch, Call, ModelName, Results, Strict, begin
-from wordkin.query.core.lexicon import Answer
+from wordkin.api.handling import Batch, Call, ModelName, Results, Strict, begin
+from wordkin.query.core.loaded_model import Answer
 from wordkin.query.space import Space
 
 Asked = Mapping[str, Any]

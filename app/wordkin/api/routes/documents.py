@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field, FiniteFloat
 
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.api.routes.batched import K, Question, add_get_and_batch
-from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.texts.documents import DocumentSearch, search_documents, similar_documents
 
 router = APIRouter(tags=["documents"])

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, field_validator
 
-from wordkin.api.serving import Body, ModelName, begin, example
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.arrays import Array
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.rounding import lossless
 from wordkin.query.matching.text import length_of
 from wordkin.query.texts.embeddings import embed
@@ -73,12 +73,12 @@ async def post_embeddings(
 
 
 def _embedding_list(
-    lexicon: Lexicon, texts: list[str], dimensions: int | None, packed: bool
+    model: LoadedModel, texts: list[str], dimensions: int | None, packed: bool
 ) -> EmbeddingList:
-    vectors, tokens = embed(lexicon, texts, dimensions=dimensions)
+    vectors, tokens = embed(model, texts, dimensions=dimensions)
     encode = _base64 if packed else lossless
     return EmbeddingList(
-        model=lexicon.label,
+        model=model.label,
         data=[Embedding(index=i, embedding=encode(vector)) for i, vector in enumerate(vectors)],
         usage=Usage(prompt_tokens=tokens, total_tokens=tokens),
     )

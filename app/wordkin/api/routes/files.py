@@ -5,11 +5,11 @@ import base64
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from wordkin.api.serving import Body, ModelName, begin, example
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.errors import InputError
-from wordkin.query.core.lexicon import Answer, Lexicon
-from wordkin.text.files.sources import EncodingErrors, Source, check_encoding
-from wordkin.text.files.texts import read_file_text
+from wordkin.query.core.loaded_model import Answer, LoadedModel
+from wordkin.readers.sources import EncodingErrors, Source, check_encoding
+from wordkin.readers.texts import read_file_text
 
 router = APIRouter(tags=["texts"])
 
@@ -42,14 +42,14 @@ async def post_file_text(request: Request, body: FileBody, model: ModelName = No
     return answer
 
 
-def _read(lexicon: Lexicon, file: FileBody) -> TextOfFile:
+def _read(model: LoadedModel, file: FileBody) -> TextOfFile:
     check_encoding(file.encoding)
     try:
         content = base64.b64decode("".join(file.content.split()), validate=True)
     except ValueError:
         raise InputError("content is not base64. Send the file's bytes in that encoding.") from None
     source = Source(file.name, file.name, content=content)
-    read = read_file_text(source, file.encoding, file.encoding_errors, lexicon.language.code)
+    read = read_file_text(source, file.encoding, file.encoding_errors, model.language.code)
     return TextOfFile(
-        model=lexicon.label, prose=read.prose, replaced=read.replaced, caveat=read.caveat
+        model=model.label, prose=read.prose, replaced=read.replaced, caveat=read.caveat
     )

@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
-from wordkin.api.serving import begin, service_of
-from wordkin.query.core.lexicon import Answer
+from wordkin.api.handling import begin, service_of
+from wordkin.query.core.loaded_model import Answer
 from wordkin.store import catalog
 from wordkin.store.manifest import PartName, Summary
 from wordkin.store.model import Model
@@ -46,7 +46,7 @@ class ModelDetail(Summary, ModelIdentity):
 async def list_models(request: Request) -> Models:
     """The models that this server answers from."""
     registry = service_of(request).registry
-    outlines = [_outline(space.model) for space in registry.current.values()]
+    outlines = [_outline(space.stored) for space in registry.current.values()]
     return Models(models=outlines, default=registry.default)
 
 
@@ -57,12 +57,12 @@ async def describe_model(
 ) -> ModelDetail:
     """How a model was made, and its versions."""
     call = await begin(request, name)
-    model, service = call.space.model, call.service
+    model, service = call.space.stored, call.service
     current = service.registry.current.get(model.name)
     return ModelDetail(
         **dict(_identity(model)),
         **{field: getattr(model.manifest, field) for field in Summary.model_fields},
-        current=current.model.version if current else None,
+        current=current.stored.version if current else None,
         versions=catalog.versions(service.settings.models, model.name),
     )
 

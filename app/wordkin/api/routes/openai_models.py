@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
-from wordkin.api.serving import begin, service_of
+from wordkin.api.handling import begin, service_of
 from wordkin.query.space import Space
 
 router = APIRouter(tags=["models"])

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.api.routes.texts import is_light_ranking
-from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.errors import InputError
-from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
+from wordkin.query.core.loaded_model import Answer, LoadedModel, unless_none
 from wordkin.query.texts.rank import rank
 
 router = APIRouter(tags=["texts"])
@@ -81,7 +81,7 @@ def _text_of(document: str | dict[str, Any], place: int, fields: list[str]) -> s
 
 
 def _reranking(
-    lexicon: Lexicon, query: str, texts: list[str], top_n: int | None, with_texts: bool
+    model: LoadedModel, query: str, texts: list[str], top_n: int | None, with_texts: bool
 ) -> Reranking:
     results = [
         Reranked(
@@ -89,7 +89,7 @@ def _reranking(
             relevance_score=result.score,
             document=RerankedDocument(text=texts[result.index]) if with_texts else None,
         )
-        for result in rank(lexicon, query, texts, k=top_n).results
+        for result in rank(model, query, texts, k=top_n).results
     ]
-    tokens = sum(len(lexicon.tokenizer.words(text)) for text in (query, *texts))
-    return Reranking(model=lexicon.label, results=results, usage=RerankUsage(total_tokens=tokens))
+    tokens = sum(len(model.tokenizer.words(text)) for text in (query, *texts))
+    return Reranking(model=model.label, results=results, usage=RerankUsage(total_tokens=tokens))

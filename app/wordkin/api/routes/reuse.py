@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
-from wordkin.api.serving import Body, Call, ModelName, begin, example
+from wordkin.api.handling import Body, Call, ModelName, begin, example
 from wordkin.errors import InputError
 from wordkin.query.matching.text import Passage, named
 from wordkin.query.reuse.answers import AuthoredText, BatchReuse, Reuse

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field
 
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.api.routes.batched import K, Question, Word, add_get_and_batch
-from wordkin.api.serving import Body, ModelName, begin, example
 from wordkin.query.senses.cluster import DEFAULT_TOP, MAX_GROUPS, MAX_WORDS, Clusters, cluster
 from wordkin.query.senses.disambiguate import Disambiguation, disambiguate
 from wordkin.query.senses.infer import Inferred, infer

@@ -7,7 +7,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel
 
-from wordkin.api.serving import service_of
+from wordkin.api.handling import service_of
 
 router = APIRouter(tags=["status"])
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from wordkin.api.serving import Body, ModelName, begin, example
+from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.query.matching.text import Passage, length_of
 from wordkin.query.texts.compare import Comparison, compare
 from wordkin.query.texts.expand import Expansion, expand

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BeforeValidator, Field, FiniteFloat
 
+from wordkin.api.handling import example
 from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
-from wordkin.api.serving import example
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.space import Space
 from wordkin.query.vectors.geometry import SpaceName
@@ -92,7 +92,7 @@ class SimilarQuestion(Question):
         if table is None or asked["k"] > table.ids.shape[1]:
             return False
         word = space.find(asked["word"] or "")
-        return word is None or table.ids.item(word, asked["k"] - 1) >= 0 or not space.model.forms
+        return word is None or table.ids.item(word, asked["k"] - 1) >= 0 or not space.stored.forms
 
 
 class SimilarityQuestion(Question):

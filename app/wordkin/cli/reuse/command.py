@@ -11,7 +11,7 @@ from wordkin.cli.report import AsJson, print_json, say
 from wordkin.errors import InputError
 
 if TYPE_CHECKING:
-    from wordkin.query.core.lexicon import Lexicon
+    from wordkin.query.core.loaded_model import LoadedModel
 
 SOME_UNREAD = 3  # the exit status; 1 is an error, and 2 a wrong option
 
@@ -59,11 +59,11 @@ def reuse(
     from wordkin.query.reuse.check import check_listing, pair_texts
 
     check_listing(min_score, max_pairs)
-    lexicon = _open_model(models, model)
-    course = files.Course(encoding, encoding_errors, lexicon.language.code, authors)
+    loaded = _open_model(models, model)
+    course = files.Course(encoding, encoding_errors, loaded.language.code, authors)
     course.read(essays, sources or [], ignore or [])
     if archive:
-        course.note_archived_names(lexicon.model.kept_documents)
+        course.note_archived_names(loaded.stored.kept_documents)
     for note in [*course.notes, *(file.reason for file in course.unread)]:
         say(note, sys.stderr)
     if not course.essays or (len(course.essays) + len(course.readings) < 2 and not archive):
@@ -75,9 +75,9 @@ def reuse(
         course.refuse_to_overwrite(report)
 
     pairing = pair_texts(
-        lexicon, course.essays, course.readings, ignore=course.ignored, archive=archive
+        loaded, course.essays, course.readings, ignore=course.ignored, archive=archive
     )
-    found = course.findings(pairing.answer(lexicon.label, min_score, max_pairs))
+    found = course.findings(pairing.answer(loaded.label, min_score, max_pairs))
     if as_json:
         print_json(found)
     else:
@@ -88,8 +88,8 @@ def reuse(
         raise typer.Exit(SOME_UNREAD)
 
 
-def _open_model(models: Path, reference: str | None) -> "Lexicon":
-    from wordkin.query.core.lexicon import Lexicon
+def _open_model(models: Path, reference: str | None) -> "LoadedModel":
+    from wordkin.query.core.loaded_model import LoadedModel
     from wordkin.store import catalog
     from wordkin.store.model import Model
 
@@ -102,4 +102,4 @@ def _open_model(models: Path, reference: str | None) -> "Lexicon":
         )
     if len(names) > 1 and not reference:
         raise InputError(f"Choose a model with --model NAME. Models: {', '.join(names)}.")
-    return Lexicon(Model(catalog.locate(models, reference or names[0]), checksums=True))
+    return LoadedModel(Model(catalog.locate(models, reference or names[0]), checksums=True))

@@ -14,10 +14,10 @@ import numpy as np
 
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.runner import fresh_path
+from wordkin.readers.plain import Unit, heading
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.model import Model, file_name
 from wordkin.store.writer import ModelWriter
-from wordkin.text.files.plain import Unit, heading
 
 _CONTENT = file_name("kept_documents", "content")
 _PIECE = 2**22  # bytes held in memory at once

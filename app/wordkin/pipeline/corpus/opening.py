@@ -10,13 +10,13 @@ from pathlib import Path
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.processes import process_map
 from wordkin.pipeline.runtime.runner import Map, Runner
+from wordkin.readers import formats
+from wordkin.readers.diagnosis import diagnose
+from wordkin.readers.pages.converting import Conversion, Fetched, PastLimit, attempt, fetch
+from wordkin.readers.plain import Unit
+from wordkin.readers.sources import Source, describe_replaced, display
+from wordkin.readers.units import page_units, read_units
 from wordkin.recipe import Reading
-from wordkin.text.files import formats
-from wordkin.text.files.diagnosis import diagnose
-from wordkin.text.files.pages.converting import Conversion, Fetched, PastLimit, attempt, fetch
-from wordkin.text.files.plain import Unit
-from wordkin.text.files.sources import Source, describe_replaced, display
-from wordkin.text.files.units import page_units, read_units
 
 _DIAGNOSED_FILES, _DIAGNOSED_UNITS = 100, 200
 _STORED_WARNINGS = 50  # the manifest keeps so many; the rest are only shown

@@ -8,9 +8,9 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.pipeline.corpus.capitals import capital_shares
 from wordkin.pipeline.corpus.shards import PUNCTUATION, RARE, UNIT_END, Shard, save_shard
+from wordkin.readers.conllu import ParsedWord
 from wordkin.recipe import Recipe
 from wordkin.store.parts import pack_names
-from wordkin.text.files.conllu import ParsedWord
 
 _Multiwords = dict[range, str]  # the places of a token's words, and the token as it is written
 

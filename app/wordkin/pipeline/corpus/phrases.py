@@ -16,7 +16,7 @@ from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.parts import pack_names, unpack_names
-from wordkin.text.words.phrases import LONGEST_PHRASE
+from wordkin.text.phrases import LONGEST_PHRASE
 
 _FEWEST_SIGHTINGS = 5  # below this, a high PMI is mostly luck
 

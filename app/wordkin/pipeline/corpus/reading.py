@@ -17,12 +17,12 @@ from wordkin.pipeline.corpus.opening import open_files
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.readers.formats import format_of
+from wordkin.readers.parsing import load_parser
+from wordkin.readers.plain import Unit
+from wordkin.readers.sources import Source
 from wordkin.recipe import Recipe
 from wordkin.store.kept_shards import SEEN_LINES
-from wordkin.text.files.formats import format_of
-from wordkin.text.files.parsing import load_parser
-from wordkin.text.files.plain import Unit
-from wordkin.text.files.sources import Source
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow

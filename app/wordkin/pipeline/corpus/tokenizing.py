@@ -14,11 +14,11 @@ from wordkin.pipeline.corpus.packed_words import WordTable, enter, new_word_tabl
 from wordkin.pipeline.corpus.parsed_shards import parsed_shard
 from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
 from wordkin.pipeline.runtime.jit import bare_kernel
+from wordkin.readers.conllu import ParsedWord
+from wordkin.readers.parsing import parse
 from wordkin.recipe import Recipe
 from wordkin.store.parts import unpack_names
-from wordkin.text.files.conllu import ParsedWord
-from wordkin.text.files.parsing import parse
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 _SPACE, _NEWLINE = 32, 10
 _SENTENCE_BYTE = 0  # free for this use, because readers let no NUL through

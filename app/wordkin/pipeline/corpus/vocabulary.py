@@ -18,7 +18,7 @@ from wordkin.pipeline.corpus.shards import BUCKETS, RARE, UNIT_END, Shard, renum
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.recipe import Selection
 from wordkin.store.parts import pack_names, unpack_names
-from wordkin.text.words.patterns import is_address
+from wordkin.text.patterns import is_address
 
 LONGEST_WORD = 100
 _PATTERNS_FROM = 2000

@@ -20,7 +20,7 @@ from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Context, View
 from wordkin.store.parts import unpack_names
-from wordkin.text.words.language import Language
+from wordkin.text.language import Language
 
 # Pairs grow as the square of a sentence, so one without punctuation is cut after so many tokens.
 LONGEST_SENTENCE = 500

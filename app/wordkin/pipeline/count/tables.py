@@ -15,10 +15,10 @@ from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary
 from wordkin.pipeline.count.counting import Counted
 from wordkin.pipeline.runtime.blocks import add_up, from_cells
 from wordkin.pipeline.runtime.runner import Runner
+from wordkin.readers.sources import Source, describe_replaced
+from wordkin.readers.table import read_counts
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import CorpusFigures
-from wordkin.text.files.sources import Source, describe_replaced
-from wordkin.text.files.table import read_counts
 
 
 def load(

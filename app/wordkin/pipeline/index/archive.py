@@ -20,7 +20,7 @@ from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.store.archive_index import BLOCK_BITS, MOST_BLOCKS_PER_TRIGRAM, entries_for
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.fingerprints import Fingerprinter
+from wordkin.text.fingerprints import Fingerprinter
 
 _BLOCK = 2_000  # characters; a check reads three blocks for each that the index names
 _BATCH = 2**23  # characters

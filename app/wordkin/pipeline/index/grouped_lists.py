@@ -10,8 +10,8 @@ from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import Neighbors
 from wordkin.store.prior import PriorWords
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.forms import chance_cosine, group_forms, used_as_forms
-from wordkin.text.words.language import Language
+from wordkin.text.forms import chance_cosine, group_forms, used_as_forms
+from wordkin.text.language import Language
 
 _STORED = 20
 _ROWS = 4096

@@ -15,7 +15,7 @@ from wordkin.pipeline.corpus.vocabulary import EncodedShard
 from wordkin.pipeline.runtime.blocks import Matrix, add_up, from_cells
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.opposites import Marks, negated_pairs
+from wordkin.text.opposites import Marks, negated_pairs
 
 # Joinings over the geometric mean of the two counts. Lower finds more opposites and loses more
 # synonyms. Set on wiki-40m, where it keeps nine in ten of WordNet's synonyms.

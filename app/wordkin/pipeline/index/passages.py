@@ -16,10 +16,10 @@ from wordkin.pipeline.runtime.blocks import Block, Matrix, save_block
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocument, KeptDocuments
-from wordkin.text.words.compounds import words_and_parts
-from wordkin.text.words.language import Language
-from wordkin.text.words.sections import section_starts
-from wordkin.text.words.tokenizer import Tokenizer
+from wordkin.text.compounds import words_and_parts
+from wordkin.text.language import Language
+from wordkin.text.sections import section_starts
+from wordkin.text.tokenizer import Tokenizer
 
 _LONGEST_TITLE = 200  # characters that every passage of the document counts as its own
 _LONGEST_WORD = 200

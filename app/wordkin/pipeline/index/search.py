@@ -16,7 +16,7 @@ from wordkin.recipe import Recipe
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.search_index import hashed_keys
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.language import Language
+from wordkin.text.language import Language
 
 _MOST_REPEATS = 255  # of a word in a passage
 

@@ -11,8 +11,8 @@ from wordkin.pipeline.index.passages import Passages
 from wordkin.pipeline.reduce.lanczos import decompose
 from wordkin.pipeline.runtime.blocks import as_csr, save_block
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.text.words.forms import group_forms
-from wordkin.text.words.language import Language
+from wordkin.text.forms import group_forms
+from wordkin.text.language import Language
 
 # Set on Cranfield, and checked on the Python FAQ and the PostgreSQL manual.
 _TOPICS = 128  # a search may read them all, for every passage

@@ -11,7 +11,7 @@ from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.writer import ModelWriter
-from wordkin.text.words.opposites import marks_of
+from wordkin.text.opposites import marks_of
 
 
 def store_with_lists(

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from wordkin.arrays import Array, nonzero_rows, spans, top, unit
 from wordkin.pipeline.refine.refining import normalize
-from wordkin.text.words import forms
+from wordkin.text import forms
 
 # Set on WordSim-353, MEN and SimLex for 1, 5 and 40 million tokens of Wikipedia, and on the
 # PostgreSQL manual's lists. More weight on the corpus helps WordSim-353 and costs SimLex.

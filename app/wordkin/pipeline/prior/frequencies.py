@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from wordkin.errors import import_extra
-from wordkin.text.words.forms import in_dictionary
+from wordkin.text.forms import in_dictionary
 
 
 def general_frequencies(language: str) -> Mapping[str, float]:

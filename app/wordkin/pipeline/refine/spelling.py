@@ -12,7 +12,7 @@ from wordkin.pipeline.reduce import tiles
 from wordkin.pipeline.reduce.gram import panel_product
 from wordkin.pipeline.reduce.panels import PANEL, as_panel
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.text.words.ngrams import ngrams
+from wordkin.text.ngrams import ngrams
 
 _RIDGE = 4.0
 _STEPS = 7

@@ -10,7 +10,7 @@ from wordkin.errors import InputError, Unanswerable
 from wordkin.formulas.association import ASSOCIATIONS, Association
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.scopes import Scope, counts_in, recipe_of
 
 Side = Literal["both", "left", "right"]
@@ -51,7 +51,7 @@ class _Row(NamedTuple):
 
 
 def collocates(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str,
     k: int = 10,
     *,
@@ -65,18 +65,18 @@ def collocates(
     check_whole("min_count", min_count, 0)
     check_choice("side", side, Side)
     check_choice("association", association, Association)
-    scope, found = _scope(lexicon, side, relation), lexicon.id_of(word)
-    row = _row(lexicon, scope, found, side)
+    scope, found = _scope(model, side, relation), model.id_of(word)
+    row = _row(model, scope, found, side)
     eligible = np.arange(len(row.columns))
     if relation is not None:
-        relation, wanted = _relation(lexicon, relation)
+        relation, wanted = _relation(model, relation)
         eligible = np.flatnonzero(wanted[row.columns])
     if min_count is None:
         min_count = affordable_minimum(row.counts[eligible], USUAL_MIN_COUNT)
     eligible = eligible[row.counts[eligible] >= min_count]
     margins = (row.word_count, row.context_counts[eligible], row.total)
     best, scores = strongest(association, row.counts[eligible], *margins, k=k)
-    names = lexicon.entries if scope == "window" else counts_in(lexicon, scope).contexts
+    names = model.entries if scope == "window" else counts_in(model, scope).contexts
     listed = []
     for cell, score in zip(eligible[best], scores.tolist(), strict=True):
         name = names[row.columns[cell]]
@@ -84,12 +84,12 @@ def collocates(
         counts = {"count": row.counts.item(cell), "context_count": row.context_counts.item(cell)}
         listed.append(Collocate(word=filler, context=name, relation=prefix, score=score, **counts))
     return Collocates(
-        model=lexicon.label,
-        word=lexicon.entries[found],
+        model=model.label,
+        word=model.entries[found],
         scope=scope,
         side=side or "both" if scope == "window" else None,
         relation=relation,
-        window=recipe_of(lexicon).pmi_window if scope == "window" else None,
+        window=recipe_of(model).pmi_window if scope == "window" else None,
         association=association,
         min_count=min_count,
         word_count=row.word_count,
@@ -122,16 +122,16 @@ def strongest(
     return best, scores[best]
 
 
-def _scope(lexicon: Lexicon, side: Side | None, relation: str | None) -> Scope:
+def _scope(model: LoadedModel, side: Side | None, relation: str | None) -> Scope:
     if side is not None and relation is not None:
         raise InputError("Give a side or a relation, not both: a relation has no side.")
-    if relation is not None or (side is None and lexicon.model.dependency_counts):
+    if relation is not None or (side is None and model.stored.dependency_counts):
         return "dependency"
-    return "table" if lexicon.model.table_counts and side in (None, "both") else "window"
+    return "table" if model.stored.table_counts and side in (None, "both") else "window"
 
 
-def _row(lexicon: Lexicon, scope: Scope, word: int, side: Side | None) -> _Row:
-    table, window = counts_in(lexicon, scope), lexicon.model.window_counts
+def _row(model: LoadedModel, scope: Scope, word: int, side: Side | None) -> _Row:
+    table, window = counts_in(model, scope), model.stored.window_counts
     columns, counts = table.row(word)
     if window is None or side in (None, "both"):
         sums = (table.row_sums.item(word), table.column_sums[columns], table.total)
@@ -148,19 +148,19 @@ def _row(lexicon: Lexicon, scope: Scope, word: int, side: Side | None) -> _Row:
     return _Row(columns[seen], counts[seen], word_count, context_counts[seen], window.total // 2)
 
 
-def _relation(lexicon: Lexicon, asked: str) -> tuple[str, Array]:
+def _relation(model: LoadedModel, asked: str) -> tuple[str, Array]:
     """The relation's name, and which columns have it."""
-    numbers, of_columns = _relations(lexicon)
+    numbers, of_columns = _relations(model)
     name = asked.strip().lower()
     if name not in numbers:
         raise Unanswerable(
-            f"{lexicon.label} has no relation {asked!r}. It has: {', '.join(sorted(numbers))}."
+            f"{model.label} has no relation {asked!r}. It has: {', '.join(sorted(numbers))}."
         )
     return name, of_columns == numbers[name]
 
 
 @per_model
-def _relations(lexicon: Lexicon) -> tuple[dict[str, int], Array]:
+def _relations(model: LoadedModel) -> tuple[dict[str, int], Array]:
     numbers: dict[str, int] = {}
-    prefixes = (name.partition("/")[0] for name in counts_in(lexicon, "dependency").contexts)
+    prefixes = (name.partition("/")[0] for name in counts_in(model, "dependency").contexts)
     return numbers, np.array([numbers.setdefault(prefix, len(numbers)) for prefix in prefixes])

@@ -16,7 +16,7 @@ from wordkin.query.associations.collocates import (
 )
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.scopes import counts_in, token_total, word_counts
 
 _TOKENS_PER_OCCURRENCE = 1_000_000  # of a pair, by default: below that, rare names crowd the list
@@ -49,7 +49,7 @@ class _Pairs(NamedTuple):
 
 
 def collocations(
-    lexicon: Lexicon,
+    model: LoadedModel,
     k: int = 10,
     *,
     association: Association = "logdice",
@@ -60,12 +60,12 @@ def collocations(
     check_whole("min_count", min_count, 0)
     check_choice("association", association, Association)
     if min_count is None:
-        min_count = _default_minimum(lexicon)
-    key, lists = (association, min_count, max(k, _REMEMBERED_PAIRS)), _lists(lexicon)
-    lists[key] = pairs = lists.pop(key, None) or _stickiest(lexicon, *key)
+        min_count = _default_minimum(model)
+    key, lists = (association, min_count, max(k, _REMEMBERED_PAIRS)), _lists(model)
+    lists[key] = pairs = lists.pop(key, None) or _stickiest(model, *key)
     if len(lists) > _REMEMBERED_LISTS:
         lists.popitem(last=False)
-    entries, occurrences = lexicon.entries, word_counts(lexicon)
+    entries, occurrences = model.entries, word_counts(model)
     listed = [
         Collocation(
             first=entries[first],
@@ -78,37 +78,37 @@ def collocations(
         for first, second, count, score in zip(*(a[:k].tolist() for a in pairs), strict=True)
     ]
     return Collocations(
-        model=lexicon.label,
+        model=model.label,
         association=association,
         min_count=min_count,
-        total=token_total(lexicon),
+        total=token_total(model),
         collocations=listed,
     )
 
 
 @per_model
-def _lists(lexicon: Lexicon) -> OrderedDict[tuple[Association, int, int], _Pairs]:
+def _lists(model: LoadedModel) -> OrderedDict[tuple[Association, int, int], _Pairs]:
     return OrderedDict()
 
 
 @per_model
-def _default_minimum(lexicon: Lexicon) -> int:
-    usual = max(USUAL_MIN_COUNT, token_total(lexicon) // _TOKENS_PER_OCCURRENCE)
-    table = counts_in(lexicon, "adjacent")
+def _default_minimum(model: LoadedModel) -> int:
+    usual = max(USUAL_MIN_COUNT, token_total(model) // _TOKENS_PER_OCCURRENCE)
+    table = counts_in(model, "adjacent")
     if len(table.big) >= ENOUGH:
         return affordable_minimum(table.big, usual)
     return affordable_minimum(table.values(slice(0, len(table.indices))), usual)
 
 
-def _stickiest(lexicon: Lexicon, association: Association, min_count: int, k: int) -> _Pairs:
-    table, occurrences = counts_in(lexicon, "adjacent"), word_counts(lexicon)
+def _stickiest(model: LoadedModel, association: Association, min_count: int, k: int) -> _Pairs:
+    table, occurrences = counts_in(model, "adjacent"), word_counts(model)
     found = []
     for span in spans(max(len(table.indices), 1), _CELLS_AT_ONCE):
         counts = table.values(span)
         places = np.flatnonzero(counts >= min_count)
         cells, counts = places + span.start, counts[places]
         firsts, seconds = np.searchsorted(table.indptr, cells, "right") - 1, table.indices[cells]
-        margins = (occurrences[firsts], occurrences[seconds], token_total(lexicon))
+        margins = (occurrences[firsts], occurrences[seconds], token_total(model))
         best, scores = strongest(association, counts, *margins, k=k)
         found.append(_Pairs(firsts[best], seconds[best], counts[best], scores))
     pairs = _Pairs(*map(np.concatenate, zip(*found, strict=True)))

@@ -14,7 +14,7 @@ from wordkin.query.associations.prior_share import PriorShare, prior_share
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
+from wordkin.query.core.loaded_model import Answer, LoadedModel, unless_none
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
 from wordkin.query.vectors.geometry import Point, zero_vector
 from wordkin.query.vectors.selection import Note, Reason
@@ -50,7 +50,7 @@ class Explanation(Answer):
 
 
 def explain(
-    lexicon: Lexicon,
+    model: LoadedModel,
     a: str,
     b: str,
     k: int = 10,
@@ -62,14 +62,14 @@ def explain(
     check_whole("k", k)
     check_whole("min_count", min_count, 0)
     check_choice("contexts", contexts, Explained)
-    sparse = Sparse(lexicon, Measure("cosine"))
+    sparse = Sparse(model, Measure("cosine"))
     points = sparse.locate(a), sparse.locate(b)
-    content_only = (contexts or recipe_of(lexicon).explain) == "content"
+    content_only = (contexts or recipe_of(model).explain) == "content"
     cells = _Cells(sparse, points, k, min_count, content_only)
     first, second = unit(cells.weights)
     reason, shared = zero_vector(*points), (first > 0) & (second > 0)
     return Explanation(
-        model=lexicon.label,
+        model=model.label,
         a=points[0].word,
         b=points[1].word,
         score=None if reason else rounding.cosines(np.array([first @ second])).item(),
@@ -77,7 +77,7 @@ def explain(
         shared=cells.best(first * second, shared, [0, 1]),
         distinct_a=cells.best(first - second, (first > 0) & (first > _LEAD * second), [0]),
         distinct_b=cells.best(second - first, (second > 0) & (second > _LEAD * first), [1]),
-        prior=prior_share(lexicon, points[0].id, points[1].id),
+        prior=prior_share(model, points[0].id, points[1].id),
         note=sparse.note,
         reason=reason,
     )
@@ -94,19 +94,19 @@ class _Cells:
         min_count: int | None,
         content_only: bool,
     ) -> None:
-        lexicon, self._k, self._min_count = sparse.lexicon, k, min_count
+        model, self._k, self._min_count = sparse.model, k, min_count
         weights = np.array([sparse.spread(point) for point in points])
         self._names, self._columns = sparse.part.contexts, np.flatnonzero(weights.any(axis=0))
         self.weights, self._counts = weights[:, self._columns], None
-        if (table := _counts_behind(lexicon)) is not None:
+        if (table := _counts_behind(model)) is not None:
             self._counts = np.array([_spread_counts(table, p.id)[self._columns] for p in points])
         elif min_count is not None:
             raise Unanswerable(
-                f"{lexicon.label} does not keep the counts that it weighed, so leave min_count out."
+                f"{model.label} does not keep the counts that it weighed, so leave min_count out."
             )
         self._telling = np.ones(len(self._columns), bool)
         if content_only:
-            self._telling = _is_telling(lexicon, points, self._columns)
+            self._telling = _is_telling(model, points, self._columns)
 
     def best(self, scores: Array, eligible: Array, whose: list[int]) -> list[Evidence]:
         places, counts = np.flatnonzero(eligible & self._telling), self._counts
@@ -131,37 +131,37 @@ class _Cells:
         ]
 
 
-def _is_telling(lexicon: Lexicon, points: Sequence[Point], columns: Array) -> Array:
+def _is_telling(model: LoadedModel, points: Sequence[Point], columns: Array) -> Array:
     """Which contexts are no function word, no bare number, and no form of the two words."""
-    words, is_content = _context_words(lexicon)
-    stored = lexicon.model.forms
+    words, is_content = _context_words(model)
+    stored = model.stored.forms
     own = [form for p in points for form in (stored.members(p.id) if stored else [p.id])]
     return np.asarray(is_content[columns] & ~np.isin(words[columns], own))
 
 
 @per_model
-def _context_words(lexicon: Lexicon) -> tuple[Array, Array]:
+def _context_words(model: LoadedModel) -> tuple[Array, Array]:
     """Each context's word, as in `obj/tea`, or -1; and whether it is a content word."""
-    names = Sparse(lexicon, Measure("cosine")).part.contexts
-    if own_scope(lexicon) == "document":
+    names = Sparse(model, Measure("cosine")).part.contexts
+    if own_scope(model) == "document":
         return np.full(len(names), -1), np.ones(len(names), bool)
     words, is_function_word = (
         [name.rpartition("/")[2] for name in names],
-        lexicon.language.is_function_word,
+        model.language.is_function_word,
     )
     is_content = [not is_function_word(word) and not word.isdigit() for word in words]
-    return np.array([lexicon.ids.get(word, -1) for word in words]), np.array(is_content)
+    return np.array([model.ids.get(word, -1) for word in words]), np.array(is_content)
 
 
-def _counts_behind(lexicon: Lexicon) -> Counts | None:
+def _counts_behind(model: LoadedModel) -> Counts | None:
     """The raw counts, if the sparse space weighs exactly those."""
-    recipe, scope = recipe_of(lexicon), own_scope(lexicon)
+    recipe, scope = recipe_of(model), own_scope(model)
     view = recipe.views[0]
     if len(recipe.views) == 1 and scope in ("window", "sentence"):
         resized = scope == "window" and view.window != recipe.pmi_window
         if view.is_shaped or resized or view.open_class:
             return None
-    return counts_in(lexicon, scope)
+    return counts_in(model, scope)
 
 
 def _spread_counts(table: Counts, word: int) -> Array:

@@ -11,7 +11,7 @@ from wordkin.arrays import Array
 from wordkin.errors import InputError, UnknownWord
 from wordkin.formulas import association
 from wordkin.query.core.arguments import check_choice, check_number
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.scopes import Scope, counts_in, recipe_of, token_total, word_counts
 from wordkin.store.parts import Counts
 
@@ -70,7 +70,7 @@ class _Margins(NamedTuple):
 
 
 def pmi(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str,
     context: str,
     *,
@@ -88,26 +88,26 @@ def pmi(
         raise InputError(f"add_k must be 0, or at least {_LEAST_ADD_K:g}.")
     if not alpha:
         raise InputError("alpha must be above 0. The usual value is 0.75, and 1 smooths nothing.")
-    scope = scope or _implied_scope(lexicon, context)
-    counts, row = counts_in(lexicon, scope), lexicon.id_of(word)
-    sums = _margins(lexicon, counts, scope, margins)
+    scope = scope or _implied_scope(model, context)
+    counts, row = counts_in(model, scope), model.id_of(word)
+    sums = _margins(model, counts, scope, margins)
     column: int | None
     if scope in ("dependency", "table"):
-        name, column = _named_context(lexicon, counts, scope, context)
+        name, column = _named_context(model, counts, scope, context)
     else:
-        column = lexicon.id_of(context)
-        name = lexicon.entries[column]
+        column = model.id_of(context)
+        name = model.entries[column]
     count = 0 if column is None else _together(counts, scope, sums, row, column)
     raw = (count, sums.words.item(row), 0 if column is None else sums.contexts.item(column))
     smoothed = None
     if alpha != 1 or add_k:
-        smoothed = _smoothed(*raw, _without_general_words(lexicon, sums, scope), alpha, add_k)
+        smoothed = _smoothed(*raw, _without_general_words(model, sums, scope), alpha, add_k)
     used = (*raw, sums.total) if smoothed is None else tuple(smoothed.model_dump().values())
     bits, normalised = _scores(*used)
-    window = recipe_of(lexicon).pmi_window if scope == "window" else None
+    window = recipe_of(model).pmi_window if scope == "window" else None
     return Pmi(
-        model=lexicon.label,
-        word=lexicon.entries[row],
+        model=model.label,
+        word=model.entries[row],
         context=name,
         pmi=bits,
         ppmi=max(bits or 0, 0),
@@ -131,43 +131,43 @@ def pmi(
     )
 
 
-def _implied_scope(lexicon: Lexicon, context: str) -> Scope:
+def _implied_scope(model: LoadedModel, context: str) -> Scope:
     """The window, unless the context can only be one of the model's named columns."""
-    model = lexicon.model
-    if model.table_counts:
+    stored = model.stored
+    if stored.table_counts:
         return "table"
-    if lexicon.tokenizer.entry(context) not in lexicon.ids:
-        if model.document_counts and context.strip() in model.document_counts.context_ids:
+    if model.tokenizer.entry(context) not in model.ids:
+        if stored.document_counts and context.strip() in stored.document_counts.context_ids:
             return "table"
-        if model.dependency_counts and "/" in context:
+        if stored.dependency_counts and "/" in context:
             return "dependency"
     return "window"
 
 
-def _margins(lexicon: Lexicon, counts: Counts, scope: Scope, asked: Margins | None) -> _Margins:
+def _margins(model: LoadedModel, counts: Counts, scope: Scope, asked: Margins | None) -> _Margins:
     if asked == "tokens" and scope not in ("window", "adjacent"):
         raise InputError(f"margins=tokens needs scope=window or scope=adjacent, not {scope}.")
     if asked == "tokens" or (scope == "adjacent" and asked is None):
-        return _Margins("tokens", word_counts(lexicon), word_counts(lexicon), token_total(lexicon))
+        return _Margins("tokens", word_counts(model), word_counts(model), token_total(model))
     if scope == "document":
         if asked:
             raise InputError("scope=document takes no margins. For a cell, use scope=table.")
         holding = np.diff(counts.indptr)
         return _Margins("documents", holding, holding, len(counts.column_sums))
-    sentences, corpus = lexicon.model.sentence_counts, lexicon.manifest.corpus
+    sentences, corpus = model.stored.sentence_counts, model.manifest.corpus
     if scope == "sentence" and asked is None and sentences and corpus:
         return _Margins("sentences", sentences.holding, sentences.holding, corpus.sentences or 0)
     return _Margins("table", counts.row_sums, counts.column_sums, counts.total)
 
 
 def _named_context(
-    lexicon: Lexicon, counts: Counts, scope: Scope, context: str
+    model: LoadedModel, counts: Counts, scope: Scope, context: str
 ) -> tuple[str, int | None]:
     """The context's name, and its column: None for a relation that a known word never fills."""
-    names = [context.strip(), lexicon.tokenizer.entry(context)]
+    names = [context.strip(), model.tokenizer.entry(context)]
     relation, _, filler = context.strip().partition("/")
-    if scope == "dependency" and (found := lexicon.find(filler)) is not None:
-        names.append(f"{relation.lower()}/{lexicon.entries[found]}")
+    if scope == "dependency" and (found := model.find(filler)) is not None:
+        names.append(f"{relation.lower()}/{model.entries[found]}")
     for name in names:
         if name in counts.context_ids:
             return name, counts.context_ids[name]
@@ -186,9 +186,9 @@ def _together(counts: Counts, scope: Scope, sums: _Margins, row: int, column: in
     return counts.count(row, column)
 
 
-def _without_general_words(lexicon: Lexicon, sums: _Margins, scope: Scope) -> _Margins:
+def _without_general_words(model: LoadedModel, sums: _Margins, scope: Scope) -> _Margins:
     """A prior's words were never counted, so smoothing gives them nothing."""
-    counted = slice(lexicon.manifest.corpus_words)
+    counted = slice(model.manifest.corpus_words)
     contexts = sums.contexts if scope in ("dependency", "table") else sums.contexts[counted]
     return sums._replace(words=sums.words[counted], contexts=contexts)
 

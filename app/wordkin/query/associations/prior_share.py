@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from wordkin.query.core import rounding
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 
 
 class PriorShare(BaseModel):
@@ -14,11 +14,11 @@ class PriorShare(BaseModel):
     note: str
 
 
-def prior_share(lexicon: Lexicon, a: int, b: int) -> PriorShare | None:
-    record, prior = lexicon.manifest.prior, lexicon.model.prior
+def prior_share(model: LoadedModel, a: int, b: int) -> PriorShare | None:
+    record, prior = model.manifest.prior, model.stored.prior
     if record is None or prior is None:
         return None
-    shares = {lexicon.entries[word]: round(prior.shares.item(word), 2) for word in (a, b)}
+    shares = {model.entries[word]: round(prior.shares.item(word), 2) for word in (a, b)}
     leaning = " and ".join(repr(word) for word, share in shares.items() if share > 0.5)
     note = "Both words rest mostly on the corpus, whose contexts are listed."
     if leaning:
@@ -26,11 +26,11 @@ def prior_share(lexicon: Lexicon, a: int, b: int) -> PriorShare | None:
             f"For {leaning}, the model rests mostly on the prior {record.name}. "
             "The contexts that are listed show only the corpus's part."
         )
-    vectors = lexicon.dense.unit
+    vectors = model.dense.unit
     return PriorShare(
         name=record.name,
         score=rounding.cosines(vectors[[a]].astype(float) @ vectors[b]).item(),
-        share_a=shares[lexicon.entries[a]],
-        share_b=shares[lexicon.entries[b]],
+        share_a=shares[model.entries[a]],
+        share_b=shares[model.entries[b]],
         note=note,
     )

@@ -1,1 +1,1 @@
-"""What every question needs: the vocabulary, checks and caches. Start at `lexicon`."""
+"""What every question needs: the vocabulary, checks and caches. Start at `loaded_model`."""

@@ -5,33 +5,33 @@ from functools import lru_cache
 from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary, ref
 
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 
 Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def per_model(compute: Callable[[Lexicon], Value]) -> Callable[[Lexicon], Value]:
-    """The value must not refer to the lexicon, or neither would ever be freed."""
-    values: WeakKeyDictionary[Lexicon, Value] = WeakKeyDictionary()
+def per_model(compute: Callable[[LoadedModel], Value]) -> Callable[[LoadedModel], Value]:
+    """The value must not refer to the model, or neither would ever be freed."""
+    values: WeakKeyDictionary[LoadedModel, Value] = WeakKeyDictionary()
 
-    def remembered(lexicon: Lexicon) -> Value:
-        if lexicon not in values:
-            values[lexicon] = compute(lexicon)
-        return values[lexicon]
+    def remembered(model: LoadedModel) -> Value:
+        if model not in values:
+            values[model] = compute(model)
+        return values[model]
 
     return remembered
 
 
 def recently_asked(size: int) -> Callable[[Function], Function]:
-    """For a function of a lexicon and hashable arguments: each model keeps its latest answers."""
+    """For a function of a model and hashable arguments: each model keeps its latest answers."""
 
     def decorate(compute: Function) -> Function:
         @per_model
-        def cached(lexicon: Lexicon) -> Callable[..., Any]:
-            held = ref(lexicon)
+        def cached(model: LoadedModel) -> Callable[..., Any]:
+            held = ref(model)
             return lru_cache(size)(lambda *asked: compute(held(), *asked))
 
-        return cast(Function, lambda lexicon, *asked: cached(lexicon)(*asked))
+        return cast(Function, lambda model, *asked: cached(model)(*asked))
 
     return decorate

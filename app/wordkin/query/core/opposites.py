@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pydantic import BaseModel, Field
 
 from wordkin.errors import Unanswerable
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 
 
 class Opposition(BaseModel):
@@ -15,9 +15,9 @@ class Opposition(BaseModel):
     negated: bool = Field(description="Whether a prefix sets them apart, as in fair and unfair.")
 
 
-def opposition_to(lexicon: Lexicon, word: int) -> Callable[[int], Opposition | None]:
+def opposition_to(model: LoadedModel, word: int) -> Callable[[int], Opposition | None]:
     """From another word's id to what sets the two against each other, if the model knows any."""
-    forms, table = lexicon.model.forms, lexicon.model.opposites
+    forms, table = model.stored.forms, model.stored.opposites
     if forms is None or table is None or word < 0:
         return lambda other: None
     heads = forms.heads.data  # a memoryview gives a number faster than numpy does
@@ -31,9 +31,9 @@ def opposition_to(lexicon: Lexicon, word: int) -> Callable[[int], Opposition | N
     return opposition
 
 
-def need_opposites(lexicon: Lexicon) -> None:
-    if lexicon.model.opposites is None:
+def need_opposites(model: LoadedModel) -> None:
+    if model.stored.opposites is None:
         raise Unanswerable(
-            f"{lexicon.label} has no counts of opposites. Build it from text with --opposites, "
+            f"{model.label} has no counts of opposites. Build it from text with --opposites, "
             "which the default recipe has, and with a --language that has rules for them."
         )

@@ -12,7 +12,7 @@ import regex
 
 from wordkin.arrays import Array
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 
 BEST_SUBSTITUTE = 0.9  # so that the same word always beats another
 NEIGHBORHOOD = 10
@@ -41,28 +41,28 @@ def has_digit(word: str) -> bool:
     return not word.isalpha() and _DIGIT.search(word) is not None
 
 
-def typical_words(lexicon: Lexicon, size: int) -> Array:
+def typical_words(model: LoadedModel, size: int) -> Array:
     """Ids of words with vectors, evenly spread over the weight that they carry in a text."""
-    usable = np.flatnonzero(lexicon.dense.lengths)
+    usable = np.flatnonzero(model.dense.lengths)
     if len(usable) <= size:
         return usable
-    shares = lexicon.probabilities[usable]
+    shares = model.probabilities[usable]
     mass = np.cumsum(shares / (_COMMON_SHARE + shares))
     return np.unique(usable[np.searchsorted(mass, (np.arange(size) + 0.5) / size * mass[-1])])
 
 
 @per_model
-def calibration(lexicon: Lexicon) -> Calibration:
+def calibration(model: LoadedModel) -> Calibration:
     """The model must have dense vectors."""
-    sample, neighbors = typical_words(lexicon, _SAMPLE), lexicon.model.neighbors
+    sample, neighbors = typical_words(model, _SAMPLE), model.stored.neighbors
     if len(sample) < 2:
         return Calibration(0, 1)
-    vectors = lexicon.dense.unit[sample]
+    vectors = model.dense.unit[sample]
     cosines = vectors @ vectors.T
     np.fill_diagonal(cosines, -1)
     low, high = np.quantile(cosines[np.triu_indices(len(sample), 1)], [0.25, _CHANCE_QUANTILE])
     close = float(np.median(neighbors.scores[sample, 0] if neighbors else cosines.max(axis=1)))
-    if len(lexicon.entries) < _SMALL_VOCABULARY:  # of few topics, so many pairs are truly related
+    if len(model.entries) < _SMALL_VOCABULARY:  # of few topics, so many pairs are truly related
         high = min(high, (low + close) / 2)
     chance = float(min(high, close - _NARROWEST))
     if neighbors is None or neighbors.scores.shape[1] < NEIGHBORHOOD:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.text.words.compounds import part_tokens, parts
-from wordkin.text.words.forms import respelled
-from wordkin.text.words.language import Language
-from wordkin.text.words.tokenizer import Token
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.text.compounds import part_tokens, parts
+from wordkin.text.forms import respelled
+from wordkin.text.language import Language
+from wordkin.text.tokenizer import Token
 
 _LONGEST_RUN = 4  # words, as in "state of the art"
 _MOST_PARTS = 8
@@ -45,8 +45,8 @@ def spells(language: Language, run: str, word: str) -> bool:
 class Counterpart:
     """The words of a text, for which other texts are cut and joined."""
 
-    def __init__(self, lexicon: Lexicon, tokens: list[Token]) -> None:
-        self._tokenizer, self._language = lexicon.tokenizer, lexicon.language
+    def __init__(self, model: LoadedModel, tokens: list[Token]) -> None:
+        self._tokenizer, self._language = model.tokenizer, model.language
         words = {token.word for token in tokens}
         self._keys = {key for word in words for key in self._language.form_keys(word)}
         self._solid = {respelled(word): word for word in sorted(words, key=len)}
@@ -90,9 +90,9 @@ class Counterpart:
         return word is not None and word != run and spells(self._language, run, word)
 
 
-def cut_alike(lexicon: Lexicon, texts: list[str], tokens: list[list[Token]]) -> list[list[Token]]:
+def cut_alike(model: LoadedModel, texts: list[str], tokens: list[list[Token]]) -> list[list[Token]]:
     """Two texts' tokens, each cut and then joined for the other."""
     for step in (Counterpart.cut, Counterpart.join):
-        others = [Counterpart(lexicon, side) for side in reversed(tokens)]
+        others = [Counterpart(model, side) for side in reversed(tokens)]
         tokens = list(map(step, others, texts, tokens))
     return tokens

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.matching.text import Occurrence, Reader, check_length
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.matching.text import Occurrence, WordIds, check_length
 from wordkin.query.matching.traits import Traits, traits
-from wordkin.text.words.tokenizer import Token
+from wordkin.text.tokenizer import Token
 
 MAX_QUERY_CHARACTERS = 10_000
 MAX_QUERY_WORDS = 200  # different ones
@@ -28,22 +28,22 @@ class Query(NamedTuple):
     weights: Array
 
 
-def check_query(lexicon: Lexicon, query: str) -> None:
+def check_query(model: LoadedModel, query: str) -> None:
     check_length([query], MAX_QUERY_CHARACTERS, "A query")
-    if (words := len({token.word for token in lexicon.tokens(query)})) > MAX_QUERY_WORDS:
+    if (words := len({token.word for token in model.tokens(query)})) > MAX_QUERY_WORDS:
         raise LimitExceeded(
             f"A query may have {MAX_QUERY_WORDS} different words, not {words:,}. "
             "Shorten it; /compare takes longer texts."
         )
 
 
-def read_query(reader: Reader, query: str) -> Query:
+def read_query(word_ids: WordIds, query: str) -> Query:
     """A repeated word counts once, at its first place."""
-    check_query(reader.lexicon, query)
-    tokens, first = reader.lexicon.tokens(query), dict[str, Token]()
+    check_query(word_ids.model, query)
+    tokens, first = word_ids.model.tokens(query), dict[str, Token]()
     for token in tokens:
         first.setdefault(token.word, token)
-    words = traits(reader, reader.ids(first))
+    words = traits(word_ids, word_ids.of_words(first))
     weights = words.weights()
     weights /= weights.sum() or 1
     rows = zip(first.values(), weights.round(6).tolist(), words.function_word.tolist(), strict=True)

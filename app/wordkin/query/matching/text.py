@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded, describe
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.text.words.tokenizer import Token
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.text.tokenizer import Token
 
 
 class NamedText(BaseModel):
@@ -61,43 +61,43 @@ class Text:
     ids: Array
 
 
-class Reader:
+class WordIds:
     """Reads the texts of one request, so that they agree on the ids of unknown words.
 
     Ids below `known` are the model's. A word that the model lacks takes the next free id from
     `known` on, so names and numbers still match themselves.
     """
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self.known = len(lexicon.entries)
+    def __init__(self, model: LoadedModel) -> None:
+        self.model = model
+        self.known = len(model.entries)
         self.unknown_words: list[str] = []
         self._unknown_ids: dict[str, int] = {}
 
-    def read(self, text: str) -> Text:
-        tokens = self.lexicon.tokens(text)
-        return Text(tokens, self.ids(token.word for token in tokens))
+    def of_text(self, text: str) -> Text:
+        tokens = self.model.tokens(text)
+        return Text(tokens, self.of_words(token.word for token in tokens))
 
-    def ids(self, words: Iterable[str]) -> Array:
+    def of_words(self, words: Iterable[str]) -> Array:
         """`words` are normalised already, as the tokenizer gives them."""
-        find = self.lexicon.ids.get
+        find = self.model.ids.get
         found = [known if (known := find(word)) is not None else self._new(word) for word in words]
         return np.array(found, np.int64)
 
     def word(self, word_id: int) -> str:
         if word_id < self.known:
-            return self.lexicon.entries[word_id]
+            return self.model.entries[word_id]
         return self.unknown_words[word_id - self.known]
 
     def shares(self, ids: Array) -> Array:
         """Each word's share of the corpus; 0 for an unknown word."""
         known = ids < self.known
-        return np.where(known, self.lexicon.probabilities[np.where(known, ids, 0)], 0)
+        return np.where(known, self.model.probabilities[np.where(known, ids, 0)], 0)
 
     def vectors(self, ids: Array) -> Array:
         """Unit vectors, and zeros for unknown words. The model must have dense vectors."""
         known = ids < self.known
-        vectors: Array = self.lexicon.dense.unit[np.where(known, ids, 0)]
+        vectors: Array = self.model.dense.unit[np.where(known, ids, 0)]
         vectors[~known] = 0
         return vectors
 

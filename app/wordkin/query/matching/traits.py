@@ -8,7 +8,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.formulas.weights import HALF_WEIGHT_SHARE, smooth_inverse_frequency
 from wordkin.query.matching.calibration import NEIGHBORHOOD, calibration, has_digit
-from wordkin.query.matching.text import Reader
+from wordkin.query.matching.text import WordIds
 
 # Set on the training files of STS-B and TrecQA. Stored embeddings depend on them.
 _HALF_WEIGHT_RATIO = 3  # times the mean word's share: every word of a small vocabulary is common
@@ -45,20 +45,20 @@ class Traits:
 
 
 def traits(
-    reader: Reader, ids: Array, is_function_word: Callable[[str], bool] | None = None
+    word_ids: WordIds, ids: Array, is_function_word: Callable[[str], bool] | None = None
 ) -> Traits:
-    is_function_word = is_function_word or reader.lexicon.language.is_function_word
-    spellings, known = list(map(reader.word, ids.tolist())), ids < reader.known
+    is_function_word = is_function_word or word_ids.model.language.is_function_word
+    spellings, known = list(map(word_ids.word, ids.tolist())), ids < word_ids.known
     has_vector, crowding = np.zeros(len(ids), bool), np.ones(len(ids), np.float32)
-    model = reader.lexicon.model
+    model = word_ids.model.stored
     if model.vectors is not None:
         has_vector[known] = model.vectors.lengths[ids[known]] > 0
-    if model.neighbors is not None and (typical := calibration(reader.lexicon).near):
+    if model.neighbors is not None and (typical := calibration(word_ids.model).near):
         scores = model.neighbors.scores[ids[has_vector], NEIGHBORHOOD - 1]
         crowding[has_vector] = (scores / typical).clip(*_CROWDING)
     function_word = np.array(list(map(is_function_word, spellings)), bool)
-    half = max(HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / reader.known)
-    rarity = smooth_inverse_frequency(reader.shares(ids), half)
+    half = max(HALF_WEIGHT_SHARE, _HALF_WEIGHT_RATIO / word_ids.known)
+    rarity = smooth_inverse_frequency(word_ids.shares(ids), half)
     rarity[function_word & ~known] = _UNKNOWN_FUNCTION_WORD
     return Traits(
         ids,

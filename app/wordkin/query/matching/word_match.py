@@ -10,11 +10,11 @@ from rapidfuzz.distance import OSA
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_table
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
 from wordkin.query.matching.traits import Traits
-from wordkin.text.words.forms import in_dictionary, respelled
+from wordkin.text.forms import in_dictionary, respelled
 
 Kind = Literal["same", "variant", "related"]
 
@@ -41,7 +41,7 @@ def kind_of(match: float) -> Kind:
     return "same" if match == 1 else "variant" if match == VARIANT else "related"
 
 
-def match_table(lexicon: Lexicon, a: Traits, b: Traits, *, digits: bool) -> Array:
+def match_table(model: LoadedModel, a: Traits, b: Traits, *, digits: bool) -> Array:
     """Matches between the different words `a` (rows) and `b` (columns), as float32.
 
     A model without dense vectors finds the same words and their variants only.
@@ -52,47 +52,47 @@ def match_table(lexicon: Lexicon, a: Traits, b: Traits, *, digits: bool) -> Arra
             f"{MAX_PAIRS:,} pairs. Send shorter texts; /reuse takes long ones."
         )
     table = np.zeros((len(a.ids), len(b.ids)), np.float32)
-    if lexicon.model.vectors is not None:
+    if model.stored.vectors is not None:
         rows, columns = a.substitutable(digits), b.substitutable(digits)
-        table[np.ix_(rows, columns)] = _related(lexicon, a, rows, b, columns)
-    table[form_variants(lexicon, a.spellings, b.spellings)] = VARIANT
-    table[_misspelt(lexicon, a, b)] = VARIANT
+        table[np.ix_(rows, columns)] = _related(model, a, rows, b, columns)
+    table[form_variants(model, a.spellings, b.spellings)] = VARIANT
+    table[_misspelt(model, a, b)] = VARIANT
     table[np.equal.outer(a.ids, b.ids)] = 1
     return table
 
 
-def form_variants(lexicon: Lexicon, rows: list[str], columns: list[str]) -> Array:
+def form_variants(model: LoadedModel, rows: list[str], columns: list[str]) -> Array:
     """Pairs that are forms or spellings of one word."""
     # "was" says nothing about "is", nor "can" about "cans".
-    is_function_word = lexicon.language.is_function_word
+    is_function_word = model.language.is_function_word
     fixed = (np.array(list(map(is_function_word, side)), bool) for side in (rows, columns))
-    forms = form_table(lexicon, rows, columns) & ~np.logical_or.outer(*fixed)
+    forms = form_table(model, rows, columns) & ~np.logical_or.outer(*fixed)
     return np.asarray(forms | _respellings(rows, columns))
 
 
-def acceptable(lexicon: Lexicon, a: Traits, b: Traits, table: Array) -> Array:
+def acceptable(model: LoadedModel, a: Traits, b: Traits, table: Array) -> Array:
     """The matches worth showing: no opposites, nor rare words that lie close by accident."""
-    trust = np.minimum.outer(_trust(lexicon, a), _trust(lexicon, b))
+    trust = np.minimum.outer(_trust(model, a), _trust(model, b))
     related = (table < VARIANT) & (table * trust >= CLOSE)
     for row in np.flatnonzero(related.any(axis=1)).tolist():
-        opposes, columns = opposition_to(lexicon, a.ids.item(row)), np.flatnonzero(related[row])
+        opposes, columns = opposition_to(model, a.ids.item(row)), np.flatnonzero(related[row])
         related[row, columns] = [not opposes(other) for other in b.ids[columns].tolist()]
     return np.asarray(related | (table >= VARIANT))
 
 
-def may_be_misspelt(lexicon: Lexicon, word: str) -> bool:
+def may_be_misspelt(model: LoadedModel, word: str) -> bool:
     """Neither the model nor the language has it. E1041 is no slip for E1042."""
     return (
         len(word) in _MISSPELT_LETTERS
         and word.isalpha()
-        and word not in lexicon.ids
-        and not in_dictionary(word, lexicon.language.code)
+        and word not in model.ids
+        and not in_dictionary(word, model.language.code)
     )
 
 
-def _trust(lexicon: Lexicon, words: Traits) -> Array:
+def _trust(model: LoadedModel, words: Traits) -> Array:
     """From 0 to 1. Imported vectors, and a prior's share of a vector, are taken on trust."""
-    counts, prior = lexicon.model.vocabulary.counts, lexicon.model.prior
+    counts, prior = model.stored.vocabulary.counts, model.stored.prior
     if counts is None:
         return np.ones(len(words.ids), np.float32)
     ids = np.where(words.known, words.ids, 0)
@@ -100,8 +100,8 @@ def _trust(lexicon: Lexicon, words: Traits) -> Array:
     return np.asarray(1 - doubt, np.float32)
 
 
-def _related(lexicon: Lexicon, a: Traits, rows: Array, b: Traits, columns: Array) -> Array:
-    scale, unit = calibration(lexicon), lexicon.dense.unit
+def _related(model: LoadedModel, a: Traits, rows: Array, b: Traits, columns: Array) -> Array:
+    scale, unit = calibration(model), model.dense.unit
     cosines = unit[a.ids[rows]] @ unit[b.ids[columns]].T
     # Among colours or countries every cosine is high, so there it takes a higher one to match.
     cosines -= scale.near * (np.add.outer(a.crowding[rows], b.crowding[columns]) / 2 - 1)
@@ -118,12 +118,12 @@ def _respellings(rows: list[str], columns: list[str]) -> Array:
     return np.asarray(np.equal.outer(left, right))
 
 
-def _misspelt(lexicon: Lexicon, a: Traits, b: Traits) -> Array:
+def _misspelt(model: LoadedModel, a: Traits, b: Traits) -> Array:
     """Pairs one slip apart: a letter added, dropped or changed, or two swapped."""
     rows, columns = a.spellings, b.spellings
     table = np.zeros((len(rows), len(columns)), bool)
     for cells, words, others in ((table, rows, columns), (table.T, columns, rows)):
-        if places := [place for place, word in enumerate(words) if may_be_misspelt(lexicon, word)]:
+        if places := [place for place, word in enumerate(words) if may_be_misspelt(model, word)]:
             typed = [words[place] for place in places]
             slips = process.cdist(typed, others, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
             cells[places] |= slips == 1

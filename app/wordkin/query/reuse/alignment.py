@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration, has_digit
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.collection import Collection
@@ -55,7 +55,7 @@ def joined(*parts: Alignments) -> Alignments:
 
 @dataclass(frozen=True)
 class Aligner:
-    lexicon: Lexicon
+    model: LoadedModel
     collection: Collection
 
     def align(self, units: Array, source_units: Array, least_evidence: float) -> Alignments:
@@ -105,12 +105,12 @@ class Aligner:
         """Pairs by words by window: 1 for the same word, less for another form or a synonym."""
         a, b = self.collection.words[own], self.collection.words[theirs]
         matches = np.zeros((*a.shape, WINDOW), np.float32)
-        if (vectors := self.lexicon.model.vectors) is not None:
+        if (vectors := self.model.stored.vectors) is not None:
             ids_a, ids_b = self._vector_ids[a], self._vector_ids[b]
             for pairs in spans(len(a), _IN_CACHE):
                 windows = vectors.unit[ids_b[pairs]].transpose(0, 2, 1)
                 np.matmul(vectors.unit[ids_a[pairs]], windows, out=matches[pairs])
-            matches = calibration(self.lexicon)(matches)
+            matches = calibration(self.model)(matches)
             matches *= (
                 (matches >= tuning.LEAST_MATCH) & (ids_a >= 0)[:, :, None] & (ids_b >= 0)[:, None]
             )

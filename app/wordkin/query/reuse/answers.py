@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from wordkin.query.core.lexicon import Answer
+from wordkin.query.core.loaded_model import Answer
 from wordkin.query.matching.text import NamedText
 from wordkin.query.reuse.citations import Citation
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.groups import group_max, grouped, ranks
 from wordkin.query.reuse.mending import Mender, Span
-from wordkin.text.words.fingerprints import Fingerprinter
+from wordkin.text.fingerprints import Fingerprinter
 
 
 class Excerpts(NamedTuple):
@@ -26,14 +26,14 @@ class Excerpts(NamedTuple):
 
 
 class Archive:
-    def __init__(self, lexicon: Lexicon) -> None:
-        documents, index = lexicon.model.kept_documents, lexicon.model.archive_index
+    def __init__(self, model: LoadedModel) -> None:
+        documents, index = model.stored.kept_documents, model.stored.archive_index
         if documents is None or index is None:
             raise Unanswerable(
-                f"{lexicon.label} has no archive, as it does not keep its documents. "
+                f"{model.label} has no archive, as it does not keep its documents. "
                 "Build it with --keep-documents."
             )
-        self._lexicon, self._documents, self._index = lexicon, documents, index
+        self._model, self._documents, self._index = model, documents, index
 
     def blocks_like(self, texts: Iterable[NamedText]) -> set[int]:
         """For each part of each text, the few blocks that share the most rare trigrams with it."""
@@ -60,7 +60,7 @@ class Archive:
         return found
 
     def _is_known(self, word: str) -> bool:
-        return self._lexicon.tokenizer.normalize(word) in self._lexicon.ids
+        return self._model.tokenizer.normalize(word) in self._model.ids
 
     def _shared(self, trigrams: Array, id: str | int | None) -> tuple[Array, Array, Array]:
         """Each trigram's place, a block that has it, and its vote, which falls if many have it."""

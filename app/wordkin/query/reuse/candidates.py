@@ -12,7 +12,7 @@ from wordkin.arrays import Array, spans
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.collection import Collection
 from wordkin.query.reuse.groups import firsts, group_max, group_sum, ranks
-from wordkin.text.words.fingerprints import digest
+from wordkin.text.fingerprints import digest
 
 _BLOCK = 2048
 _UNIT_BITS = np.uint64(23)  # enough for MOST_WORDS units

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from wordkin.errors import InputError, LimitExceeded, describe
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText, PassageLike, named
 from wordkin.query.reuse.answers import AuthoredText, BatchReuse, Reuse
 from wordkin.query.reuse.archive import Archive, Excerpts
@@ -23,7 +23,7 @@ _SCREENED_TOGETHER = 100_000  # characters
 
 
 def reuse(
-    lexicon: Lexicon,
+    model: LoadedModel,
     text: PassageLike,
     sources: Iterable[PassageLike] = (),
     *,
@@ -34,7 +34,7 @@ def reuse(
 
     With `archive`, the model's kept documents are sources too.
     """
-    check = _compare(lexicon, [_authored(text)], sources, ignore, archive)
+    check = _compare(model, [_authored(text)], sources, ignore, archive)
     stretches = check.stretches(check.against_sources())
     by_source: dict[int, list[Stretch]] = {}
     for stretch in sorted(stretches, key=lambda stretch: stretch.source):
@@ -44,7 +44,7 @@ def reuse(
         for source, own in by_source.items()
     ]
     return Reuse(
-        model=lexicon.label,
+        model=model.label,
         score=check.score(0, stretches),
         verbatim=check.verbatim(0, stretches),
         unquoted=check.unquoted(0, stretches),
@@ -56,7 +56,7 @@ def reuse(
 
 
 def reuse_batch(
-    lexicon: Lexicon,
+    model: LoadedModel,
     texts: Iterable[PassageLike],
     sources: Iterable[PassageLike] = (),
     *,
@@ -71,12 +71,12 @@ def reuse_batch(
     more in common than both took from the sources.
     """
     check_listing(min_score, max_pairs)
-    pairing = pair_texts(lexicon, texts, sources, ignore=ignore, archive=archive)
-    return pairing.answer(lexicon.label, min_score, max_pairs)
+    pairing = pair_texts(model, texts, sources, ignore=ignore, archive=archive)
+    return pairing.answer(model.label, min_score, max_pairs)
 
 
 def pair_texts(
-    lexicon: Lexicon,
+    model: LoadedModel,
     texts: Iterable[PassageLike],
     sources: Iterable[PassageLike],
     *,
@@ -84,7 +84,7 @@ def pair_texts(
     archive: bool,
 ) -> Pairing:
     """The work of `reuse_batch`, for a caller that wants each text's passages too."""
-    return Pairing(_compare(lexicon, _all_authored(texts, "texts"), sources, ignore, archive))
+    return Pairing(_compare(model, _all_authored(texts, "texts"), sources, ignore, archive))
 
 
 def check_listing(min_score: float, max_pairs: int) -> None:
@@ -118,7 +118,7 @@ def _all_authored(passages: Iterable[PassageLike], argument: str) -> list[Author
 
 
 def _compare(
-    lexicon: Lexicon,
+    model: LoadedModel,
     texts: list[AuthoredText],
     sources: Iterable[PassageLike],
     ignore: Iterable[PassageLike] | str,
@@ -128,25 +128,25 @@ def _compare(
     ignored = _all_authored([ignore] if isinstance(ignore, str) else ignore, "ignore")
     given = [*texts, *readings, *ignored]
     check_size(len(given), sum(len(text.text) for text in given))
-    archived = _archived_sources(lexicon, texts, ignored) if archive else []
-    return Comparison(lexicon, texts, readings, archived, ignored)
+    archived = _archived_sources(model, texts, ignored) if archive else []
+    return Comparison(model, texts, readings, archived, ignored)
 
 
 def _archived_sources(
-    lexicon: Lexicon, texts: list[AuthoredText], ignored: list[AuthoredText]
+    model: LoadedModel, texts: list[AuthoredText], ignored: list[AuthoredText]
 ) -> list[Excerpts]:
     """The kept documents that the texts reuse.
 
     Most that the index names are innocent. Those of a whole class would not fit into one check,
     so they are weeded out for a few texts at a time.
     """
-    archive, groups = Archive(lexicon), list(_in_groups(texts))
+    archive, groups = Archive(model), list(_in_groups(texts))
     if len(groups) == 1:
         return archive.excerpts(archive.blocks_like(texts))
     reused = set[int]()
     for group in groups:
         suspects = archive.excerpts(archive.blocks_like(group))
-        check = Comparison(lexicon, group, [], suspects, ignored)
+        check = Comparison(model, group, [], suspects, ignored)
         for source in np.unique(check.against_sources().sources).tolist():
             reused.update(suspects[source - len(group)].blocks)
     return archive.excerpts(reused)

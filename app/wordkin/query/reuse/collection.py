@@ -12,13 +12,13 @@ import regex
 from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_groups
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.reuse.mending import Mender, Span
 from wordkin.query.reuse.tuning import FEWEST_USES, LONGEST_UNIT, SHORTEST_UNIT
-from wordkin.text.words.disguises import spellings, undisguised
-from wordkin.text.words.fingerprints import digest
-from wordkin.text.words.language import Language
-from wordkin.text.words.plain_words import WORD, normalized, word_key
+from wordkin.text.disguises import spellings, undisguised
+from wordkin.text.fingerprints import digest
+from wordkin.text.language import Language
+from wordkin.text.plain_words import WORD, normalized, word_key
 
 MOST_WORDS = 6_000_000
 
@@ -88,18 +88,18 @@ class _Piece(NamedTuple):
 
 
 def read_collection(
-    lexicon: Lexicon, texts: Sequence[str], excerpts: Mapping[int, list[Span]] | None = None
+    model: LoadedModel, texts: Sequence[str], excerpts: Mapping[int, list[Span]] | None = None
 ) -> Collection:
     """Of a text whose number is in `excerpts`, only those spans of characters are read."""
     spans = [(excerpts or {}).get(number, [(0, len(text))]) for number, text in enumerate(texts)]
     to_read = [text[slice(*span)] for text, own in zip(texts, spans, strict=True) for span in own]
     _check_length(sum(len(text.split()) for text in to_read))  # roughly, to refuse at once
-    mender, numbering = Mender(to_read), _Numbering(lexicon)
+    mender, numbering = Mender(to_read), _Numbering(model)
     text_bounds, unit_bounds, length = [0], list[int](), 0
-    pieces = [_read("", 0, mender, numbering, lexicon.language)]  # so that there is always one
+    pieces = [_read("", 0, mender, numbering, model.language)]  # so that there is always one
     for text, own in zip(texts, spans, strict=True):
         for start, stop in own:
-            pieces.append(_read(text[start:stop], start, mender, numbering, lexicon.language))
+            pieces.append(_read(text[start:stop], start, mender, numbering, model.language))
             unit_bounds += [length + first for first in _unit_starts(pieces[-1].opens)]
             _check_length(length := length + len(pieces[-1].words))
         text_bounds.append(length)
@@ -113,11 +113,11 @@ def read_collection(
         whole.starts,
         whole.ends,
         whole.words,
-        _lemmas(lexicon, numbering.spellings, model_ids)[whole.words],
+        _lemmas(model, numbering.spellings, model_ids)[whole.words],
         numbering.spellings,
         model_ids,
-        np.array(list(map(lexicon.language.is_function_word, numbering.spellings)), bool),
-        _has_sound_vector(lexicon, model_ids),
+        np.array(list(map(model.language.is_function_word, numbering.spellings)), bool),
+        _has_sound_vector(model, model_ids),
     )
 
 
@@ -167,17 +167,17 @@ def _unit_starts(opens: Array) -> list[int]:
     return starts
 
 
-def _lemmas(lexicon: Lexicon, words: list[str], model_ids: Array) -> Array:
+def _lemmas(model: LoadedModel, words: list[str], model_ids: Array) -> Array:
     commonest_first = np.argsort(model_ids.astype(np.uint64), kind="stable")  # -1 goes last
     lemmas = np.empty(len(words), np.int32)
-    lemmas[commonest_first] = form_groups(lexicon, [words[n] for n in commonest_first.tolist()])
+    lemmas[commonest_first] = form_groups(model, [words[n] for n in commonest_first.tolist()])
     return lemmas
 
 
-def _has_sound_vector(lexicon: Lexicon, model_ids: Array) -> Array:
+def _has_sound_vector(model: LoadedModel, model_ids: Array) -> Array:
     """Imported vectors and a prior's do not rest on the corpus's counts."""
-    counts = lexicon.model.vocabulary.counts
-    if counts is None or lexicon.model.prior is not None:
+    counts = model.stored.vocabulary.counts
+    if counts is None or model.stored.prior is not None:
         return np.asarray(model_ids >= 0)
     return np.asarray((model_ids >= 0) & (counts[model_ids] >= FEWEST_USES))
 
@@ -185,8 +185,8 @@ def _has_sound_vector(lexicon: Lexicon, model_ids: Array) -> Array:
 class _Numbering(dict[str, int]):
     """From a word as it is written to its number, which is given on first sight."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, model: LoadedModel) -> None:
+        self._model = model
         self._by_key: dict[str, int] = {}
         self.spellings: list[str] = []
         self.model_ids: list[int] = []
@@ -197,10 +197,10 @@ class _Numbering(dict[str, int]):
         if number == len(self.spellings):
             self.spellings.append(undisguised(word).lower())
             self.model_ids.append(-1)
-        ids, guises = self._lexicon.ids, spellings(word)
+        ids, guises = self._model.ids, spellings(word)
         known = [ids[guise] for guise in (*guises, *map(str.lower, guises)) if guise in ids]
         # Ids fall with frequency, and a disguise is rarer than the word that it imitates.
         if known and not 0 <= self.model_ids[number] <= min(known):
             self.model_ids[number] = min(known)
-            self.spellings[number] = self._lexicon.entries[min(known)]
+            self.spellings[number] = self._model.entries[min(known)]
         return number

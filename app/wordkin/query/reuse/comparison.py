@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.reuse.alignment import Alignments, joined
 from wordkin.query.reuse.answers import AuthoredText, ReusedPassage, Share, Tampering
 from wordkin.query.reuse.archive import Excerpts
@@ -27,7 +27,7 @@ class Comparison:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        model: LoadedModel,
         texts: Sequence[AuthoredText],
         sources: Sequence[AuthoredText],
         archived: Sequence[Excerpts],
@@ -44,13 +44,13 @@ class Comparison:
         self._authors = _number_authors(given, self.texts, range(first_kept, self.sources.stop))
 
         excerpts = {number: one.spans for number, one in enumerate(archived, first_kept)}
-        collection = read_collection(lexicon, [text.text for text in given], excerpts)
+        collection = read_collection(model, [text.text for text in given], excerpts)
         to_ignore = range(self.sources.stop, len(given))
         self.collection, self._ignored = set_aside(collection, self.texts, to_ignore)
         self.citations = mark_citations(self.collection, self.texts)
         self.words = self.count_by_text(~self._ignored)
 
-        self._searcher = Searcher(lexicon, self.collection)
+        self._searcher = Searcher(model, self.collection)
         self._judge = Judge(self.collection, self._ignored, self.citations > 0)
         units = self.collection.units(self.texts)
         self._units = units[~self._ignored[self.collection.unit_bounds[units]]]

@@ -6,7 +6,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.query.reuse.collection import Collection
-from wordkin.text.words.fingerprints import digest
+from wordkin.text.fingerprints import digest
 
 _QUOTE = 6  # words in a row; a shorter entry must be there whole
 

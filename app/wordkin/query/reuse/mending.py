@@ -14,8 +14,8 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.text.words.disguises import INVISIBLE, NARROW_SPACE, without_invisibles
-from wordkin.text.words.plain_words import UNSPACED, WORD, word_key
+from wordkin.text.disguises import INVISIBLE, NARROW_SPACE, without_invisibles
+from wordkin.text.plain_words import UNSPACED, WORD, word_key
 
 _MOST_PIECES = 16  # of one word
 _MOST_GAPS = 100_000  # in one check, to bound its time; the rest are read as they stand

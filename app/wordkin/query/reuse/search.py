@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from wordkin.arrays import Array
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.alignment import Aligner, Alignments, joined
 from wordkin.query.reuse.candidates import find_candidates, index_units
@@ -14,9 +14,9 @@ from wordkin.query.reuse.groups import group_sum, ranks
 
 
 class Searcher:
-    def __init__(self, lexicon: Lexicon, collection: Collection) -> None:
+    def __init__(self, model: LoadedModel, collection: Collection) -> None:
         self._collection, self._index = collection, index_units(collection)
-        self._aligner = Aligner(lexicon, collection)
+        self._aligner = Aligner(model, collection)
 
     def search(
         self, units: Array, sources: range, authors: Array, known: Alignments | None = None

@@ -9,7 +9,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.query.reuse import tuning
 from wordkin.query.reuse.collection import Collection
-from wordkin.text.words.fingerprints import digest
+from wordkin.text.fingerprints import digest
 
 
 def word_surprise(collection: Collection) -> Array:

@@ -3,7 +3,7 @@
 import regex
 
 from wordkin.query.reuse.answers import Tampering, TamperingKind
-from wordkin.text.words.disguises import INVISIBLE, NARROW_SPACE
+from wordkin.text.disguises import INVISIBLE, NARROW_SPACE
 
 # Other scripts have everyday uses for invisible characters, and all have one for the soft hyphen.
 _LETTER = r"[\p{L}&&[\p{Latin}\p{Cyrillic}\p{Greek}]]"

@@ -9,7 +9,7 @@ from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, LimitExceeded
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.senses import grouping
 from wordkin.query.vectors.spelling import spelled_vector
 
@@ -39,7 +39,7 @@ class Clusters(Answer):
 
 
 def cluster(
-    lexicon: Lexicon,
+    model: LoadedModel,
     words: Sequence[str] | None = None,
     *,
     top: int | None = None,
@@ -48,10 +48,10 @@ def cluster(
 ) -> Clusters:
     """Group `words`, or the `top` most frequent. Without `groups`, their number is chosen."""
     _check(words, top, groups)
-    asked = lexicon.entries[: top or DEFAULT_TOP] if words is None else words
-    placed, unknown = _place(lexicon, asked, infer)
+    asked = model.entries[: top or DEFAULT_TOP] if words is None else words
+    placed, unknown = _place(model, asked, infer)
     if not placed:
-        lexicon.id_of(asked[0])
+        model.id_of(asked[0])
         raise InputError("None of these words has a vector: their contexts carry no weight.")
     if groups is not None and groups > len(placed):
         raise InputError(
@@ -65,11 +65,11 @@ def cluster(
     else:
         labels = grouping.split(vectors, groups)
     described = [
-        _describe(lexicon, [names[row] for row in rows], vectors[rows])
+        _describe(model, [names[row] for row in rows], vectors[rows])
         for rows in (np.flatnonzero(labels == label) for label in range(labels.max() + 1))
     ]
     return Clusters(
-        model=lexicon.label,
+        model=model.label,
         groups=sorted(described, key=lambda group: (-len(group.words), group.label)),
         silhouette=round(grouping.silhouette(vectors, labels), rounding.COSINE_DECIMALS),
         unknown_words=[] if words is None else unknown,
@@ -92,16 +92,16 @@ def _check(words: Sequence[str] | None, top: int | None, groups: int | None) -> 
 
 
 def _place(
-    lexicon: Lexicon, words: Sequence[str], infer: bool
+    model: LoadedModel, words: Sequence[str], infer: bool
 ) -> tuple[dict[str, Array], list[str]]:
     """Unit vectors by vocabulary spelling, and the words that have none."""
-    vectors, placed, unknown = lexicon.dense.unit, {}, []
+    vectors, placed, unknown = model.dense.unit, {}, []
     for word in dict.fromkeys(words):
         vector = None
-        if (found := lexicon.find(word)) is not None:
-            name, vector = lexicon.entries[found], vectors[found]
+        if (found := model.find(word)) is not None:
+            name, vector = model.entries[found], vectors[found]
         elif infer:
-            name, vector = lexicon.tokenizer.entry(word), spelled_vector(lexicon, word)
+            name, vector = model.tokenizer.entry(word), spelled_vector(model, word)
         if vector is not None and vector.any():
             placed[name] = vector
         else:
@@ -109,10 +109,10 @@ def _place(
     return placed, unknown
 
 
-def _describe(lexicon: Lexicon, names: list[str], vectors: Array) -> Group:
+def _describe(model: LoadedModel, names: list[str], vectors: Array) -> Group:
     scores = rounding.cosines(vectors @ unit(vectors.sum(axis=0)))
     members = [
-        Member(word=names[row], score=scores[row], inferred=names[row] not in lexicon.ids)
+        Member(word=names[row], score=scores[row], inferred=names[row] not in model.ids)
         for row in top(scores, len(names))
     ]
     return Group(

@@ -7,7 +7,7 @@ import numpy as np
 from wordkin.arrays import Array, top
 from wordkin.formulas.association import positive_log
 from wordkin.formulas.weights import smooth_inverse_frequency
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.senses import tuning
 from wordkin.store.parts import WindowCounts
 
@@ -23,31 +23,31 @@ class ContextProfile:
     counts: Array | None  # times in the word's window; None where neighbours stand in
 
 
-def context_profile(lexicon: Lexicon, word: int) -> ContextProfile:
+def context_profile(model: LoadedModel, word: int) -> ContextProfile:
     """From the window counts. In a model that has none, the word's neighbours stand in."""
-    window = lexicon.model.window_counts
+    window = model.stored.window_counts
     if window is None:
-        cosines = likeness(lexicon, word)
+        cosines = likeness(model, word)
         near = _strongest(cosines)
         return ContextProfile(near, cosines[near].astype(np.float64), None)
     ids, counts = window.row(word)
     expected = window.row_sums[ids] * (window.row_sums[word] / max(window.total, 1))
     # Half the Poisson deviance: how surely the pair occurs more often than by chance.
     surprise = counts * np.log(counts / expected) - (counts - expected)
-    telling = (counts > np.maximum(expected, 1)) & (ids != word) & (lexicon.dense.lengths[ids] > 0)
-    strengths = surprise * informativeness(lexicon, ids) * telling
+    telling = (counts > np.maximum(expected, 1)) & (ids != word) & (model.dense.lengths[ids] > 0)
+    strengths = surprise * informativeness(model, ids) * telling
     best = _strongest(strengths)
     return ContextProfile(ids[best], np.sqrt(strengths[best]), counts[best])
 
 
-def informativeness(lexicon: Lexicon, ids: Array) -> Array:
+def informativeness(model: LoadedModel, ids: Array) -> Array:
     """Near 0 for "the", and near 1 for all but the most frequent words."""
-    return smooth_inverse_frequency(lexicon.probabilities[ids])
+    return smooth_inverse_frequency(model.probabilities[ids])
 
 
-def likeness(lexicon: Lexicon, word: int) -> Array:
+def likeness(model: LoadedModel, word: int) -> Array:
     """The word's cosine with each frequent word, by id; 0 with itself, and where negative."""
-    vectors = lexicon.dense.unit
+    vectors = model.dense.unit
     cosines: Array = (vectors[:_COMPARED] @ vectors[word]).clip(0)
     cosines[word : word + 1] = 0
     return cosines

@@ -9,7 +9,7 @@ from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, Unanswerable
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.matching.text import Occurrence
 from wordkin.query.senses.context_weights import ContextWeights, context_weights
 from wordkin.query.senses.induction import induce
@@ -69,7 +69,7 @@ class SenseClassifier:
 
 
 def disambiguate(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str,
     text: str,
     senses: Mapping[str, Sequence[str]] | None = None,
@@ -85,22 +85,22 @@ def disambiguate(
     check_granularity(max_senses, max_similarity)
     check_size([text, *_all_examples(senses)])
     if senses is None:
-        labels, classifier = _induced(lexicon, lexicon.id_of(word), max_senses, max_similarity)
+        labels, classifier = _induced(model, model.id_of(word), max_senses, max_similarity)
     else:
-        labels, classifier = list(senses), _defined(lexicon, word, senses)
-    around = surroundings(lexicon, word, text, start)
-    terms = classifier.weights.terms(lexicon, around)
+        labels, classifier = list(senses), _defined(model, word, senses)
+    around = surroundings(model, word, text, start)
+    terms = classifier.weights.terms(model, around)
     scores = rounding.cosines(classifier.scores(terms) * bool(around.tokens))
     order = top(scores, len(scores)).tolist()
     ranked = [ScoredSense(index=i, label=labels[i], score=scores[i]) for i in order]
     leanings = classifier.leanings(terms, order[0], order[1] if len(order) > 1 else None)
-    found = lexicon.find(word)
+    found = model.find(word)
     return Disambiguation(
-        model=lexicon.label,
-        word=lexicon.tokenizer.entry(word) if found is None else lexicon.entries[found],
+        model=model.label,
+        word=model.tokenizer.entry(word) if found is None else model.entries[found],
         sense=ranked[0] if around.tokens else None,
         senses=ranked,
-        evidence=_evidence(lexicon, found, around, leanings, k),
+        evidence=_evidence(model, found, around, leanings, k),
         occurrences=[Occurrence(**token._asdict()) for token in around.occurrences],
         reason=None if around.tokens else _NO_CLUE,
     )
@@ -121,22 +121,22 @@ def _all_examples(senses: Mapping[str, Sequence[str]] | None) -> list[str]:
 
 
 def _induced(
-    lexicon: Lexicon, word: int, max_senses: int, max_similarity: float
+    model: LoadedModel, word: int, max_senses: int, max_similarity: float
 ) -> tuple[list[str], SenseClassifier]:
-    induced = induce(lexicon, word, max_senses, max_similarity)
+    induced = induce(model, word, max_senses, max_similarity)
     if induced is None:
-        raise Unanswerable(f"{too_rare(lexicon.entries[word])} Or define its senses by examples.")
-    labels = [sense.label for sense in describe(lexicon, word, induced, 1)]
-    directions = context_weights(lexicon, word).directions
-    seen = unit(induced.vectors(lexicon) @ directions)
+        raise Unanswerable(f"{too_rare(model.entries[word])} Or define its senses by examples.")
+    labels = [sense.label for sense in describe(model, word, induced, 1)]
+    directions = context_weights(model, word).directions
+    seen = unit(induced.vectors(model) @ directions)
     return labels, SenseClassifier(ContextWeights(directions), list(seen[:, None]))
 
 
-def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -> SenseClassifier:
-    weights, examples = context_weights(lexicon, lexicon.find(word)), []
+def _defined(model: LoadedModel, word: str, senses: Mapping[str, Sequence[str]]) -> SenseClassifier:
+    weights, examples = context_weights(model, model.find(word)), []
     for label, sentences in senses.items():
-        read = (surroundings(lexicon, word, sentence) for sentence in sentences)
-        vectors = [weights.terms(lexicon, around).sum(axis=0) for around in read if around.tokens]
+        read = (surroundings(model, word, sentence) for sentence in sentences)
+        vectors = [weights.terms(model, around).sum(axis=0) for around in read if around.tokens]
         if not vectors:
             raise InputError(
                 f"The examples of {label!r} hold no other word that this model knows. "
@@ -147,9 +147,9 @@ def _defined(lexicon: Lexicon, word: str, senses: Mapping[str, Sequence[str]]) -
 
 
 def _evidence(
-    lexicon: Lexicon, word: int | None, around: Surroundings, leanings: Array, k: int
+    model: LoadedModel, word: int | None, around: Surroundings, leanings: Array, k: int
 ) -> list[Clue]:
-    window, clues = lexicon.model.window_counts, []
+    window, clues = model.stored.window_counts, []
     for place in top(np.abs(leanings), k):
         count = None if window is None or word is None else window.count(word, around.ids[place])
         weight = round(float(leanings[place]), rounding.COSINE_DECIMALS)

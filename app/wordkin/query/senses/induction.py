@@ -12,7 +12,7 @@ import numpy as np
 
 from wordkin.arrays import Array, top, unit
 from wordkin.query.core.cache import per_model, recently_asked
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.calibration import typical_words
 from wordkin.query.senses import grouping, tuning
 from wordkin.query.senses.context_profile import (
@@ -35,27 +35,27 @@ class Induced:
     candidates: Array  # ids of possible substitutes
     fits: Array  # senses by candidates
 
-    def vectors(self, lexicon: Lexicon) -> Array:
+    def vectors(self, model: LoadedModel) -> Array:
         """The unit mean of each sense's contexts."""
-        weighed = lexicon.dense.unit[self.profile.ids] * self.profile.weights[:, None]
+        weighed = model.dense.unit[self.profile.ids] * self.profile.weights[:, None]
         return unit(grouping.sums(weighed, self.senses))
 
 
 @recently_asked(256)  # callers ask about one word in text after text
-def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) -> Induced | None:
+def induce(model: LoadedModel, word: int, max_senses: int, max_similarity: float) -> Induced | None:
     """None if nothing is typical of the word's surroundings."""
-    profile = context_profile(lexicon, word)
+    profile = context_profile(model, word)
     if not len(profile.ids):
         return None
-    cosines = likeness(lexicon, word)
+    cosines = likeness(model, word)
     candidates = np.sort(top(cosines, tuning.CANDIDATES))
-    features, association = _describe(lexicon, profile.ids, candidates)
+    features, association = _describe(model, profile.ids, candidates)
     wanted = min(tuning.FIRST_GROUPS, max(len(profile.ids) // tuning.CONTEXTS_PER_GROUP, 1))
     groups = grouping.split(features, wanted, profile.weights)
 
     # The root lets a rare sense's substitutes through, which are only faintly like the word.
     fits = association * profile.weights[:, None].astype("f") * np.sqrt(cosines[candidates])
-    substitutes = _mean_substitutes(lexicon, candidates, grouping.sums(fits, groups))
+    substitutes = _mean_substitutes(model, candidates, grouping.sums(fits, groups))
     senses = _join_alike(substitutes, max_senses, max_similarity)[groups]
 
     strengths = np.bincount(senses, profile.weights**2)
@@ -65,11 +65,11 @@ def induce(lexicon: Lexicon, word: int, max_senses: int, max_similarity: float) 
     return Induced(profile, senses, shares, candidates, grouping.sums(fits, senses))
 
 
-def _describe(lexicon: Lexicon, contexts: Array, candidates: Array) -> tuple[Array, Array]:
+def _describe(model: LoadedModel, contexts: Array, candidates: Array) -> tuple[Array, Array]:
     """Unit vectors by which to group the contexts, and how each goes with each candidate."""
-    vectors, window = lexicon.dense.unit[contexts], lexicon.model.window_counts
+    vectors, window = model.dense.unit[contexts], model.stored.window_counts
     if window is None:
-        return vectors, (vectors @ lexicon.dense.unit[candidates].T).clip(0) ** 2
+        return vectors, (vectors @ model.dense.unit[candidates].T).clip(0) ** 2
     columns = np.union1d(contexts, candidates)
     table = ppmi_table(window, contexts, columns)
     # Vectors alone sort contexts by part of speech; those of one sense also occur together.
@@ -79,8 +79,8 @@ def _describe(lexicon: Lexicon, contexts: Array, candidates: Array) -> tuple[Arr
     return features, table[:, np.searchsorted(columns, candidates)]
 
 
-def _mean_substitutes(lexicon: Lexicon, candidates: Array, fits: Array) -> Array:
-    vectors, centre, means = lexicon.dense.unit, _centre(lexicon), []
+def _mean_substitutes(model: LoadedModel, candidates: Array, fits: Array) -> Array:
+    vectors, centre, means = model.dense.unit, _centre(model), []
     for fit in fits:
         best = top(fit, tuning.SENSE_SUBSTITUTES)
         means.append(fit[best] @ (vectors[candidates[best]] - centre))
@@ -88,9 +88,9 @@ def _mean_substitutes(lexicon: Lexicon, candidates: Array, fits: Array) -> Array
 
 
 @per_model
-def _centre(lexicon: Lexicon) -> Array:
+def _centre(model: LoadedModel) -> Array:
     """In a space that is not centred, the means of any two sets of words would look alike."""
-    return np.asarray(lexicon.dense.unit[typical_words(lexicon, _CENTRE_SAMPLE)].mean(axis=0))
+    return np.asarray(model.dense.unit[typical_words(model, _CENTRE_SAMPLE)].mean(axis=0))
 
 
 def _join_alike(substitutes: Array, max_senses: int, max_similarity: float) -> Array:

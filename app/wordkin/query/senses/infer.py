@@ -10,7 +10,7 @@ from wordkin.errors import InputError
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.senses import tuning
 from wordkin.query.senses.senses import BASIS, Basis, SeenWith, basis
 from wordkin.query.senses.substitutes import fit
@@ -39,45 +39,45 @@ class Inferred(Answer):
     vector: list[float] = Field(description="Of length 1, in the model's dense space.")
 
 
-def infer(lexicon: Lexicon, word: str, sentences: Sequence[str], k: int = 10) -> Inferred:
+def infer(model: LoadedModel, word: str, sentences: Sequence[str], k: int = 10) -> Inferred:
     """A sentence without the word, such as a definition, still tells its topic."""
     check_whole("k", k)
     if isinstance(sentences, str) or not len(sentences):
         raise InputError("sentences is a list of one or more sentences that use the word.")
     check_size(sentences)
-    space, own = Dense(lexicon, Measure("cosine")), lexicon.find(word)
-    uses = [surroundings(lexicon, word, sentence) for sentence in sentences]
-    vector = unit(np.sum([use.vector(lexicon) for use in uses], axis=0))
+    space, own = Dense(model, Measure("cosine")), model.find(word)
+    uses = [surroundings(model, word, sentence) for sentence in sentences]
+    vector = unit(np.sum([use.vector(model) for use in uses], axis=0))
     if not vector.any():
         raise InputError(
             "The sentences hold no other word that this model knows. "
             "Send longer ones, in the language of its corpus."
         )
     substitutes = []
-    if (window := lexicon.model.window_counts) is not None:
-        ids, weights = _best_fits(lexicon, fit(lexicon, window, uses), own)
+    if (window := model.stored.window_counts) is not None:
+        ids, weights = _best_fits(model, fit(model, window, uses), own)
         vector = unit(unit(weights @ space.unit[ids]) + tuning.TOPIC * vector)
-        substitutes = _explain(lexicon, window, uses, ids[:k], weights[:k])
+        substitutes = _explain(model, window, uses, ids[:k], weights[:k])
 
-    name = lexicon.tokenizer.entry(word) if own is None else lexicon.entries[own]
+    name = model.tokenizer.entry(word) if own is None else model.entries[own]
     point = Point(name, INFERRED, False, lambda: vector)
-    near = space.shortlist(point, k + 1, len(lexicon.entries))
+    near = space.shortlist(point, k + 1, len(model.entries))
     nearest, scores = space.ranked(point, near[near != own])
     return Inferred(
-        model=lexicon.label,
+        model=model.label,
         word=name,
         known=own is not None,
         occurrences=sum(len(use.occurrences) for use in uses),
-        neighbors=named_neighbors(lexicon, nearest[:k], scores[:k]),
+        neighbors=named_neighbors(model, nearest[:k], scores[:k]),
         substitutes=substitutes,
-        basis=basis(lexicon),
+        basis=basis(model),
         vector=rounding.lossless(vector),
     )
 
 
-def _best_fits(lexicon: Lexicon, scores: Array, own: int | None) -> tuple[Array, Array]:
+def _best_fits(model: LoadedModel, scores: Array, own: int | None) -> tuple[Array, Array]:
     """Each weighs its lead over the first word left out, so a clear winner takes the most."""
-    scores[lexicon.dense.lengths == 0] = 0
+    scores[model.dense.lengths == 0] = 0
     if own is not None:
         scores[own] = 0
     best = top(scores, tuning.NEW_WORD_SUBSTITUTES + 1)
@@ -86,7 +86,7 @@ def _best_fits(lexicon: Lexicon, scores: Array, own: int | None) -> tuple[Array,
 
 
 def _explain(
-    lexicon: Lexicon, window: WindowCounts, uses: list[Surroundings], ids: Array, weights: Array
+    model: LoadedModel, window: WindowCounts, uses: list[Surroundings], ids: Array, weights: Array
 ) -> list[Substitute]:
     around, explained = np.unique(np.concatenate([use.ids for use in uses])), []
     for word, weight in zip(ids.tolist(), rounding.cosines(weights), strict=True):
@@ -94,6 +94,6 @@ def _explain(
         shared = np.isin(contexts, around)
         contexts, counts = contexts[shared], counts[shared]
         best = top(counts / window.row_sums[contexts], _SHOWN_CONTEXTS)
-        seen = [SeenWith(word=lexicon.entries[contexts[i]], count=counts[i]) for i in best]
-        explained.append(Substitute(word=lexicon.entries[word], weight=weight, contexts=seen))
+        seen = [SeenWith(word=model.entries[contexts[i]], count=counts[i]) for i in best]
+        explained.append(Substitute(word=model.entries[word], weight=weight, contexts=seen))
     return explained

@@ -11,7 +11,7 @@ from wordkin.formulas.listing import first_of_each
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import heads_of
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.senses.induction import Induced, induce
 from wordkin.query.senses.tuning import FIRST_GROUPS
 from wordkin.query.vectors.neighbors import Neighbor, named_neighbors
@@ -48,7 +48,7 @@ class Senses(Answer):
 
 
 def senses(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str,
     k: int = 10,
     *,
@@ -58,14 +58,14 @@ def senses(
     """Uses whose neighbours have a cosine above `max_similarity` are one sense."""
     check_whole("k", k)
     check_granularity(max_senses, max_similarity)
-    found = lexicon.id_of(word)
-    induced = induce(lexicon, found, max_senses, max_similarity)
+    found = model.id_of(word)
+    induced = induce(model, found, max_senses, max_similarity)
     return Senses(
-        model=lexicon.label,
-        word=lexicon.entries[found],
-        senses=describe(lexicon, found, induced, k) if induced else [],
-        basis=basis(lexicon),
-        reason=None if induced else too_rare(lexicon.entries[found]),
+        model=model.label,
+        word=model.entries[found],
+        senses=describe(model, found, induced, k) if induced else [],
+        basis=basis(model),
+        reason=None if induced else too_rare(model.entries[found]),
     )
 
 
@@ -76,8 +76,8 @@ def check_granularity(max_senses: int, max_similarity: float) -> None:
         raise InputError(f"max_senses must be from 1 to {FIRST_GROUPS}, not {max_senses}.")
 
 
-def basis(lexicon: Lexicon) -> Basis:
-    return "vectors" if lexicon.model.window_counts is None else "counts"
+def basis(model: LoadedModel) -> Basis:
+    return "vectors" if model.stored.window_counts is None else "counts"
 
 
 def too_rare(word: str) -> str:
@@ -87,19 +87,19 @@ def too_rare(word: str) -> str:
     )
 
 
-def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sense]:
+def describe(model: LoadedModel, word: int, induced: Induced, k: int) -> list[Sense]:
     profile, wanted = induced.profile, max(k, _LABEL_WORDS)
     described = []
     for index, fits in enumerate(induced.fits):
         order = top(fits, min(int(np.count_nonzero(fits)), _ROOM_FOR_FORMS * wanted))
         # With the word itself in front, none of its own forms is a first.
-        heads = heads_of(lexicon, np.append(word, induced.candidates[order]))
+        heads = heads_of(model, np.append(word, induced.candidates[order]))
         best = order[first_of_each(heads)[1:]][:wanted]
         scores = rounding.cosines(fits[best] / fits[best[:1]])
-        neighbors = named_neighbors(lexicon, induced.candidates[best], scores)
+        neighbors = named_neighbors(model, induced.candidates[best], scores)
         marks = np.flatnonzero(induced.senses == index)[:k]
         contexts = [
-            SeenWith(word=lexicon.entries[profile.ids[mark]], count=profile.counts[mark])
+            SeenWith(word=model.entries[profile.ids[mark]], count=profile.counts[mark])
             for mark in marks
             if profile.counts is not None
         ]
@@ -107,7 +107,7 @@ def describe(lexicon: Lexicon, word: int, induced: Induced, k: int) -> list[Sens
         described.append(
             Sense(
                 index=index,
-                label=label or lexicon.entries[profile.ids[marks[0]]],
+                label=label or model.entries[profile.ids[marks[0]]],
                 share=round(float(induced.shares[index]), rounding.COSINE_DECIMALS),
                 neighbors=neighbors[:k],
                 contexts=contexts,

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, top
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.senses import tuning
 from wordkin.query.senses.context_profile import informativeness
 from wordkin.query.senses.surroundings import Surroundings
@@ -23,34 +23,34 @@ _SHORTLIST = 2000
 _LEFT, _FAR, _RIGHT = -1, 0, 1
 
 
-def fit(lexicon: Lexicon, window: WindowCounts, uses: Sequence[Surroundings]) -> Array:
+def fit(model: LoadedModel, window: WindowCounts, uses: Sequence[Surroundings]) -> Array:
     """A score from 0 up for each word of the vocabulary, by id."""
-    recipe, adjacent = lexicon.manifest.recipe, lexicon.model.adjacent_counts
+    recipe, adjacent = model.manifest.recipe, model.stored.adjacent_counts
     size = recipe.pmi_window if recipe else 0
     voters = defaultdict[tuple[int, int], float](float)
     for use in uses:
         sides = np.where(np.abs(use.offsets) <= size, np.sign(use.offsets), _FAR)
         for word, side, nearness in zip(use.ids.tolist(), sides, use.nearness, strict=True):
-            if side != _FAR or lexicon.probabilities[word] < tuning.TOO_COMMON:
+            if side != _FAR or model.probabilities[word] < tuning.TOO_COMMON:
                 voters[word, side] += nearness
 
-    scores = np.zeros(len(lexicon.entries), np.float32)
+    scores = np.zeros(len(model.entries), np.float32)
     totals = (window.row_sums + 2 * size * tuning.UNSEEN).astype(np.float32)
     for (word, side), weight in voters.items():
         ids, counts = _seen_with(window, word, side)
         share = np.float32(window.row_sums[word] / max(window.total, 1))
-        scores[ids] += np.float32(_vote_weight(lexicon, word, weight)) * np.log1p(
+        scores[ids] += np.float32(_vote_weight(model, word, weight)) * np.log1p(
             counts / (totals[ids] * share)
         )
     if adjacent is not None:
-        _add_adjacent(lexicon, adjacent, uses, scores)
+        _add_adjacent(model, adjacent, uses, scores)
     return scores
 
 
-def _vote_weight(lexicon: Lexicon, voters: Any, weights: Any) -> Any:
+def _vote_weight(model: LoadedModel, voters: Any, weights: Any) -> Any:
     """A repeated word adds less each time, and "her" says less than "tuned"."""
     return weights**tuning.REPEAT * (
-        tuning.LEAST_VOTE + (1 - tuning.LEAST_VOTE) * informativeness(lexicon, voters)
+        tuning.LEAST_VOTE + (1 - tuning.LEAST_VOTE) * informativeness(model, voters)
     )
 
 
@@ -65,9 +65,9 @@ def _seen_with(window: WindowCounts, word: int, side: int) -> tuple[Array, Array
 
 
 def _add_adjacent(
-    lexicon: Lexicon, adjacent: Counts, uses: Sequence[Surroundings], scores: Array
+    model: LoadedModel, adjacent: Counts, uses: Sequence[Surroundings], scores: Array
 ) -> None:
-    shares = lexicon.probabilities
+    shares = model.probabilities
     totals = np.maximum(adjacent.row_sums, adjacent.column_sums) + tuning.UNSEEN
     before, after = (
         np.unique(
@@ -77,7 +77,7 @@ def _add_adjacent(
     )
     for word, times in zip(*before, strict=True):
         ids, counts = adjacent.row(word)
-        scores[ids] += _vote_weight(lexicon, word, times) * np.log1p(
+        scores[ids] += _vote_weight(model, word, times) * np.log1p(
             counts / (totals[ids] * shares[word])
         )
 
@@ -89,5 +89,5 @@ def _add_adjacent(
     )
     counts = table[best][:, words].toarray()
     scores[best] += np.log1p(counts / np.outer(totals[best], shares[words])) @ _vote_weight(
-        lexicon, words, repeats
+        model, words, repeats
     )

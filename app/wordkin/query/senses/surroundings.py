@@ -9,10 +9,10 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import InputError, LimitExceeded
 from wordkin.query.core.forms import form_table
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.senses import tuning
 from wordkin.query.senses.context_profile import informativeness
-from wordkin.text.words.tokenizer import Token
+from wordkin.text.tokenizer import Token
 
 MAX_TEXTS = 1000
 MAX_CHARACTERS = 500_000
@@ -31,18 +31,20 @@ class Surroundings:
     def nearness(self) -> Array:
         return np.asarray(np.abs(self.offsets) ** -tuning.DECAY)
 
-    def weights(self, lexicon: Lexicon) -> Array:
-        return np.asarray(self.nearness * informativeness(lexicon, self.ids))
+    def weights(self, model: LoadedModel) -> Array:
+        return np.asarray(self.nearness * informativeness(model, self.ids))
 
-    def vector(self, lexicon: Lexicon) -> Array:
+    def vector(self, model: LoadedModel) -> Array:
         """The weighted sum of the tokens' vectors."""
-        return np.asarray(self.weights(lexicon) @ lexicon.dense.unit[self.ids])
+        return np.asarray(self.weights(model) @ model.dense.unit[self.ids])
 
 
-def surroundings(lexicon: Lexicon, word: str, text: str, start: int | None = None) -> Surroundings:
+def surroundings(
+    model: LoadedModel, word: str, text: str, start: int | None = None
+) -> Surroundings:
     """Around every occurrence of `word`, or around the one that holds the offset `start`."""
-    plain = lexicon.tokenizer.tokens(text)
-    found = _occurrences(lexicon, word, plain)
+    plain = model.tokenizer.tokens(text)
+    found = _occurrences(model, word, plain)
     if start is not None:
         chosen = _at(start, found + plain)
         found = sorted({chosen, *found}, key=lambda token: token.start)
@@ -51,19 +53,19 @@ def surroundings(lexicon: Lexicon, word: str, text: str, start: int | None = Non
     tokens: list[Token] = []
     places, read = [], 0
     for occurrence in found:
-        tokens += _tokens_between(lexicon, text, read, occurrence.start)
+        tokens += _tokens_between(model, text, read, occurrence.start)
         places.append(len(tokens))
         tokens.append(occurrence)
         read = occurrence.end
-    tokens += _tokens_between(lexicon, text, read, len(text))
+    tokens += _tokens_between(model, text, read, len(text))
 
-    ids = np.array([lexicon.ids.get(token.word, -1) for token in tokens], np.int64)
+    ids = np.array([model.ids.get(token.word, -1) for token in tokens], np.int64)
     ids[places] = -1
     if start is not None:
         found, places = [chosen], [tokens.index(chosen)]
     offsets = _offsets(len(tokens), np.array(places))
     near = np.flatnonzero((ids >= 0) & (np.abs(offsets) <= tuning.REACH))
-    near = near[lexicon.dense.lengths[ids[near]] > 0]
+    near = near[model.dense.lengths[ids[near]] > 0]
     return Surroundings(found, [tokens[place] for place in near], ids[near], offsets[near])
 
 
@@ -77,13 +79,13 @@ def check_size(texts: Sequence[str]) -> None:
         )
 
 
-def _occurrences(lexicon: Lexicon, word: str, tokens: list[Token]) -> list[Token]:
+def _occurrences(model: LoadedModel, word: str, tokens: list[Token]) -> list[Token]:
     """A word may be several tokens long. Another form of it counts if it is absent itself."""
-    parts = lexicon.tokenizer.words(word)
+    parts = model.tokenizer.words(word)
     if not parts:
         raise InputError(f"word must hold a letter or a digit, and {word!r} has none.")
     words = [token.word for token in tokens]
-    for lasts in _spellings(lexicon, parts[-1], words):
+    for lasts in _spellings(model, parts[-1], words):
         found: list[Token] = []
         for first, last in enumerate(range(len(parts) - 1, len(words))):
             if words[last] in lasts and words[first:last] == parts[:-1]:
@@ -95,10 +97,10 @@ def _occurrences(lexicon: Lexicon, word: str, tokens: list[Token]) -> list[Token
     return []
 
 
-def _spellings(lexicon: Lexicon, word: str, among: list[str]) -> Iterator[set[str]]:
+def _spellings(model: LoadedModel, word: str, among: list[str]) -> Iterator[set[str]]:
     yield {word}
     distinct = list(set(among))
-    yield set(compress(distinct, form_table(lexicon, [word], distinct)[0]))
+    yield set(compress(distinct, form_table(model, [word], distinct)[0]))
 
 
 def _at(offset: int, tokens: list[Token]) -> Token:
@@ -111,8 +113,8 @@ def _at(offset: int, tokens: list[Token]) -> Token:
     )
 
 
-def _tokens_between(lexicon: Lexicon, text: str, start: int, end: int) -> list[Token]:
-    tokens = lexicon.tokens(text[start:end])
+def _tokens_between(model: LoadedModel, text: str, start: int, end: int) -> list[Token]:
+    tokens = model.tokens(text[start:end])
     return [Token(word, first + start, last + start) for word, first, last in tokens]
 
 

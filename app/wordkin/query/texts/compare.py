@@ -7,12 +7,12 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.matching.compounds import cut_alike
-from wordkin.query.matching.text import Occurrence, PassageLike, Reader, Text, check_length, named
+from wordkin.query.matching.text import Occurrence, PassageLike, Text, WordIds, check_length, named
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import Match, kind_of, match_table
-from wordkin.text.words.tokenizer import Token
+from wordkin.text.tokenizer import Token
 
 MAX_CHARACTERS = 200_000  # of each text
 
@@ -51,20 +51,20 @@ class Comparison(Answer):
 
 
 def compare(
-    lexicon: Lexicon, a: PassageLike, b: PassageLike, *, digits: bool = False
+    model: LoadedModel, a: PassageLike, b: PassageLike, *, digits: bool = False
 ) -> Comparison:
     """Score two texts. `digits` lets tokens with digits match others, as words do."""
     sent = [named(a).text, named(b).text]
     for text in sent:
         check_length([text], MAX_CHARACTERS, "A text to compare")
-    reader = Reader(lexicon)
-    typed = [lexicon.tokens(text) for text in sent]
+    word_ids = WordIds(model)
+    typed = [model.tokens(text) for text in sent]
     first, second = (
-        Text(tokens, reader.ids(token.word for token in tokens))
-        for tokens in cut_alike(lexicon, sent, typed)
+        Text(tokens, word_ids.of_words(token.word for token in tokens))
+        for tokens in cut_alike(model, sent, typed)
     )
-    pairs = sorted(_align(reader, first, second, digits))
-    left, right = _occurrences(reader, first, typed[0]), _occurrences(reader, second, typed[1])
+    pairs = sorted(_align(word_ids, first, second, digits))
+    left, right = _occurrences(word_ids, first, typed[0]), _occurrences(word_ids, second, typed[1])
     aligned = [
         AlignedPair(a=left[i], b=right[j], kind=kind_of(match), match=round(match, 6))
         for i, j, match in pairs
@@ -74,7 +74,7 @@ def compare(
     total_a, total_b = (sum(word.weight for word in side) for side in (left, right))
     used_a, used_b = {i for i, _, _ in pairs}, {j for _, j, _ in pairs}
     return Comparison(
-        model=lexicon.label,
+        model=model.label,
         score=_score(matched_a + matched_b, total_a + total_b),
         coverage=Coverage(a=_share(matched_a, total_a), b=_share(matched_b, total_b)),
         aligned=aligned,
@@ -97,26 +97,26 @@ def _share(part: float, whole: float) -> float:
     return round(part / whole, 6) if whole else 0
 
 
-def _occurrences(reader: Reader, text: Text, typed: list[Token]) -> list[WeightedOccurrence]:
+def _occurrences(word_ids: WordIds, text: Text, typed: list[Token]) -> list[WeightedOccurrence]:
     whole = set(typed)
     cut_off = [token.word.isdigit() and token not in whole for token in text.tokens]
-    weights = np.where(cut_off, _NUMBER_IN_NAME, traits(reader, text.ids).weights())
+    weights = np.where(cut_off, _NUMBER_IN_NAME, traits(word_ids, text.ids).weights())
     return [
         WeightedOccurrence(word=word, start=start, end=end, weight=weight)
         for (word, start, end), weight in zip(text.tokens, weights.round(6).tolist(), strict=True)
     ]
 
 
-def _align(reader: Reader, a: Text, b: Text, digits: bool) -> Iterator[tuple[int, int, float]]:
+def _align(word_ids: WordIds, a: Text, b: Text, digits: bool) -> Iterator[tuple[int, int, float]]:
     """Positions in a and b, with their match: the same words first, then the best of the rest."""
     left, right = _positions(a), _positions(b)
     for word in left.keys() & right.keys():
         yield from _pair_off(left[word], right[word], 1)
-    rows, columns = _still_waiting(reader, left), _still_waiting(reader, right)
+    rows, columns = _still_waiting(word_ids, left), _still_waiting(word_ids, right)
     if not (len(rows) and len(columns)):
         return
     table = match_table(
-        reader.lexicon, traits(reader, rows), traits(reader, columns), digits=digits
+        word_ids.model, traits(word_ids, rows), traits(word_ids, columns), digits=digits
     )
     favourites = {*enumerate(table.argmax(axis=1).tolist())}
     favourites |= {(i, j) for j, i in enumerate(table.argmax(axis=0).tolist())}
@@ -132,10 +132,10 @@ def _positions(text: Text) -> _Waiting:
     return positions
 
 
-def _still_waiting(reader: Reader, positions: _Waiting) -> Array:
+def _still_waiting(word_ids: WordIds, positions: _Waiting) -> Array:
     """By spelling, so that ties fall the same way whichever text came first."""
     words = (word for word, waiting in positions.items() if waiting)
-    return np.array(sorted(words, key=reader.word), np.int64)
+    return np.array(sorted(words, key=word_ids.word), np.int64)
 
 
 def _pair_off(

@@ -13,7 +13,7 @@ from wordkin.arrays import Array, top
 from wordkin.errors import Unanswerable, UnknownDocument
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
+from wordkin.query.core.loaded_model import Answer, LoadedModel, unless_none
 from wordkin.query.matching.terms import check_query
 from wordkin.query.texts import lsa
 from wordkin.query.texts.excerpts import Excerpt, best_excerpt, wanted_words
@@ -52,23 +52,23 @@ class SimilarDocuments(_Hits):
 
 
 def search_documents(
-    lexicon: Lexicon, query: str, k: int = 10, *, min_score: float | None = None
+    model: LoadedModel, query: str, k: int = 10, *, min_score: float | None = None
 ) -> DocumentSearch:
     """Kept documents are found by words, forms and meaning, and an LSA model's by cosine."""
     check_whole("k", k)
     check_number("min_score", min_score)
-    kept, index = lexicon.model.kept_documents, lexicon.model.search
+    kept, index = model.stored.kept_documents, model.stored.search
     if kept is None or index is None:
-        return _search_columns(lexicon, query, k, min_score)
-    check_query(lexicon, query)
-    typed = dict.fromkeys(lexicon.tokenizer.words(query))
-    terms = query_terms(lexicon, index, query)
+        return _search_columns(model, query, k, min_score)
+    check_query(model, query)
+    typed = dict.fromkeys(model.tokenizer.words(query))
+    terms = query_terms(model, index, query)
     found = {term.word for term in terms if term.strength == 1}
-    found |= set(filter(lexicon.language.is_function_word, typed))
+    found |= set(filter(model.language.is_function_word, typed))
     return DocumentSearch(
-        model=lexicon.label,
+        model=model.label,
         space="dense",
-        documents=_kept_hits(lexicon, kept, index, terms, k, min_score),
+        documents=_kept_hits(model, kept, index, terms, k, min_score),
         reason=None if terms else "No document has any word of the query.",
         words=[word for word in typed if word in found],
         unknown_words=[word for word in typed if word not in found],
@@ -76,22 +76,22 @@ def search_documents(
 
 
 def similar_documents(
-    lexicon: Lexicon, id: str, k: int = 10, *, min_score: float | None = None
+    model: LoadedModel, id: str, k: int = 10, *, min_score: float | None = None
 ) -> SimilarDocuments:
     """The documents closest to one of the corpus's own, which is left out."""
     check_whole("k", k)
     check_number("min_score", min_score)
-    id, kept, index = str(id), lexicon.model.kept_documents, lexicon.model.search
+    id, kept, index = str(id), model.stored.kept_documents, model.stored.search
     if kept is None or index is None:
-        return _similar_columns(lexicon, id, k, min_score)
+        return _similar_columns(model, id, k, min_score)
     number = kept.find(id)
     if number is None and (number := kept.find(id.strip())) is None:
-        _refuse(lexicon, id, [kept.id(other) for other in range(min(len(kept), _SUGGEST_AMONG))])
+        _refuse(model, id, [kept.id(other) for other in range(min(len(kept), _SUGGEST_AMONG))])
     own = kept[number]
-    terms = document_terms(lexicon, index, f"{own.title or ''}\n{own.text}")
-    hits = _kept_hits(lexicon, kept, index, terms, k + 1, min_score)
+    terms = document_terms(model, index, f"{own.title or ''}\n{own.text}")
+    hits = _kept_hits(model, kept, index, terms, k + 1, min_score)
     return SimilarDocuments(
-        model=lexicon.label,
+        model=model.label,
         id=own.id,
         space="dense",
         documents=[hit for hit in hits if hit.id != own.id][:k],
@@ -100,7 +100,7 @@ def similar_documents(
 
 
 def _kept_hits(
-    lexicon: Lexicon,
+    model: LoadedModel,
     kept: KeptDocuments,
     index: SearchIndex,
     terms: list[Term],
@@ -108,12 +108,10 @@ def _kept_hits(
     min_score: float | None,
 ) -> list[Hit]:
     wanted, hits = wanted_words(terms, term_weights(index, terms).tolist()), []
-    for number, passage, exact_score in best_documents(lexicon, index, terms, k):
+    for number, passage, exact_score in best_documents(model, index, terms, k):
         if (score := round(exact_score, 6)) >= (min_score or 0):
             start, _, first_byte, last_byte = index.passage_spans[passage].tolist()
-            shown = best_excerpt(
-                lexicon, kept.excerpt(number, first_byte, last_byte), start, wanted
-            )
+            shown = best_excerpt(model, kept.excerpt(number, first_byte, last_byte), start, wanted)
             hits.append(
                 Hit(id=kept.id(number), score=score, title=kept.title(number), passage=shown)
             )
@@ -121,15 +119,15 @@ def _kept_hits(
 
 
 def _search_columns(
-    lexicon: Lexicon, query: str, k: int, min_score: float | None
+    model: LoadedModel, query: str, k: int, min_score: float | None
 ) -> DocumentSearch:
-    documents = _columns(lexicon)
-    counted = Counter(token.word for token in lexicon.tokens(query))
-    general = lexicon.manifest.corpus_words  # a prior's own words are in no document
-    known = {word: n for word, n in counted.items() if lexicon.ids.get(word, general) < general}
-    cosines = lsa.query_cosines(lexicon, documents, known)
+    documents = _columns(model)
+    counted = Counter(token.word for token in model.tokens(query))
+    general = model.manifest.corpus_words  # a prior's own words are in no document
+    known = {word: n for word, n in counted.items() if model.ids.get(word, general) < general}
+    cosines = lsa.query_cosines(model, documents, known)
     return DocumentSearch(
-        model=lexicon.label,
+        model=model.label,
         space="sparse" if documents.unit is None else "dense",
         documents=_column_hits(documents, cosines, k, min_score),
         reason="No word of the query has any weight in this model." if cosines is None else None,
@@ -139,17 +137,17 @@ def _search_columns(
 
 
 def _similar_columns(
-    lexicon: Lexicon, id: str, k: int, min_score: float | None
+    model: LoadedModel, id: str, k: int, min_score: float | None
 ) -> SimilarDocuments:
-    documents = _columns(lexicon)
-    columns = weighted_part(lexicon).context_ids
+    documents = _columns(model)
+    columns = weighted_part(model).context_ids
     column = columns.get(id, columns.get(id.strip()))
     if column is None:
-        _refuse(lexicon, id, documents.ids)
-    cosines = lsa.document_cosines(lexicon, documents, column)
+        _refuse(model, id, documents.ids)
+    cosines = lsa.document_cosines(model, documents, column)
     weightless = "No word of this document has any weight in this model."
     return SimilarDocuments(
-        model=lexicon.label,
+        model=model.label,
         id=documents.ids[column],
         space="sparse" if documents.unit is None else "dense",
         documents=_column_hits(documents, cosines, k, min_score),
@@ -157,13 +155,13 @@ def _similar_columns(
     )
 
 
-def _columns(lexicon: Lexicon) -> Documents:
-    if lexicon.model.documents is None:
+def _columns(model: LoadedModel) -> Documents:
+    if model.stored.documents is None:
         raise Unanswerable(
-            f"{lexicon.label} has no documents. Build it with --keep-documents, "
+            f"{model.label} has no documents. Build it with --keep-documents, "
             "or with --recipe lsa to find ids without keeping any text."
         )
-    return lexicon.model.documents
+    return model.stored.documents
 
 
 def _column_hits(
@@ -177,9 +175,9 @@ def _column_hits(
     return [Hit(id=documents.ids[i], score=scores.item(i)) for i in best]
 
 
-def _refuse(lexicon: Lexicon, id: str, ids: Sequence[str]) -> NoReturn:
+def _refuse(model: LoadedModel, id: str, ids: Sequence[str]) -> NoReturn:
     near = process.extract(id, ids, scorer=OSA.distance, score_cutoff=2, limit=3)
     examples = [name for name, _, _ in near] or ids[:3]
     raise UnknownDocument(
-        f"{lexicon.label} has no document {id!r}. Its ids include {', '.join(map(repr, examples))}."
+        f"{model.label} has no document {id!r}. Its ids include {', '.join(map(repr, examples))}."
     )

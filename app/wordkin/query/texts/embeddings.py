@@ -10,8 +10,8 @@ from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, LimitExceeded
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.matching.text import PassageLike, Reader, all_named, check_length
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.matching.text import PassageLike, WordIds, all_named, check_length
 from wordkin.query.matching.traits import traits
 
 MAX_CHARACTERS = 10_000_000  # of all texts together
@@ -25,37 +25,37 @@ class Embeddings(NamedTuple):
 
 
 def embed(
-    lexicon: Lexicon, texts: Iterable[PassageLike], *, dimensions: int | None = None
+    model: LoadedModel, texts: Iterable[PassageLike], *, dimensions: int | None = None
 ) -> Embeddings:
     """`dimensions` keeps the leading ones. No vector is zero, which vector stores would refuse."""
     sent = [passage.text for passage in all_named(texts, "texts")]
     check_length(sent, MAX_CHARACTERS, "The texts to embed together")
-    whole = lexicon.dense.unit.shape[1]
+    whole = model.dense.unit.shape[1]
     size = whole if dimensions is None else dimensions
     check_whole("dimensions", size)
     if size > whole:
-        raise InputError(f"{lexicon.label} has {whole} dimensions, so it cannot give {size}.")
+        raise InputError(f"{model.label} has {whole} dimensions, so it cannot give {size}.")
     if len(sent) * size > MAX_NUMBERS:
         raise LimitExceeded(f"Send at most {MAX_NUMBERS // size:,} texts of {size} dimensions.")
     vectors, tokens = np.zeros((len(sent), size), np.float32), 0
     for row, text in zip(vectors, sent, strict=True):
-        reader = Reader(lexicon)
-        ids = reader.read(text).ids
+        word_ids = WordIds(model)
+        ids = word_ids.of_text(text).ids
         tokens += len(ids)
-        total = _sum(reader, ids)[:size]
+        total = _sum(word_ids, ids)[:size]
         row[:] = unit(total if total.any() else _signatures([""], size)[0])
     return Embeddings(vectors, tokens)
 
 
-def _sum(reader: Reader, tokens: Array) -> Array:
+def _sum(word_ids: WordIds, tokens: Array) -> Array:
     ids, repeats = np.unique(tokens, return_counts=True)
     words, centre = (
-        traits(reader, ids, _function_word_test(reader.lexicon)),
-        _centre(reader.lexicon),
+        traits(word_ids, ids, _function_word_test(word_ids.model)),
+        _centre(word_ids.model),
     )
     weights = np.sqrt(repeats) * words.weights(number=1)
     placed = words.has_vector & ~words.has_digit
-    total: Array = weights[placed] @ unit(reader.vectors(ids[placed]) - centre)
+    total: Array = weights[placed] @ unit(word_ids.vectors(ids[placed]) - centre)
     others = [words.spellings[place] for place in np.flatnonzero(~placed)]
     # einsum widens the signs as it goes, where a product would copy them all as floats.
     signed = np.einsum("i,ij->j", weights[~placed], _signatures(others, len(centre)))
@@ -63,10 +63,10 @@ def _sum(reader: Reader, tokens: Array) -> Array:
     return total
 
 
-def _function_word_test(lexicon: Lexicon) -> Callable[[str], bool]:
+def _function_word_test(model: LoadedModel) -> Callable[[str], bool]:
     """Callers have stored format 1's embeddings, in which "The" weighs as any other word."""
-    language = lexicon.language
-    if lexicon.manifest.format_version == 1:
+    language = model.language
+    if model.manifest.format_version == 1:
         return language.stop_words.__contains__
     return language.is_function_word
 
@@ -82,8 +82,8 @@ def _signatures(words: list[str], size: int) -> Array:
 
 
 @per_model
-def _centre(lexicon: Lexicon) -> Array:
+def _centre(model: LoadedModel) -> Array:
     """The mean vector of running text. Left in, it would make all long texts look alike."""
-    shares = lexicon.probabilities[:_CENTRE_AMONG]
-    centre: Array = (shares / shares.sum()).astype(np.float32) @ lexicon.dense.unit[:_CENTRE_AMONG]
+    shares = model.probabilities[:_CENTRE_AMONG]
+    centre: Array = (shares / shares.sum()).astype(np.float32) @ model.dense.unit[:_CENTRE_AMONG]
     return centre

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import Occurrence
 from wordkin.query.matching.word_match import Match, kind_of
 from wordkin.query.texts.search_terms import Term
-from wordkin.text.words.compounds import part_tokens
-from wordkin.text.words.tokenizer import Token, Tokenizer
+from wordkin.text.compounds import part_tokens
+from wordkin.text.tokenizer import Token, Tokenizer
 
 _CHARACTERS = 600  # at most, unless one sentence is longer
 _SPACE = re.compile(r"\s")
@@ -46,10 +46,12 @@ def wanted_words(terms: list[Term], weights: list[float]) -> dict[str, Wanted]:
     return wanted
 
 
-def best_excerpt(lexicon: Lexicon, passage: str, offset: int, wanted: dict[str, Wanted]) -> Excerpt:
+def best_excerpt(
+    model: LoadedModel, passage: str, offset: int, wanted: dict[str, Wanted]
+) -> Excerpt:
     """`offset` is where the passage starts in its document."""
-    found = _occurrences(lexicon.tokenizer, passage, wanted)
-    ends = list(accumulate(map(len, lexicon.language.sentences(passage)))) or [len(passage)]
+    found = _occurrences(model.tokenizer, passage, wanted)
+    ends = list(accumulate(map(len, model.language.sentences(passage)))) or [len(passage)]
 
     def within(span: tuple[int, int]) -> list[Token]:
         return [token for token in found if span[0] <= token.start and token.end <= span[1]]

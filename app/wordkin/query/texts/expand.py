@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, spans, top, unit
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import calibration
 from wordkin.query.matching.terms import Query, QueryTerm, read_query
-from wordkin.query.matching.text import Reader
+from wordkin.query.matching.text import WordIds
 from wordkin.query.texts.synonyms import frequent_enough, searchable
 
 _LEAST_FIT = 0.05  # a word that the rest of the query says nothing about is still expanded
@@ -38,7 +38,7 @@ class Expansion(Answer):
 
 
 def expand(
-    lexicon: Lexicon,
+    model: LoadedModel,
     query: str,
     *,
     k: int = 10,
@@ -53,41 +53,40 @@ def expand(
     """
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
-    space, asked = lexicon.dense, read_query(Reader(lexicon), query)
-    allowed = frequent_enough(lexicon, np.arange(len(space.unit)), min_count) & (space.lengths > 0)
-    groups = _groups(lexicon)
+    space, asked = model.dense, read_query(WordIds(model), query)
+    allowed = frequent_enough(model, np.arange(len(space.unit)), min_count) & (space.lengths > 0)
+    groups = _groups(model)
     allowed &= ~np.isin(groups, groups[asked.traits.ids[asked.traits.known]])
     related: dict[int, list[RelatedTerm]] = {}
-    for place, similarity, fit in _cosines(lexicon, asked, digits):
+    for place, similarity, fit in _cosines(model, asked, digits):
         eligible = allowed if min_score is None else allowed & (similarity >= min_score)
-        opposes = opposition_to(lexicon, asked.traits.ids.item(place))
+        opposes = opposition_to(model, asked.traits.ids.item(place))
         found = (
-            _related_term(lexicon, word, weight, similarity, fit)
-            for word, weight in _best_first(lexicon, similarity, fit, eligible, groups)
-            if searchable(lexicon.entries[word], lexicon.language, digits=digits)
-            and not opposes(word)
+            _related_term(model, word, weight, similarity, fit)
+            for word, weight in _best_first(model, similarity, fit, eligible, groups)
+            if searchable(model.entries[word], model.language, digits=digits) and not opposes(word)
         )
         related[place] = list(islice(found, min(k, len(allowed))))
     terms = [
-        ExpandedTerm(**dict(term), known=term.word in lexicon.ids, related=related.get(place, []))
+        ExpandedTerm(**dict(term), known=term.word in model.ids, related=related.get(place, []))
         for place, term in enumerate(asked.terms)
     ]
-    return Expansion(model=lexicon.label, terms=terms)
+    return Expansion(model=model.label, terms=terms)
 
 
-def _groups(lexicon: Lexicon) -> Array:
+def _groups(model: LoadedModel) -> Array:
     """Where a model's lists are grouped, a word's forms share a number, and are offered once."""
-    forms = lexicon.model.forms
-    if forms and chosen_forms(lexicon, None) == "grouped":
+    forms = model.stored.forms
+    if forms and chosen_forms(model, None) == "grouped":
         return forms.heads
-    return np.arange(len(lexicon.entries))
+    return np.arange(len(model.entries))
 
 
 def _cosines(
-    lexicon: Lexicon, query: Query, digits: bool
+    model: LoadedModel, query: Query, digits: bool
 ) -> Iterator[tuple[int, Array, Array | None]]:
     """Each expandable term's place, and all words' cosines with it and with the other terms."""
-    places, words = np.flatnonzero(query.traits.substitutable(digits)), lexicon.dense.unit
+    places, words = np.flatnonzero(query.traits.substitutable(digits)), model.dense.unit
     vectors = words[query.traits.ids[places]]
     rests = unit((1 - np.eye(len(places))) * query.weights[places] @ vectors).astype(np.float32)
     for span in spans(len(places), _TERMS_AT_ONCE):
@@ -97,9 +96,9 @@ def _cosines(
 
 
 def _best_first(
-    lexicon: Lexicon, similarity: Array, fit: Array | None, eligible: Array, groups: Array
+    model: LoadedModel, similarity: Array, fit: Array | None, eligible: Array, groups: Array
 ) -> Iterator[tuple[int, float]]:
-    scale = calibration(lexicon)
+    scale = calibration(model)
     candidates = np.flatnonzero(eligible & (similarity > scale.chance))
     weights = (similarity[candidates] - scale.chance) / max(1 - scale.chance, 1e-6)
     if fit is not None:
@@ -113,12 +112,12 @@ def _best_first(
 
 
 def _related_term(
-    lexicon: Lexicon, word: int, weight: float, similarity: Array, fit: Array | None
+    model: LoadedModel, word: int, weight: float, similarity: Array, fit: Array | None
 ) -> RelatedTerm:
     return RelatedTerm(
-        word=lexicon.entries[word],
+        word=model.entries[word],
         weight=round(weight, 6),
         similarity=round(similarity.item(word), 6),
         fit=None if fit is None else round(fit.item(word), 6),
-        count=lexicon.count_of(word),
+        count=model.count_of(word),
     )

@@ -6,32 +6,34 @@ import numpy as np
 
 from wordkin.arrays import Array, unit
 from wordkin.formulas.weights import Margins, folded_in
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.scopes import counts_in, recipe_of
 from wordkin.query.vectors.sparse import as_matrix, weighted_part
 from wordkin.store.parts import Documents
 
 
-def query_cosines(lexicon: Lexicon, documents: Documents, known: Mapping[str, int]) -> Array | None:
+def query_cosines(
+    model: LoadedModel, documents: Documents, known: Mapping[str, int]
+) -> Array | None:
     """The words, with their counts, are weighed as one more document would be."""
-    ids = np.array([lexicon.ids[word] for word in known], np.int64)
+    ids = np.array([model.ids[word] for word in known], np.int64)
     counts = np.array(list(known.values()), np.float64)
-    view, table = recipe_of(lexicon).views[0], counts_in(lexicon, "document")
+    view, table = recipe_of(model).views[0], counts_in(model, "document")
     margins = Margins(len(table.row_sums), table.column_sums)
     weights = folded_in(counts, table.row_sums[ids].astype(np.float64), margins, view)
     weights = weights * documents.word_weights[ids]
     if documents.basis is None:
-        return _sparse_cosines(lexicon, documents, ids, weights)
+        return _sparse_cosines(model, documents, ids, weights)
     return _dense_cosines(documents, weights @ documents.basis[ids])
 
 
-def document_cosines(lexicon: Lexicon, documents: Documents, column: int) -> Array | None:
+def document_cosines(model: LoadedModel, documents: Documents, column: int) -> Array | None:
     """NaN for the document itself."""
     if documents.unit is None:
-        weighted = weighted_part(lexicon)
+        weighted = weighted_part(model)
         cells = np.flatnonzero(weighted.indices == column)
         words = np.searchsorted(weighted.indptr, cells, "right") - 1
-        cosines = _sparse_cosines(lexicon, documents, words, weighted.data[cells])
+        cosines = _sparse_cosines(model, documents, words, weighted.data[cells])
     else:
         cosines = _dense_cosines(documents, documents.unit[column])
     if cosines is not None:
@@ -50,9 +52,9 @@ def _dense_cosines(documents: Documents, vector: Array) -> Array | None:
 
 
 def _sparse_cosines(
-    lexicon: Lexicon, documents: Documents, words: Array, weights: Array
+    model: LoadedModel, documents: Documents, words: Array, weights: Array
 ) -> Array | None:
     if not weights.any():
         return None
-    products = unit(weights).astype(np.float32) @ as_matrix(weighted_part(lexicon))[words]
+    products = unit(weights).astype(np.float32) @ as_matrix(weighted_part(model))[words]
     return np.asarray(products / np.where(documents.lengths > 0, documents.lengths, np.nan))

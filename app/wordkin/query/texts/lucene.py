@@ -6,7 +6,7 @@ a stop filter does in `surface-to-air`.
 
 import regex
 
-from wordkin.text.words import stop_words
+from wordkin.text import stop_words
 
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # the finest that its tokenizers cut
 _KEPT = regex.compile(r"[\p{L}\p{Nd}]")  # not ½ or ²

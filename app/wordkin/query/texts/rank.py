@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Answer, Lexicon
+from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.matching.terms import Query, QueryTerm, read_query
-from wordkin.query.matching.text import Occurrence, PassageLike, Reader, all_named, check_length
+from wordkin.query.matching.text import Occurrence, PassageLike, WordIds, all_named, check_length
 from wordkin.query.matching.word_match import VARIANT, Match, kind_of
 from wordkin.query.texts.rank_matching import Found, Sections, find, lay_out, term_matches
 from wordkin.query.texts.rank_meaning import subject_weights, support, topic_cosines, vector_cosines
@@ -47,7 +47,7 @@ class Ranking(Answer):
 
 
 def rank(
-    lexicon: Lexicon,
+    model: LoadedModel,
     query: str,
     passages: Iterable[PassageLike],
     *,
@@ -59,13 +59,13 @@ def rank(
     check_whole("k", k)
     sent = all_named(passages, "passages")
     check_length([passage.text for passage in sent], MAX_CHARACTERS, "The passages together")
-    reader = Reader(lexicon)
-    asking = read_query(reader, query)
-    sections = lay_out(reader, asking, [passage.text for passage in sent])
-    table, worth_showing = term_matches(lexicon, asking, sections.words, digits=digits)
+    word_ids = WordIds(model)
+    asking = read_query(word_ids, query)
+    sections = lay_out(word_ids, asking, [passage.text for passage in sent])
+    table, worth_showing = term_matches(model, asking, sections.words, digits=digits)
     found = find(sections, table, asking.weights)
 
-    of_sections = _figures(reader, asking, sections, found)
+    of_sections = _figures(word_ids, asking, sections, found)
     figures = {name: np.maximum.reduceat(own, sections.firsts) for name, own in of_sections.items()}
     fit = _weighted_mean(figures)
     best, holders = _best_sections(sections, _weighted_mean(of_sections), found)
@@ -82,22 +82,22 @@ def rank(
         | {name: values[index] for name, values in shown.items()}
         for index in top(figures["score"], k or len(sent)).tolist()
     ]
-    answer = {"model": lexicon.label, "terms": asking.terms, "results": results}
+    answer = {"model": model.label, "terms": asking.terms, "results": results}
     return Ranking.model_validate(answer)
 
 
-def _figures(reader: Reader, query: Query, sections: Sections, found: Found) -> dict[str, Array]:
+def _figures(word_ids: WordIds, query: Query, sections: Sections, found: Found) -> dict[str, Array]:
     """Those that the model can give, for each section."""
-    lexicon, subjects = reader.lexicon, subject_weights(reader.lexicon, query.traits)
+    model, subjects = word_ids.model, subject_weights(word_ids.model, query.traits)
     figures = {
         "proximity": found.proximity,
         "lead": found.leads @ query.weights,
         "frequency": found.frequencies @ subjects / (subjects.sum() or 1),
     }
-    if lexicon.model.vectors is not None:
-        figures["meaning"] = vector_cosines(reader, query.traits, sections)
-    if index := lexicon.model.search:
-        figures["topic"] = topic_cosines(lexicon, index, query.traits, sections)
+    if model.stored.vectors is not None:
+        figures["meaning"] = vector_cosines(word_ids, query.traits, sections)
+    if index := model.stored.search:
+        figures["topic"] = topic_cosines(model, index, query.traits, sections)
     return figures
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.formulas.retrieval import OPENING, OPENING_WEIGHT, saturation
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.compounds import Counterpart, runs_from, spells, telling_parts
 from wordkin.query.matching.terms import Query
-from wordkin.query.matching.text import Reader
+from wordkin.query.matching.text import WordIds
 from wordkin.query.matching.traits import Traits, traits
 from wordkin.query.matching.word_match import (
     CLOSE,
@@ -22,8 +22,8 @@ from wordkin.query.matching.word_match import (
     form_variants,
     match_table,
 )
-from wordkin.text.words.sections import section_starts
-from wordkin.text.words.tokenizer import Token
+from wordkin.text.sections import section_starts
+from wordkin.text.tokenizer import Token
 
 # Set on TrecQA's training file and Cranfield, and checked on its other file and the Python FAQ.
 _WINDOW = 8  # words; a power of two
@@ -78,9 +78,9 @@ class Found:
     proximity: Array  # for each section
 
 
-def lay_out(reader: Reader, query: Query, texts: list[str]) -> Sections:
-    asked = Counterpart(reader.lexicon, query.tokens)
-    cut = [_read_sections(reader.lexicon, asked, text) for text in texts]
+def lay_out(word_ids: WordIds, query: Query, texts: list[str]) -> Sections:
+    asked = Counterpart(word_ids.model, query.tokens)
+    cut = [_read_sections(word_ids.model, asked, text) for text in texts]
     passage = np.repeat(np.arange(len(texts)), [len(own) for own in cut])
     read = list(chain.from_iterable(cut))
     tokens, lengths = list(chain.from_iterable(read)), np.array(list(map(len, read)), np.int64)
@@ -96,32 +96,32 @@ def lay_out(reader: Reader, query: Query, texts: list[str]) -> Sections:
         for t in own
     ]
     capitalised = np.array(capitals, bool) & (place > 0)
-    words = traits(reader, reader.ids(columns))
+    words = traits(word_ids, word_ids.of_words(columns))
     return Sections(
         words, tokens, capitalised, section, column, place, slot, lengths, starts, passage
     )
 
 
-def _read_sections(lexicon: Lexicon, asked: Counterpart, text: str) -> list[list[Token]]:
-    tokens = asked.join(text, asked.cut(text, lexicon.tokens(text)))
-    starts = section_starts(text, lexicon.language)
+def _read_sections(model: LoadedModel, asked: Counterpart, text: str) -> list[list[Token]]:
+    tokens = asked.join(text, asked.cut(text, model.tokens(text)))
+    starts = section_starts(text, model.language)
     firsts = [bisect_left(tokens, start, key=attrgetter("start")) for start in starts]
     return [tokens[first:after] for first, after in pairwise([*firsts, len(tokens)])]
 
 
 def term_matches(
-    lexicon: Lexicon, query: Query, words: Traits, *, digits: bool
+    model: LoadedModel, query: Query, words: Traits, *, digits: bool
 ) -> tuple[Array, Array]:
     """The query's terms by the sections' different words, and which matches are worth showing."""
-    table = match_table(lexicon, query.traits, words, digits=digits)
-    _match_runs(lexicon, query, words, table)
+    table = match_table(model, query.traits, words, digits=digits)
+    _match_runs(model, query, words, table)
     # Or "tall" would find a match in every passage that mentions the query's "tower".
     table[(table < VARIANT) & (table.max(axis=0, initial=0) >= VARIANT)] = 0
-    shown, partly = acceptable(lexicon, query.traits, words, table), _parts(lexicon, query, words)
+    shown, partly = acceptable(model, query.traits, words, table), _parts(model, query, words)
     return np.maximum(table, RELATED * partly), shown | (partly == 1)
 
 
-def _match_runs(lexicon: Lexicon, query: Query, words: Traits, table: Array) -> None:
+def _match_runs(model: LoadedModel, query: Query, words: Traits, table: Array) -> None:
     """A passage's "database" matches both words of a query's "data base"."""
     rows = {word: row for row, word in enumerate(query.traits.spellings)}
     runs = {
@@ -129,7 +129,7 @@ def _match_runs(lexicon: Lexicon, query: Query, words: Traits, table: Array) -> 
         for first in range(len(query.tokens))
         for run, after in runs_from(query.text, query.tokens, first)
     }
-    language = lexicon.language
+    language = model.language
     keys = {key: run for run in runs for key in language.form_keys(run)}
     for column, word in enumerate(words.spellings):
         for key in language.form_keys(word):
@@ -137,13 +137,13 @@ def _match_runs(lexicon: Lexicon, query: Query, words: Traits, table: Array) -> 
                 table[runs[keys[key]], column] = table[runs[keys[key]], column].clip(VARIANT)
 
 
-def _parts(lexicon: Lexicon, query: Query, words: Traits) -> Array:
+def _parts(model: LoadedModel, query: Query, words: Traits) -> Array:
     """How much of each term a word is: "time" is half of part-time, and "covid" all of COVID-19."""
     shares = np.zeros((len(query.terms), len(words.ids)), np.float32)
     for row, term in enumerate(query.traits.spellings):
-        named = [part for part in telling_parts(lexicon.language, term) if not part.isdigit()]
+        named = [part for part in telling_parts(model.language, term) if not part.isdigit()]
         if named:
-            shares[row] = form_variants(lexicon, named, words.spellings).any(axis=0) / len(named)
+            shares[row] = form_variants(model, named, words.spellings).any(axis=0) / len(named)
     return shares
 
 

@@ -8,8 +8,8 @@ from scipy import sparse
 from wordkin.arrays import Array, unit
 from wordkin.formulas.retrieval import bm25_idf, log_tfidf
 from wordkin.query.core.cache import recently_asked
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.matching.text import Reader
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.matching.text import WordIds
 from wordkin.query.matching.traits import Traits
 from wordkin.query.texts.rank_matching import Sections
 from wordkin.store.search_index import SearchIndex
@@ -22,27 +22,29 @@ _NAME = 2  # what answers a question is often a name
 _FEW_WORDS = 3  # keeps one shared word from making two short passages agree entirely
 
 
-def subject_weights(lexicon: Lexicon, words: Traits) -> Array:
+def subject_weights(model: LoadedModel, words: Traits) -> Array:
     """How much each word says about a text's subject."""
-    if index := lexicon.model.search:
-        weights = _topic_idf(index, _topic_rows(lexicon, words))
+    if index := model.stored.search:
+        weights = _topic_idf(index, _topic_rows(model, words))
     else:
-        weights = words.rarity * np.sqrt(_burstiness(lexicon, words))
+        weights = words.rarity * np.sqrt(_burstiness(model, words))
     return np.asarray(weights * (~words.function_word | words.function_word.all()))
 
 
-def vector_cosines(reader: Reader, query: Traits, sections: Sections) -> Array:
+def vector_cosines(word_ids: WordIds, query: Traits, sections: Sections) -> Array:
     """Between the weighted means of the words' vectors."""
-    asked = unit(subject_weights(reader.lexicon, query) @ reader.vectors(query.ids))
-    weights = subject_weights(reader.lexicon, sections.words)
+    asked = unit(subject_weights(word_ids.model, query) @ word_ids.vectors(query.ids))
+    weights = subject_weights(word_ids.model, sections.words)
     placed = sections.words.has_vector
-    return _cosines(sections, weights, placed, reader.vectors(sections.words.ids[placed]), asked)
+    return _cosines(sections, weights, placed, word_ids.vectors(sections.words.ids[placed]), asked)
 
 
-def topic_cosines(lexicon: Lexicon, index: SearchIndex, query: Traits, sections: Sections) -> Array:
+def topic_cosines(
+    model: LoadedModel, index: SearchIndex, query: Traits, sections: Sections
+) -> Array:
     """Among the kept documents' topics, as a search takes them."""
-    asked = unit(subject_weights(lexicon, query)) @ index.topics_of(_topic_rows(lexicon, query))
-    rows, weights = _topic_rows(lexicon, sections.words), subject_weights(lexicon, sections.words)
+    asked = unit(subject_weights(model, query)) @ index.topics_of(_topic_rows(model, query))
+    rows, weights = _topic_rows(model, sections.words), subject_weights(model, sections.words)
     return _cosines(sections, weights, rows >= 0, index.topic_basis[rows[rows >= 0]], asked)
 
 
@@ -85,9 +87,9 @@ def _cosines(
     return np.asarray((unit(counts[:, placed] @ vectors) @ asked).clip(0, 1))
 
 
-def _burstiness(lexicon: Lexicon, words: Traits) -> Array:
+def _burstiness(model: LoadedModel, words: Traits) -> Array:
     """A document's subject recurs in it, unlike "available" (Church and Gale 1995)."""
-    vocabulary, uses, holding = lexicon.model.vocabulary, *np.zeros((2, len(words.ids)))
+    vocabulary, uses, holding = model.stored.vocabulary, *np.zeros((2, len(words.ids)))
     if vocabulary.counts is not None and vocabulary.document_counts is not None:
         uses[words.known] = vocabulary.counts[words.ids[words.known]]
         holding[words.known] = vocabulary.document_counts[words.ids[words.known]]
@@ -101,13 +103,13 @@ def _topic_idf(index: SearchIndex, rows: Array) -> Array:
     return idf
 
 
-def _topic_rows(lexicon: Lexicon, words: Traits) -> Array:
-    rows = np.array([_topic_row(lexicon, word) for word in words.spellings], np.int64)
+def _topic_rows(model: LoadedModel, words: Traits) -> Array:
+    rows = np.array([_topic_row(model, word) for word in words.spellings], np.int64)
     return np.where(words.function_word, -1, rows)
 
 
 @recently_asked(2**16)
-def _topic_row(lexicon: Lexicon, word: str) -> int:
-    index = lexicon.model.search
+def _topic_row(model: LoadedModel, word: str) -> int:
+    index = model.stored.search
     assert index
-    return index.topic_row(index.possible_forms(lexicon.language, word))
+    return index.topic_row(index.possible_forms(model.language, word))

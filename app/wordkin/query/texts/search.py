@@ -6,8 +6,8 @@ import numpy as np
 
 from wordkin.arrays import Array, top, unit
 from wordkin.formulas.retrieval import bm25_idf, saturation
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.query.matching.text import Reader
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.matching.text import WordIds
 from wordkin.query.texts.search_terms import Term, summed
 from wordkin.store.search_index import SearchIndex
 
@@ -29,7 +29,9 @@ def term_weights(index: SearchIndex, terms: list[Term]) -> Array:
     return np.array([term.strength * bm25_idf(len(term.passages), passages) for term in terms])
 
 
-def best_documents(lexicon: Lexicon, index: SearchIndex, terms: list[Term], k: int) -> list[Scored]:
+def best_documents(
+    model: LoadedModel, index: SearchIndex, terms: list[Term], k: int
+) -> list[Scored]:
     """A document scores as its best passage does, from 0 to 1."""
     if not terms:
         return []
@@ -43,7 +45,7 @@ def best_documents(lexicon: Lexicon, index: SearchIndex, terms: list[Term], k: i
     passages, scores = np.arange(len(words))[shortlist][found], scores[found]
     best = _best_of_each(index.passage_documents[passages], scores, max(k, _CANDIDATES))
     passages = passages[best]
-    final = scores[best] + _VECTORS * _vector_cosines(lexicon, index, terms, weights, passages)
+    final = scores[best] + _VECTORS * _vector_cosines(model, index, terms, weights, passages)
     return [
         Scored(
             index.passage_documents.item(passages[place]), passages.item(place), final.item(place)
@@ -97,13 +99,13 @@ def _best_of_each(documents: Array, scores: Array, most: int) -> Array:
 
 
 def _vector_cosines(
-    lexicon: Lexicon, index: SearchIndex, terms: list[Term], weights: Array, passages: Array
+    model: LoadedModel, index: SearchIndex, terms: list[Term], weights: Array, passages: Array
 ) -> Array:
     """Between mean word vectors, times the share of the query's weight that has vectors."""
     if index.passage_vectors is None:
         return np.zeros(len(passages))
-    reader = Reader(lexicon)
-    vectors = reader.vectors(reader.ids(term.word for term in terms))
+    word_ids = WordIds(model)
+    vectors = word_ids.vectors(word_ids.of_words(term.word for term in terms))
     query = unit(weights @ vectors) * (weights @ vectors.any(axis=1) / weights.sum())
     means = index.by_passage(index.passage_vectors)[passages].astype(np.float32)
     return np.asarray((means @ query.astype(np.float32)).clip(0, 1))

@@ -9,9 +9,9 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.formulas.retrieval import bm25_idf, log_tfidf
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.compounds import runs, spells, telling_parts
-from wordkin.query.matching.text import Reader
+from wordkin.query.matching.text import WordIds
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import (
     VARIANT,
@@ -40,74 +40,77 @@ class Term(NamedTuple):
     topic_row: int
 
 
-def query_terms(lexicon: Lexicon, index: SearchIndex, query: str) -> list[Term]:
+def query_terms(model: LoadedModel, index: SearchIndex, query: str) -> list[Term]:
     """Those that some document has. Function words count only where they are all there is."""
-    tokens, language = lexicon.tokenizer.tokens(query), lexicon.language
+    tokens, language = model.tokenizer.tokens(query), model.language
     typed = list(dict.fromkeys(token.word for token in tokens))
     words = [word for word in typed if not language.is_function_word(word)] or typed
-    terms = [_found(lexicon, index, word) or _replaced(lexicon, index, word) for word in words]
+    terms = [_found(model, index, word) or _replaced(model, index, word) for word in words]
     parts = {
         part: _PART_OF_NAME if whole and not word.replace("-", "").isalpha() else 1
         for word, whole in zip(words, terms, strict=True)
         for part in telling_parts(language, word)
         if part not in words
     }
-    terms += [_found(lexicon, index, part, strength) for part, strength in parts.items()]
-    terms += [_joined(lexicon, index, run) for run in runs(query, tokens)]
+    terms += [_found(model, index, part, strength) for part, strength in parts.items()]
+    terms += [_joined(model, index, run) for run in runs(query, tokens)]
     return [term for term in terms if term]
 
 
-def document_terms(lexicon: Lexicon, index: SearchIndex, text: str) -> list[Term]:
+def document_terms(model: LoadedModel, index: SearchIndex, text: str) -> list[Term]:
     """The words with the highest tf-idf, of those that other passages have too."""
-    counts = Counter(lexicon.tokenizer.words(text[:_READ_OF_DOCUMENT]))
+    counts = Counter(model.tokenizer.words(text[:_READ_OF_DOCUMENT]))
     telling, passages = {}, len(index.passage_documents)
     for word, number in _held(index, counts).items():
         holding = len(index.postings(number)[0])
-        if holding > 1 and not lexicon.language.is_function_word(word):
+        if holding > 1 and not model.language.is_function_word(word):
             telling[word] = log_tfidf(np.array(counts[word]), bm25_idf(holding, passages)).item()
     best = sorted(telling, key=telling.__getitem__, reverse=True)[:_TELLING_WORDS]
-    terms = (_found(lexicon, index, word, float(np.log2(1 + counts[word]))) for word in best)
+    terms = (_found(model, index, word, float(np.log2(1 + counts[word]))) for word in best)
     return [term for term in terms if term]
 
 
-def _found(lexicon: Lexicon, index: SearchIndex, word: str, strength: float = 1) -> Term | None:
-    others = _possible_forms(lexicon, index, word)
-    variants = compress(others, form_variants(lexicon, [word], list(others))[0])
+def _found(model: LoadedModel, index: SearchIndex, word: str, strength: float = 1) -> Term | None:
+    others = _possible_forms(model, index, word)
+    variants = compress(others, form_variants(model, [word], list(others))[0])
     forms = {other: 1 if other == word else VARIANT for other in variants}
     return _term(index, word, forms, others, strength)
 
 
-def _joined(lexicon: Lexicon, index: SearchIndex, run: str) -> Term | None:
+def _joined(model: LoadedModel, index: SearchIndex, run: str) -> Term | None:
     """Words with spaces, where a document writes them as one. Only plain pairs are inflected."""
-    language, words = lexicon.language, run.split()
+    language, words = model.language, run.split()
     if len(words) == 2 and not any(map(language.is_function_word, words)):
-        others = _possible_forms(lexicon, index, run)
+        others = _possible_forms(model, index, run)
     else:
         others = _possible_spellings(index, run)
     spelt = {other: VARIANT for other in others if spells(language, run, other)}
     return _term(index, run, spelt, others, _RUN_OF_WORDS)
 
 
-def _replaced(lexicon: Lexicon, index: SearchIndex, word: str) -> Term | None:
+def _replaced(model: LoadedModel, index: SearchIndex, word: str) -> Term | None:
     """For a word that no document has: what it is a slip for, or words that are used alike."""
-    neighbors, known = lexicon.model.neighbors, lexicon.ids.get(word)
-    if may_be_misspelt(lexicon, word):
-        candidates = lexicon.suggestions(word)
+    neighbors, known = model.stored.neighbors, model.ids.get(word)
+    if may_be_misspelt(model, word):
+        candidates = model.suggestions(word)
     elif neighbors is not None and known is not None:
-        candidates = [lexicon.entries[other] for other in neighbors.ids[known] if other >= 0]
+        candidates = [model.entries[other] for other in neighbors.ids[known] if other >= 0]
     else:
         return None
     numbers = _held(index, candidates)
-    reader = Reader(lexicon)
-    asked, held = traits(reader, reader.ids([word])), traits(reader, reader.ids(numbers))
-    table = match_table(lexicon, asked, held, digits=False)
-    places = np.flatnonzero(acceptable(lexicon, asked, held, table))[:_STAND_INS].tolist()
+    word_ids = WordIds(model)
+    asked, held = (
+        traits(word_ids, word_ids.of_words([word])),
+        traits(word_ids, word_ids.of_words(numbers)),
+    )
+    table = match_table(model, asked, held, digits=False)
+    places = np.flatnonzero(acceptable(model, asked, held, table))[:_STAND_INS].tolist()
     forms = {held.spellings[place]: table.item(place) for place in places}
     return _term(index, word, forms, numbers, max(forms.values(), default=0) ** 0.5)
 
 
-def _possible_forms(lexicon: Lexicon, index: SearchIndex, word: str) -> dict[str, int]:
-    return {index.spelling(other): other for other in index.possible_forms(lexicon.language, word)}
+def _possible_forms(model: LoadedModel, index: SearchIndex, word: str) -> dict[str, int]:
+    return {index.spelling(other): other for other in index.possible_forms(model.language, word)}
 
 
 def _possible_spellings(index: SearchIndex, word: str) -> dict[str, int]:

@@ -11,13 +11,13 @@ from wordkin.errors import Unanswerable
 from wordkin.formulas.listing import NO_GROUP, first_of_each
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms, heads_of
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.opposites import opposition_to
 from wordkin.query.matching.calibration import calibration, has_digit, typical_words
 from wordkin.query.texts.lucene import survives_analysis
 from wordkin.recipe import Forms
 from wordkin.store.parts import Neighbors
-from wordkin.text.words.language import Language
+from wordkin.text.language import Language
 
 _CLOSE_IN_ANY_MODEL = 0.9
 _SAMPLE = 600
@@ -25,7 +25,7 @@ _SYNTAX = re.compile(r"[\\,#]|=(?=>)")
 
 
 def synonym_lines(
-    lexicon: Lexicon,
+    model: LoadedModel,
     *,
     min_score: float | None = None,
     min_count: int | None = None,
@@ -40,45 +40,45 @@ def synonym_lines(
     """
     check_whole("k", k)
     check_number("min_score", min_score, -1, 1)
-    grouped = chosen_forms(lexicon, forms) == "grouped"
-    neighbors = _grouped_table(lexicon) if grouped else _neighbor_table(lexicon)
+    grouped = chosen_forms(model, forms) == "grouped"
+    neighbors = _grouped_table(model) if grouped else _neighbor_table(model)
     if min_score is None:
-        close = _typical_best(lexicon, neighbors) if grouped else calibration(lexicon).close
+        close = _typical_best(model, neighbors) if grouped else calibration(model).close
         min_score = min(close, _CLOSE_IN_ANY_MODEL)
-    eligible = frequent_enough(lexicon, np.arange(len(lexicon.entries)), min_count)
-    eligible &= [searchable(word, lexicon.language, digits=digits) for word in lexicon.entries]
-    eligible &= [survives_analysis(word, lexicon.language.code) for word in lexicon.entries]
-    return _lines(lexicon, neighbors, eligible, min_score, k)
+    eligible = frequent_enough(model, np.arange(len(model.entries)), min_count)
+    eligible &= [searchable(word, model.language, digits=digits) for word in model.entries]
+    eligible &= [survives_analysis(word, model.language.code) for word in model.entries]
+    return _lines(model, neighbors, eligible, min_score, k)
 
 
-def _neighbor_table(lexicon: Lexicon) -> Neighbors:
-    _ = lexicon.dense  # its error names the remedy
-    if lexicon.model.neighbors is None:
-        raise Unanswerable(f"{lexicon.label} has no table of neighbours. Build it again.")
-    return lexicon.model.neighbors
+def _neighbor_table(model: LoadedModel) -> Neighbors:
+    _ = model.dense  # its error names the remedy
+    if model.stored.neighbors is None:
+        raise Unanswerable(f"{model.label} has no table of neighbours. Build it again.")
+    return model.stored.neighbors
 
 
-def _grouped_table(lexicon: Lexicon) -> Neighbors:
-    if stored := lexicon.model.grouped_neighbors:
+def _grouped_table(model: LoadedModel) -> Neighbors:
+    if stored := model.stored.grouped_neighbors:
         return stored
-    table, heads = _neighbor_table(lexicon), heads_of(lexicon, np.arange(len(lexicon.entries)))
+    table, heads = _neighbor_table(model), heads_of(model, np.arange(len(model.entries)))
     groups = np.where(heads[table.ids] == heads[:, None], NO_GROUP, heads[table.ids])
     return Neighbors(np.where(first_of_each(groups), table.ids, -1), table.scores)
 
 
-def _typical_best(lexicon: Lexicon, neighbors: Neighbors) -> float:
-    sample = typical_words(lexicon, _SAMPLE)
+def _typical_best(model: LoadedModel, neighbors: Neighbors) -> float:
+    sample = typical_words(model, _SAMPLE)
     scores = np.where(neighbors.ids[sample] >= 0, neighbors.scores[sample], 0)
     return float(np.median(scores.max(axis=1)))
 
 
-def frequent_enough(lexicon: Lexicon, ids: Array, min_count: int | None) -> Array:
+def frequent_enough(model: LoadedModel, ids: Array, min_count: int | None) -> Array:
     if min_count is None:
         return np.ones(ids.shape, bool)
     check_whole("min_count", min_count, 0)
-    counts = lexicon.model.vocabulary.counts
+    counts = model.stored.vocabulary.counts
     if counts is None:
-        raise Unanswerable(f"{lexicon.label} was imported and has no counts. Leave min_count out.")
+        raise Unanswerable(f"{model.label} was imported and has no counts. Leave min_count out.")
     enough: Array = counts[ids] >= min_count
     return enough
 
@@ -91,15 +91,15 @@ def searchable(word: str, language: Language, *, digits: bool = False) -> bool:
 
 
 def _lines(
-    lexicon: Lexicon, neighbors: Neighbors, eligible: Array, min_score: float, k: int
+    model: LoadedModel, neighbors: Neighbors, eligible: Array, min_score: float, k: int
 ) -> Iterator[str]:
-    yield f"# Synonyms from {lexicon.label}: at most {k} a word, cosine {min_score:.3f} or more"
+    yield f"# Synonyms from {model.label}: at most {k} a word, cosine {min_score:.3f} or more"
     kept = (neighbors.ids >= 0) & (neighbors.scores >= min_score) & eligible[neighbors.ids]
     for word in np.flatnonzero(eligible & kept.any(axis=1)).tolist():
         near = neighbors.ids[word, kept[word]].tolist()
-        if others := list(filterfalse(opposition_to(lexicon, word), near))[:k]:
+        if others := list(filterfalse(opposition_to(model, word), near))[:k]:
             # `a => b` alone would replace a, and texts that hold a would no longer be found.
-            terms = [_escaped(lexicon.entries[i]) for i in (word, *others)]
+            terms = [_escaped(model.entries[i]) for i in (word, *others)]
             yield f"{terms[0]} => {', '.join(terms)}"
 
 

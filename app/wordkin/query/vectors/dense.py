@@ -11,7 +11,7 @@ from wordkin.arrays import Array, spans, top, unit
 from wordkin.errors import UnknownWord
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import INFERRED, Geometry, Point, Scan
 from wordkin.query.vectors.spelling import spelled_vector
 from wordkin.store.parts import EXACT_UP_TO
@@ -25,23 +25,23 @@ _RAREST = 1000
 class Dense(Geometry):
     name = "dense"
 
-    def __init__(self, lexicon: Lexicon, measure: Measure) -> None:
-        super().__init__(lexicon, measure)
-        self.unit, self.lengths = lexicon.dense.unit, lexicon.dense.lengths
+    def __init__(self, model: LoadedModel, measure: Measure) -> None:
+        super().__init__(model, measure)
+        self.unit, self.lengths = model.dense.unit, model.dense.lengths
 
     def locate(self, word: str, infer: bool = False) -> Point:
-        lexicon = self.lexicon
-        if not infer or lexicon.find(word) is not None:
-            found = lexicon.id_of(word)
+        model = self.model
+        if not infer or model.find(word) is not None:
+            found = model.id_of(word)
             is_zero = not self.lengths.item(found)
-            return Point(lexicon.entries[found], found, is_zero, lambda: self._stored(found))
-        spelled = spelled_vector(lexicon, word)
+            return Point(model.entries[found], found, is_zero, lambda: self._stored(found))
+        spelled = spelled_vector(model, word)
         if spelled is None or not spelled.any():
-            raise UnknownWord(word, lexicon.suggestions(word))
+            raise UnknownWord(word, model.suggestions(word))
         # Spelling gives only a direction. A word that the corpus lacks is most like its rarest.
         length = np.median(self.lengths[self.lengths > 0][-_RAREST:])
         values = spelled.astype(np.float64) * length
-        return Point(lexicon.tokenizer.entry(word), INFERRED, False, lambda: values)
+        return Point(model.tokenizer.entry(word), INFERRED, False, lambda: values)
 
     def between(self, a: Point, b: Point) -> float:
         return float(self.measure(a.values, b.values))
@@ -75,11 +75,11 @@ class Dense(Geometry):
 
     def probes(self, limit: int) -> bool:
         """Whether a search among so many words is left to an approximate index."""
-        return limit > EXACT_UP_TO and isinstance(self.lexicon.model.index, faiss.IndexIVFFlat)
+        return limit > EXACT_UP_TO and isinstance(self.model.stored.index, faiss.IndexIVFFlat)
 
     def search_index(self, vector: Array, n: int, limit: int) -> Array:
         """Up to n of the first `limit` words, by cosine."""
-        index, query = self.lexicon.model.index, unit(vector).astype(np.float32)[None]
+        index, query = self.model.stored.index, unit(vector).astype(np.float32)[None]
         if isinstance(index, faiss.IndexIVF):
             settings = faiss.SearchParametersIVF(
                 nprobe=_lists_for(index, n * index.ntotal / limit),
@@ -97,9 +97,9 @@ class Dense(Geometry):
 
         `merit` scores rows of such cosines. Lists are chosen by the merit of their centres.
         """
-        index = self.lexicon.model.index
+        index = self.model.stored.index
         lists = index.invlists
-        merits = merit(np.vecdot(_centres(self.lexicon)[:, None], inputs))
+        merits = merit(np.vecdot(_centres(self.model)[:, None], inputs))
         ids, cosines = [np.zeros(0, np.int64)], [np.zeros((0, len(inputs)), np.float32)]
         for chosen in top(merits, _lists_for(index, n * _WIDER)).tolist():
             # A list's vectors lie together in the index, and scattered in `unit`.
@@ -118,6 +118,6 @@ def _lists_for(index: Any, results: float) -> int:
 
 
 @per_model
-def _centres(lexicon: Lexicon) -> Array:
-    index = lexicon.model.index
+def _centres(model: LoadedModel) -> Array:
+    index = model.stored.index
     return np.asarray(index.quantizer.reconstruct_n(0, index.nlist))

@@ -11,7 +11,7 @@ import numpy as np
 from wordkin.arrays import Array, top
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core import rounding
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 
 SpaceName = Literal["dense", "sparse"]
 INFERRED = -1  # the id of a word that the corpus lacks
@@ -49,8 +49,8 @@ class Geometry(ABC):
     lengths: Array
     note: str | None = None
 
-    def __init__(self, lexicon: Lexicon, measure: Measure) -> None:
-        self.lexicon, self.measure = lexicon, measure
+    def __init__(self, model: LoadedModel, measure: Measure) -> None:
+        self.model, self.measure = model, measure
 
     @abstractmethod
     def locate(self, word: str, infer: bool = False) -> Point: ...

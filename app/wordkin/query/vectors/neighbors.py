@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
-from wordkin.query.core.lexicon import Lexicon, unless_none
+from wordkin.query.core.loaded_model import LoadedModel, unless_none
 from wordkin.query.core.opposites import Opposition
 
 OtherForms = Annotated[list[str] | None, unless_none("In a grouped list: this word's other forms.")]
@@ -21,8 +21,8 @@ class Neighbor(BaseModel):
     ] = None
 
 
-def named_neighbors(lexicon: Lexicon, ids: Array, scores: Array) -> list[Neighbor]:
+def named_neighbors(model: LoadedModel, ids: Array, scores: Array) -> list[Neighbor]:
     return [
-        Neighbor(word=lexicon.entries[word], score=score, count=lexicon.count_of(word))
+        Neighbor(word=model.entries[word], score=score, count=model.count_of(word))
         for word, score in zip(ids.tolist(), scores.tolist(), strict=True)
     ]

@@ -9,7 +9,7 @@ import numpy as np
 from wordkin.arrays import Array, unit
 from wordkin.errors import InputError, LimitExceeded, Unanswerable, UnknownWord
 from wordkin.formulas.weights import smooth_inverse_frequency
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import INFERRED, Geometry, Point, zero_vector
 
 MOST_WORDS = 1000  # in one list
@@ -20,16 +20,16 @@ _COMPOSE = "To compose it from its words, add infer=true; or build with --phrase
 
 def locate(geometry: Geometry, term: str, infer: bool) -> Point:
     """With `infer`, a term that the model lacks is placed by its words, or else by its spelling."""
-    lexicon = geometry.lexicon
-    if geometry.name != "dense" or lexicon.find(term) is not None:
+    model = geometry.model
+    if geometry.name != "dense" or model.find(term) is not None:
         return geometry.locate(term, infer)
-    words = [token.word for token in lexicon.tokens(term)]
+    words = [token.word for token in model.tokens(term)]
     if not 1 < len(words) <= _LONGEST_TERM:
         return geometry.locate(term, infer)
     if not infer:
-        raise UnknownWord(term, lexicon.suggestions(term), _COMPOSE)
+        raise UnknownWord(term, model.suggestions(term), _COMPOSE)
     parts = [geometry.locate(word, infer) for word in words]
-    shares = np.array([0 if part.inferred else lexicon.probabilities[part.id] for part in parts])
+    shares = np.array([0 if part.inferred else model.probabilities[part.id] for part in parts])
     weights = smooth_inverse_frequency(shares)
     length = weights @ [np.linalg.norm(part.values) for part in parts] / weights.sum()
     point = _made_of(" ".join(words), parts, weights)
@@ -51,13 +51,13 @@ def sum_of_words(geometry: Geometry, positive: Sequence[Point], negative: Sequen
 
 def given_vector(geometry: Geometry, values: Iterable[float]) -> Point:
     _need_dense(geometry, "A vector")
-    dim = geometry.lexicon.dense.unit.shape[1]
+    dim = geometry.model.dense.unit.shape[1]
     try:
         vector = np.array(values, np.float64)
     except (TypeError, ValueError):
         raise InputError("vector is a list of numbers, as /vector gives it.") from None
     if vector.shape != (dim,):
-        label = geometry.lexicon.label
+        label = geometry.model.label
         raise InputError(f"vector has {vector.size:,} numbers, and {label} has {dim} dimensions.")
     if not 1 / _LARGEST_VALUE < np.abs(vector).max() < _LARGEST_VALUE:
         raise InputError(
@@ -67,16 +67,16 @@ def given_vector(geometry: Geometry, values: Iterable[float]) -> Point:
 
 
 def locate_all(geometry: Geometry, name: str, terms: Sequence[str], infer: bool) -> list[Point]:
-    listed = list(split_at_commas(geometry.lexicon, terms))
+    listed = list(split_at_commas(geometry.model, terms))
     if len(listed) > MOST_WORDS:
         raise LimitExceeded(f"{name} takes up to {MOST_WORDS:,} words, not {len(listed):,}.")
     return [locate(geometry, term, infer) for term in listed]
 
 
-def split_at_commas(lexicon: Lexicon, words: Sequence[str]) -> Iterator[str]:
+def split_at_commas(model: LoadedModel, words: Sequence[str]) -> Iterator[str]:
     """`cat,dog` is two words, but an entry such as `1,000` is one."""
     for given in [words] if isinstance(words, str) else words:
-        whole = lexicon.tokenizer.entry(given) in lexicon.ids
+        whole = model.tokenizer.entry(given) in model.ids
         yield from filter(None, map(str.strip, [given] if whole else given.split(",")))
 
 
@@ -100,5 +100,5 @@ def _made_of(name: str, parts: Sequence[Point], weights: Array) -> Point:
 
 def _need_dense(geometry: Geometry, what: str) -> None:
     if geometry.name != "dense":
-        _ = geometry.lexicon.dense  # its error names the remedy
+        _ = geometry.model.dense  # its error names the remedy
         raise InputError(f"{what} belongs to the dense space. Leave out space=sparse.")

@@ -7,7 +7,7 @@ from pydantic import Field
 from wordkin.errors import InputError, Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.core.arguments import check_choice, check_number
-from wordkin.query.core.lexicon import Answer, Lexicon, unless_none
+from wordkin.query.core.loaded_model import Answer, LoadedModel, unless_none
 from wordkin.query.core.scopes import recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, SpaceName
@@ -34,31 +34,31 @@ class MetricAnswer(SpaceAnswer):
     higher_is_closer: bool
 
 
-def default_space(lexicon: Lexicon) -> SpaceName:
-    return "sparse" if lexicon.model.vectors is None else "dense"
+def default_space(model: LoadedModel) -> SpaceName:
+    return "sparse" if model.stored.vectors is None else "dense"
 
 
-def default_metric(lexicon: Lexicon) -> Metric:
-    recipe = lexicon.manifest.recipe
+def default_metric(model: LoadedModel) -> Metric:
+    recipe = model.manifest.recipe
     return recipe.metric if recipe else "cosine"
 
 
 def choose(
-    lexicon: Lexicon, space: SpaceName | None, metric: Metric | None, r: float | None = None
+    model: LoadedModel, space: SpaceName | None, metric: Metric | None, r: float | None = None
 ) -> Geometry:
     check_choice("space", space, SpaceName)
     check_choice("metric", metric, Metric)
     check_number("r", r, 1, 100)
-    recipe = lexicon.manifest.recipe
-    measure = Measure(metric or default_metric(lexicon), r or (recipe.minkowski_r if recipe else 2))
+    recipe = model.manifest.recipe
+    measure = Measure(metric or default_metric(model), r or (recipe.minkowski_r if recipe else 2))
     if r is not None and measure.metric != "minkowski":
         raise InputError(f"r belongs to minkowski, not to {measure.metric}. Add metric=minkowski.")
-    if (space or default_space(lexicon)) == "sparse":
-        return Sparse(lexicon, measure)
+    if (space or default_space(model)) == "sparse":
+        return Sparse(model, measure)
     if measure.takes_counts:
-        recipe_of(lexicon)
+        recipe_of(model)
         raise Unanswerable(
             f"{measure.metric} compares rows of counts, and dense vectors are not counts. "
             "Add space=sparse."
         )
-    return Dense(lexicon, measure)
+    return Dense(model, measure)

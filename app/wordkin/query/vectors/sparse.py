@@ -8,7 +8,7 @@ import numpy as np
 from wordkin.arrays import Array, Rows
 from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of, refuse_if_slim
 from wordkin.query.vectors.geometry import Geometry, Point, Scan
 from wordkin.store.parts import Counts
@@ -17,12 +17,12 @@ from wordkin.store.window_ppmi import SparseRows
 CACHED_CELLS = 1 << 16
 
 
-def weighted_part(lexicon: Lexicon) -> SparseRows:
-    recipe_of(lexicon)
-    if lexicon.model.weighted is None:
-        refuse_if_slim(lexicon, "sparse space")
-        raise Unanswerable(f"{lexicon.label} has no sparse space. Build it again.")
-    return lexicon.model.weighted
+def weighted_part(model: LoadedModel) -> SparseRows:
+    recipe_of(model)
+    if model.stored.weighted is None:
+        refuse_if_slim(model, "sparse space")
+        raise Unanswerable(f"{model.label} has no sparse space. Build it again.")
+    return model.stored.weighted
 
 
 def as_matrix(weighted: SparseRows) -> Any:
@@ -38,15 +38,15 @@ class Sparse(Geometry):
 
     name = "sparse"
 
-    def __init__(self, lexicon: Lexicon, measure: Measure) -> None:
-        super().__init__(lexicon, measure)
-        self.weighted, recipe = weighted_part(lexicon), recipe_of(lexicon)
+    def __init__(self, model: LoadedModel, measure: Measure) -> None:
+        super().__init__(model, measure)
+        self.weighted, recipe = weighted_part(model), recipe_of(model)
         self.part: SparseRows | Counts = self.weighted
         self.lengths = self.weighted.lengths
         window = f"raw counts in a window of {recipe.pmi_window}"
         if measure.takes_counts:
-            scope = own_scope(lexicon)
-            self.part = counts_in(lexicon, scope)
+            scope = own_scope(model)
+            self.part = counts_in(model, scope)
             self.lengths = self.part.row_sums
             source = window if scope == "window" else f"raw {scope} counts"
             self.note = f"{measure.metric} compares {source}, each row divided by its sum."
@@ -54,14 +54,14 @@ class Sparse(Geometry):
             self.note = f"This model joins several views. Its sparse space is the PPMI of {window}."
 
     def locate(self, word: str, infer: bool = False) -> Point:
-        if infer and self.lexicon.find(word) is None:
+        if infer and self.model.find(word) is None:
             raise Unanswerable(
                 f"{word!r} is not in the vocabulary, and only a dense vector can be inferred. "
                 "Use space=dense, on a model built with a number for --dim."
             )
-        found = self.lexicon.id_of(word)
+        found = self.model.id_of(word)
         columns, values = self.part.row(found)
-        entry = self.lexicon.entries[found]
+        entry = self.model.entries[found]
         return Point(entry, found, not values.any(), lambda: values.astype(np.float64), columns)
 
     def between(self, a: Point, b: Point) -> float:

@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array, top, unit
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.text.words.ngrams import WORD_END, WORD_START, ngrams
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.text.ngrams import WORD_END, WORD_START, ngrams
 
 _AMONG = 200_000  # the most frequent words
 _LONGEST = 60
@@ -70,22 +70,22 @@ def _trigram_key(first: Any, second: Any, third: Any) -> Any:
 
 
 @per_model
-def _spellings(lexicon: Lexicon) -> _Spellings:
-    return _Spellings(lexicon.entries[:_AMONG])
+def _spellings(model: LoadedModel) -> _Spellings:
+    return _Spellings(model.entries[:_AMONG])
 
 
-def spelled_vector(lexicon: Lexicon, word: str) -> Array | None:
+def spelled_vector(model: LoadedModel, word: str) -> Array | None:
     """A unit vector, or None where the spelling gives no clue."""
-    entry = lexicon.tokenizer.entry(word)
+    entry = model.tokenizer.entry(word)
     if not 0 < len(entry) <= _LONGEST or not entry.isprintable():
         return None
-    vector = _from_shared_ngrams(lexicon, entry) + _TYPO_WEIGHT * _from_typos(lexicon, entry)
+    vector = _from_shared_ngrams(model, entry) + _TYPO_WEIGHT * _from_typos(model, entry)
     return unit(vector).astype(np.float32) if vector.any() else None
 
 
-def _from_shared_ngrams(lexicon: Lexicon, entry: str) -> Array:
+def _from_shared_ngrams(model: LoadedModel, entry: str) -> Array:
     """The words that share the rarest n-grams. Its length is how close the best of them comes."""
-    spellings = _spellings(lexicon)
+    spellings = _spellings(model)
     overlap, own = np.zeros(len(spellings.lengths)), 1e-9
     for gram in ngrams(entry):
         holders = spellings.holders(gram)
@@ -97,11 +97,11 @@ def _from_shared_ngrams(lexicon: Lexicon, entry: str) -> Array:
     longer = np.maximum(spellings.lengths[sharing] / len(entry), 1)
     likeness = overlap[sharing] / own / np.sqrt(longer)
     nearest = top(likeness, _RELATIVES)
-    blend = likeness[nearest] ** _SHARPNESS @ lexicon.dense.unit[sharing[nearest]]
+    blend = likeness[nearest] ** _SHARPNESS @ model.dense.unit[sharing[nearest]]
     return np.asarray(unit(blend) * np.sqrt(likeness.max(initial=0)))
 
 
-def _from_typos(lexicon: Lexicon, entry: str) -> Array:
+def _from_typos(model: LoadedModel, entry: str) -> Array:
     """The words one slip away, the more frequent counting for more."""
-    near = _spellings(lexicon).one_slip_from(entry)
-    return unit(np.sqrt(lexicon.probabilities[near]) @ lexicon.dense.unit[near])
+    near = _spellings(model).one_slip_from(entry)
+    return unit(np.sqrt(model.probabilities[near]) @ model.dense.unit[near])

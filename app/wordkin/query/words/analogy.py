@@ -12,7 +12,7 @@ from wordkin.formulas.listing import NO_GROUP, first_of_each
 from wordkin.formulas.metrics import cos_add, cos_mul
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.forms import chosen_forms
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.rounding import COSINE_DECIMALS
 from wordkin.query.core.scopes import listed_words, recipe_of
 from wordkin.query.vectors.dense import Dense
@@ -44,7 +44,7 @@ class Analogy(SpaceAnswer):
 
 
 def analogy(
-    lexicon: Lexicon,
+    model: LoadedModel,
     a: str,
     b: str,
     c: str,
@@ -60,14 +60,14 @@ def analogy(
     """The k best answers by 3CosAdd or 3CosMul."""
     check_whole("k", k)
     check_choice("method", method, Method)
-    geometry, grouped = choose(lexicon, space, "cosine"), chosen_forms(lexicon, forms) == "grouped"
+    geometry, grouped = choose(model, space, "cosine"), chosen_forms(model, forms) == "grouped"
     points = [locate(geometry, word, infer) for word in (a, b, c)]
-    limit, answers = listed_words(lexicon, corpus_only), []
+    limit, answers = listed_words(model, corpus_only), []
     if not (reason := zero_vector(*points)):
-        is_variant = variant_test(lexicon, points) if exclude_variants else None
+        is_variant = variant_test(model, points) if exclude_variants else None
         answers = _answers(geometry, points, k, method, grouped, is_variant, limit)
     return Analogy(
-        model=lexicon.label,
+        model=model.label,
         a=points[0].word,
         b=points[1].word,
         c=points[2].word,
@@ -89,7 +89,7 @@ def _answers(
     is_variant: Callable[[int], bool] | None,
     limit: int,
 ) -> list[Completion]:
-    lexicon = geometry.lexicon
+    model = geometry.model
     wanted = (3 * k if grouped else k) + _ROOM_FOR_VARIANTS * bool(grouped or is_variant)
     while True:
         searched, scores = ids, _ = _best(geometry, points, wanted, method)
@@ -105,11 +105,9 @@ def _answers(
             break
         wanted *= 4
     words = ids[kept].tolist()
-    forms = (
-        other_forms(lexicon, words, np.union1d(searched, ids)) if grouped else [None] * len(words)
-    )
+    forms = other_forms(model, words, np.union1d(searched, ids)) if grouped else [None] * len(words)
     return [
-        Completion(word=lexicon.entries[word], score=round(score, COSINE_DECIMALS), forms=others)
+        Completion(word=model.entries[word], score=round(score, COSINE_DECIMALS), forms=others)
         for word, score, others in zip(words, scores[kept].tolist(), forms, strict=True)
     ]
 
@@ -138,7 +136,7 @@ def _grouped(
         cosines = np.array([geometry.scores(point, np.array([word])) for point in points])
         return float(_scores(geometry, cosines, method)[0])
 
-    groups = groups_of(geometry.lexicon, ids, words_behind(points))
+    groups = groups_of(geometry.model, ids, words_behind(points))
     others = ids[groups != NO_GROUP], scores[groups != NO_GROUP]
     first = first_answer(geometry, points, others, ids, score_of if inflect else None)
     if first is None:
@@ -174,5 +172,5 @@ def _scores(geometry: Geometry, cosines: Array, method: Method) -> Array:
     if method == "add":
         return cos_add(*cosines)
     # Of the sparse weightings, only plain PMI has negative cells, and so negative cosines.
-    views = [] if geometry.name == "dense" else recipe_of(geometry.lexicon).views
+    views = [] if geometry.name == "dense" else recipe_of(geometry.model).views
     return cos_mul(*cosines, signed=not views or (len(views) == 1 and views[0].weighting == "pmi"))

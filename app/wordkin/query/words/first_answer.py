@@ -62,7 +62,7 @@ def first_answer(
 
 def _rarity(geometry: Geometry, a: int, b: int, c: int, ids: Array) -> Array:
     """In e-folds, below the frequency that the analogy itself leads one to expect."""
-    shares = geometry.lexicon.probabilities
+    shares = geometry.model.probabilities
     expected = min(shares[b] * shares[c] / shares[a], max(shares[b], shares[c]))
     return np.asarray(np.log((expected / shares[ids]).clip(1)))
 
@@ -77,7 +77,7 @@ def _fitting_form(
     examples = np.append(b, forms_of_a[forms_of_a != b])
     fits = _directions(geometry, c, choices) @ _directions(geometry, a, examples).T
     fit, rival = fits[:, 0], fits[:, 1:].max(axis=1, initial=0)
-    commonness = np.log(geometry.lexicon.probabilities[choices])
+    commonness = np.log(geometry.model.probabilities[choices])
     best = np.argmax(fit - _RIVAL * rival + _HANDICAP * commonness)
     if fit[best] < _LEAST_FIT:
         return None
@@ -88,19 +88,19 @@ def _directions(geometry: Geometry, word: int, forms: Array) -> Array:
     """What each form has at right angles to the word. A plain difference would hold the word."""
     ids = np.append(word, forms)
     if isinstance(geometry, Sparse):
-        located = (geometry.locate(geometry.lexicon.entries[i]) for i in ids.tolist())
+        located = (geometry.locate(geometry.model.entries[i]) for i in ids.tolist())
         vectors = unit(np.array(list(map(geometry.spread, located))))
     else:
-        vectors = geometry.lexicon.dense.unit[ids]
+        vectors = geometry.model.dense.unit[ids]
     return unit(vectors[1:] - np.outer(vectors[1:] @ vectors[0], vectors[0]))
 
 
 def _other_forms(geometry: Geometry, word: int, searched: Array) -> Array:
-    lexicon = geometry.lexicon
-    if stored := lexicon.model.forms:
+    model = geometry.model
+    if stored := model.stored.forms:
         forms = np.array(stored.members(word))
     else:
         ids = np.union1d(searched, [word])
-        heads = heads_of(lexicon, ids)
+        heads = heads_of(model, ids)
         forms = ids[heads == heads[ids == word]]
     return np.asarray(forms[(forms != word) & (geometry.lengths[forms] > 0)])

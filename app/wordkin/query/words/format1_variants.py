@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from rapidfuzz.distance import Prefix
 
 from wordkin.query.core.cache import per_model
-from wordkin.query.core.lexicon import Lexicon
-from wordkin.text.words.forms import in_american_spelling, respelled
+from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.text.forms import in_american_spelling, respelled
 
 _LEARN_FROM = 30_000  # the most frequent words
 _SHORTEST_STEM = 3
@@ -31,13 +31,13 @@ _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
 _SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")  # car doubles its r: caring is care's
 
 
-def form_test(lexicon: Lexicon, word: str) -> Callable[[int], bool]:
+def form_test(model: LoadedModel, word: str) -> Callable[[int], bool]:
     """Whether the entry with an id is a form of `word`, which need not be in the vocabulary."""
-    own, stems = plain(word), _stems_by_ending(lexicon)
+    own, stems = plain(word), _stems_by_ending(model)
     bases = _english_bases(own)
 
     def is_form(other_id: int) -> bool:
-        other = plain(lexicon.entries[other_id])
+        other = plain(model.entries[other_id])
         if other[:1] != own[:1]:
             return False
         return not bases.isdisjoint(_english_bases(other)) or _share_a_paradigm(own, other, stems)
@@ -82,10 +82,10 @@ def _share_a_paradigm(a: str, b: str, stems: dict[str, set[str]]) -> bool:
 
 
 @per_model
-def _stems_by_ending(lexicon: Lexicon) -> dict[str, set[str]]:
+def _stems_by_ending(model: LoadedModel) -> dict[str, set[str]]:
     """Each ending starts with its stem's last letter, so bake/baked says nothing of car/card."""
     stems = defaultdict[str, set[str]](set)
-    for word in map(plain, lexicon.entries[:_LEARN_FROM]):
+    for word in map(plain, model.entries[:_LEARN_FROM]):
         for cut in range(max(_TELLING_STEM, len(word) - _LONGEST_ENDING), len(word) + 1):
             stems[word[cut - 1 :]].add(word[:cut])
     return {ending: taking for ending, taking in stems.items() if len(taking) >= _LEAST_STEMS}

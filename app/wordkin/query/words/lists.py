@@ -6,7 +6,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.formulas import listing
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.rounding import COSINE_DECIMALS
 from wordkin.query.vectors.geometry import Geometry, Point
 from wordkin.query.vectors.points import words_behind
@@ -18,9 +18,9 @@ _FORMS_OF_A_WORD = 3  # a guess, at how much longer a ranking is than its groupe
 _NOTHING = np.zeros(0, np.int64)
 
 
-def stored_lists(lexicon: Lexicon, grouped: bool) -> Neighbors | None:
+def stored_lists(model: LoadedModel, grouped: bool) -> Neighbors | None:
     """By cosine, in the dense space."""
-    return lexicon.model.grouped_neighbors if grouped else lexicon.model.neighbors
+    return model.stored.grouped_neighbors if grouped else model.stored.neighbors
 
 
 def neighbor_lists(
@@ -30,10 +30,10 @@ def neighbor_lists(
 
     Only the first `limit` words are listed, and only those `among`, if that is given.
     """
-    lexicon = geometry.lexicon
+    model = geometry.model
     by_cosine = (geometry.name, geometry.measure.metric) == ("dense", "cosine")
-    unnarrowed = among is None and limit == len(lexicon.entries)
-    table = stored_lists(lexicon, grouped)
+    unnarrowed = among is None and limit == len(model.entries)
+    table = stored_lists(model, grouped)
     if table and by_cosine and among is None and (unnarrowed or not grouped) and not point.inferred:
         for size in (n, None):
             scores = table.scores[point.id, :size].astype(np.float64).round(COSINE_DECIMALS)
@@ -46,7 +46,7 @@ def neighbor_lists(
     else:
         rankings = iter([geometry.ranked(point, among[among < limit])])
     for ids, scores in rankings:
-        kept = _kept(lexicon, inputs, ids, scores, grouped, hold_back=by_cosine and unnarrowed)
+        kept = _kept(model, inputs, ids, scores, grouped, hold_back=by_cosine and unnarrowed)
         yield _pairs(ids[kept], scores[kept]), ids
 
 
@@ -64,7 +64,7 @@ def _rankings(
 
 
 def _kept(
-    lexicon: Lexicon,
+    model: LoadedModel,
     inputs: Sequence[Point],
     ids: Array,
     scores: Array,
@@ -73,13 +73,13 @@ def _kept(
 ) -> Array:
     if not grouped:
         return np.isin(ids, [point.id for point in inputs], invert=True)
-    groups, shares = groups_of(lexicon, ids, inputs), lexicon.probabilities
+    groups, shares = groups_of(model, ids, inputs), model.probabilities
     if not hold_back:
         return listing.first_of_each(groups)
     known, general = [point.id for point in inputs if not point.inferred], None
-    if prior := lexicon.model.prior:
+    if prior := model.stored.prior:
         leaning = prior.shares[known].mean(keepdims=True) if known else np.ones(1)
-        general = listing.General(ids[None] >= lexicon.manifest.corpus_words, leaning)
+        general = listing.General(ids[None] >= model.manifest.corpus_words, leaning)
     rarity = min(shares[known], default=0) / shares[ids]
     return np.asarray(listing.listed(groups[None], scores[None], rarity[None], general)[0])
 

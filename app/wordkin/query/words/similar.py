@@ -12,7 +12,7 @@ from wordkin.arrays import Array
 from wordkin.errors import InputError
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.opposites import need_opposites, opposition_to
 from wordkin.query.core.scopes import listed_words, word_counts
 from wordkin.query.vectors import points
@@ -34,7 +34,7 @@ class Similar(MetricAnswer):
 
 
 def similar(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str | None = None,
     k: int = 10,
     *,
@@ -57,24 +57,24 @@ def similar(
     """The k closest words that pass every filter. The words asked about are never among them."""
     check_whole("k", k)
     is_sum = positive is not None or negative is not None
-    geometry = choose(lexicon, space, metric or ("cosine" if is_sum else None), r)
+    geometry = choose(model, space, metric or ("cosine" if is_sum else None), r)
     measure, bounds = geometry.measure, _bounds(geometry, min_score, max_distance)
     point = _target(geometry, word, positive, negative, vector, infer)
-    among, unknown = (None, []) if candidates is None else _look_up(lexicon, candidates)
+    among, unknown = (None, []) if candidates is None else _look_up(model, candidates)
     # Every candidate is ranked, unless the caller asks for groups.
-    grouped = chosen_forms(lexicon, forms or (None if among is None else "all")) == "grouped"
-    passes = _filter(lexicon, point, exclude_variants, exclude_opposites)
-    limit = min(_words_as_frequent_as(lexicon, min_count), listed_words(lexicon, corpus_only))
+    grouped = chosen_forms(model, forms or (None if among is None else "all")) == "grouped"
+    passes = _filter(model, point, exclude_variants, exclude_opposites)
+    limit = min(_words_as_frequent_as(model, min_count), listed_words(model, corpus_only))
     neighbors = []
     if not (reason := zero_vector(point)):
         wanted = k + _ROOM_FOR_FILTERS * (passes is not None)
         lists = neighbor_lists(geometry, point, wanted, limit, among, grouped)
         found, searched = _first_that_pass(lists, k, bounds, passes)
-        neighbors = _described(lexicon, point, found, searched if grouped else None)
+        neighbors = _described(model, point, found, searched if grouped else None)
         if not found and measure.metric == "kl" and max_distance is None:
             reason = f"KL needs a word that has every context of {point.word!r}. Try metric=js."
     return Similar(
-        model=lexicon.label,
+        model=model.label,
         word=point.word,
         neighbors=neighbors,
         unknown_candidates=unknown,
@@ -126,30 +126,30 @@ def _first_that_pass(
 
 
 def _filter(
-    lexicon: Lexicon, point: Point, variants: bool, opposites: bool
+    model: LoadedModel, point: Point, variants: bool, opposites: bool
 ) -> Callable[[int], bool] | None:
     if not (variants or opposites):
         return None
     inputs = points.words_behind([point])
-    tests: list[Callable[[int], object]] = [variant_test(lexicon, inputs)] if variants else []
+    tests: list[Callable[[int], object]] = [variant_test(model, inputs)] if variants else []
     if opposites:
-        need_opposites(lexicon)
-        tests += [opposition_to(lexicon, one.id) for one in inputs]
+        need_opposites(model)
+        tests += [opposition_to(model, one.id) for one in inputs]
     return lambda word: not any(test(word) for test in tests)
 
 
-def _described(lexicon: Lexicon, point: Point, found: Found, searched: Array | None) -> list[Any]:
+def _described(model: LoadedModel, point: Point, found: Found, searched: Array | None) -> list[Any]:
     """Dicts, which pydantic turns into Neighbors faster than Python would."""
-    entries, count_of = lexicon.entries, lexicon.count_of
+    entries, count_of = model.entries, model.count_of
     neighbors: list[dict[str, Any]] = [
         {"word": entries[i], "score": score, "count": count_of(i)} for i, score in found
     ]
     ids = [word for word, _ in found]
     if searched is not None:
-        for neighbor, forms in zip(neighbors, other_forms(lexicon, ids, searched), strict=True):
+        for neighbor, forms in zip(neighbors, other_forms(model, ids, searched), strict=True):
             neighbor["forms"] = forms
-    if lexicon.model.opposites:
-        marks = map(opposition_to(lexicon, point.id), ids)
+    if model.stored.opposites:
+        marks = map(opposition_to(model, point.id), ids)
         for neighbor, mark in zip(neighbors, marks, strict=True):
             neighbor["opposite"] = mark
     return neighbors
@@ -170,15 +170,15 @@ def _bounds(
     return -math.inf, math.inf if max_distance is None else max_distance
 
 
-def _words_as_frequent_as(lexicon: Lexicon, min_count: int | None) -> int:
+def _words_as_frequent_as(model: LoadedModel, min_count: int | None) -> int:
     """Words are stored by falling count, so those that qualify are the first so many."""
     if min_count is None:
-        return len(lexicon.entries)
+        return len(model.entries)
     check_whole("min_count", min_count, 0)
-    return int(np.count_nonzero(word_counts(lexicon) >= min_count))
+    return int(np.count_nonzero(word_counts(model) >= min_count))
 
 
-def _look_up(lexicon: Lexicon, candidates: Sequence[str]) -> tuple[Array, list[str]]:
-    ids = {word: lexicon.find(word) for word in points.split_at_commas(lexicon, candidates)}
+def _look_up(model: LoadedModel, candidates: Sequence[str]) -> tuple[Array, list[str]]:
+    ids = {word: model.find(word) for word in points.split_at_commas(model, candidates)}
     known = {found for found in ids.values() if found is not None}
     return np.fromiter(known, np.int64), [word for word, found in ids.items() if found is None]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from pydantic import Field
 
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
 from wordkin.query.vectors.points import inference, locate
 from wordkin.query.vectors.selection import MetricAnswer, choose
@@ -19,7 +19,7 @@ class Similarity(MetricAnswer):
 
 
 def similarity(
-    lexicon: Lexicon,
+    model: LoadedModel,
     a: str,
     b: str,
     *,
@@ -29,7 +29,7 @@ def similarity(
     infer: bool = False,
 ) -> Similarity:
     """The score of two words under a metric. `kl` gives KL(a‖b)."""
-    geometry = choose(lexicon, space, metric, r)
+    geometry = choose(model, space, metric, r)
     measure, first, second = (
         geometry.measure,
         locate(geometry, a, infer),
@@ -42,7 +42,7 @@ def similarity(
             "metric=js is defined for every pair."
         )
     return Similarity(
-        model=lexicon.label,
+        model=model.label,
         a=first.word,
         b=second.word,
         score=None if reason else geometry.shown(np.array([score])).item(),

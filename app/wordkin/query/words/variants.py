@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from rapidfuzz.distance import OSA
 
 from wordkin.query.core import forms
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import Point
 from wordkin.query.words import format1_variants
 
@@ -13,23 +13,23 @@ _SHORTEST_TYPO = 6
 _TYPO_RARITY = 50  # words of like frequency, such as sulfate and sulfite, are two words
 
 
-def variant_test(lexicon: Lexicon, points: Sequence[Point]) -> Callable[[int], bool]:
+def variant_test(model: LoadedModel, points: Sequence[Point]) -> Callable[[int], bool]:
     """Whether the entry with an id is a variant of one of these words."""
-    rules = format1_variants if lexicon.manifest.format_version == 1 else forms
-    tests = [rules.form_test(lexicon, point.word) for point in points]
+    rules = format1_variants if model.manifest.format_version == 1 else forms
+    tests = [rules.form_test(model, point.word) for point in points]
     return lambda other: (
         any(test(other) for test in tests)
-        or any(_is_a_slip(lexicon, point, other) for point in points)
+        or any(_is_a_slip(model, point, other) for point in points)
     )
 
 
-def _is_a_slip(lexicon: Lexicon, point: Point, other: int) -> bool:
-    a, b = map(format1_variants.plain, (point.word, lexicon.entries[other]))
+def _is_a_slip(model: LoadedModel, point: Point, other: int) -> bool:
+    a, b = map(format1_variants.plain, (point.word, model.entries[other]))
     if a[:1] != b[:1] or min(len(a), len(b)) < _SHORTEST_TYPO or not (a + b).isalpha():
         return False
     if OSA.distance(a, b) != 1:
         return False
     if point.inferred:
         return True
-    rarer, commoner = sorted(lexicon.probabilities[[point.id, other]])
+    rarer, commoner = sorted(model.probabilities[[point.id, other]])
     return bool(commoner >= _TYPO_RARITY * rarer)

@@ -9,7 +9,7 @@ from wordkin.arrays import top, unit
 from wordkin.errors import InputError
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
-from wordkin.query.core.lexicon import Lexicon, unless_none
+from wordkin.query.core.loaded_model import LoadedModel, unless_none
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
 from wordkin.query.vectors.points import inference, locate
 from wordkin.query.vectors.selection import SpaceAnswer, choose
@@ -30,7 +30,7 @@ class Vector(SpaceAnswer):
 
 
 def vector(
-    lexicon: Lexicon,
+    model: LoadedModel,
     word: str,
     *,
     space: SpaceName | None = None,
@@ -40,7 +40,7 @@ def vector(
 ) -> Vector:
     """At length 1, or as stored if not `normalize`. `k` keeps the heaviest sparse contexts."""
     check_whole("k", k)
-    geometry = choose(lexicon, space, "cosine")
+    geometry = choose(model, space, "cosine")
     if k is not None and geometry.name == "dense":
         raise InputError("k keeps the heaviest contexts of a sparse vector. Add space=sparse.")
     point = locate(geometry, word, infer)
@@ -48,15 +48,15 @@ def vector(
     numbers, contexts, dim = None, None, len(values)
     if point.columns is None:
         stored_as_asked = normalize and not point.inferred
-        numbers = rounding.lossless(lexicon.dense.unit[point.id] if stored_as_asked else values)
+        numbers = rounding.lossless(model.dense.unit[point.id] if stored_as_asked else values)
     else:
-        names, order = weighted_part(lexicon).contexts, top(values, k or len(values))
+        names, order = weighted_part(model).contexts, top(values, k or len(values))
         named = map(names.__getitem__, point.columns[order].tolist())
         contexts, dim = dict(zip(named, rounding.lossless(values[order]), strict=True)), len(names)
     return Vector(
-        model=lexicon.label,
+        model=model.label,
         word=point.word,
-        count=None if point.inferred else lexicon.count_of(point.id),
+        count=None if point.inferred else model.count_of(point.id),
         dim=dim,
         length=rounding.significant(np.array([np.linalg.norm(point.values)])).item(),
         normalized=normalize,

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from wordkin.arrays import Array, top, unit
 from wordkin.errors import InputError, Unanswerable
 from wordkin.query.core import rounding
-from wordkin.query.core.lexicon import Lexicon
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import Point, zero_vector
 from wordkin.query.vectors.points import inference, locate_all
 from wordkin.query.vectors.selection import SpaceAnswer, choose
@@ -32,15 +32,15 @@ class OddOneOut(SpaceAnswer):
 
 
 def set_similarity(
-    lexicon: Lexicon, a: Sequence[str], b: Sequence[str] | None = None, *, infer: bool = False
+    model: LoadedModel, a: Sequence[str], b: Sequence[str] | None = None, *, infer: bool = False
 ) -> SetSimilarity:
     """Two sets as wholes, and each word of one against each of the other. `b` defaults to `a`."""
-    rows = _located(lexicon, "a", a, infer)
-    columns = rows if b is None else _located(lexicon, "b", b, infer)
+    rows = _located(model, "a", a, infer)
+    columns = rows if b is None else _located(model, "b", b, infer)
     left, right = _vectors(rows), _vectors(columns)
     score = unit(left.mean(axis=0, keepdims=True)) @ unit(right.mean(axis=0))
     return SetSimilarity(
-        model=lexicon.label,
+        model=model.label,
         space="dense",
         a=[point.word for point in rows],
         b=[point.word for point in columns],
@@ -50,21 +50,21 @@ def set_similarity(
     )
 
 
-def odd_one_out(lexicon: Lexicon, words: Sequence[str], *, infer: bool = False) -> OddOneOut:
+def odd_one_out(model: LoadedModel, words: Sequence[str], *, infer: bool = False) -> OddOneOut:
     """The word that lies farthest from the mean of them all."""
-    points = list({p.word: p for p in _located(lexicon, "words", words, infer)}.values())
+    points = list({p.word: p for p in _located(model, "words", words, infer)}.values())
     if len(points) < 3:
         raise InputError(f"An odd one out takes three different words or more, not {len(points)}.")
     vectors = unit(_vectors(points))
     scores = rounding.cosines(vectors @ unit(vectors.mean(axis=0)))
     fits = [WordFit(word=points[i].word, score=scores[i]) for i in top(-scores, len(points))]
     return OddOneOut(
-        model=lexicon.label, space="dense", word=fits[0].word, words=fits, **inference(points)
+        model=model.label, space="dense", word=fits[0].word, words=fits, **inference(points)
     )
 
 
-def _located(lexicon: Lexicon, name: str, words: Sequence[str], infer: bool) -> list[Point]:
-    points = locate_all(choose(lexicon, "dense", "cosine"), name, words, infer)
+def _located(model: LoadedModel, name: str, words: Sequence[str], infer: bool) -> list[Point]:
+    points = locate_all(choose(model, "dense", "cosine"), name, words, infer)
     if not points:
         raise InputError(f"{name} needs at least one word.")
     if reason := zero_vector(*points):

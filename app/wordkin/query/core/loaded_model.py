@@ -1,0 +1,109 @@
+"""What every question starts from: a model, and the way from typed text to its words."""
+
+from functools import cached_property, partial
+from operator import is_
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from wordkin.arrays import Array
+from wordkin.errors import Unanswerable, UnknownWord
+from wordkin.store.model import Model
+from wordkin.store.parts import Vectors
+from wordkin.text.imported import ImportedWords
+from wordkin.text.phrases import merge_phrases
+from wordkin.text.tokenizer import Token
+
+_SUGGESTIONS = 5
+_SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model
+
+
+def unless_none(description: str) -> Any:
+    """A field that an answer's JSON has only where it applies."""
+    return Field(description=description, exclude_if=partial(is_, None))  # faster than a lambda
+
+
+class IgnoredParameter(BaseModel):
+    name: str
+    suggestion: str | None = Field(description="The parameter that was probably meant.")
+    detail: str
+
+
+class Answer(BaseModel):
+    model: str = Field(description="The version that answered, as NAME@VERSION.")
+    ignored_parameters: Annotated[
+        list[IgnoredParameter] | None, unless_none("Those of the URL that are unknown or repeated.")
+    ] = None
+
+
+class LoadedModel:
+    def __init__(self, model: Model) -> None:
+        self.stored = model
+        self.label = model.label
+        self.manifest = model.manifest
+        self.tokenizer = model.manifest.tokenizer
+        self.language = model.manifest.language
+        self.entries = model.vocabulary.words
+        self.ids = model.vocabulary.ids
+        is_new_import = self.manifest.recipe is None and self.tokenizer.version > 1
+        self._imported = ImportedWords(self.ids, self.language) if is_new_import else None
+
+    def find(self, word: str) -> int | None:
+        """The id of a word as someone typed it, or None."""
+        if (found := self.ids.get(word.strip())) is not None:
+            return found
+        if (found := self.ids.get(self.tokenizer.entry(word))) is not None:
+            return found
+        # The corpus's "U.S." became "u.s". A word that would lose more than punctuation is unknown.
+        if self.manifest.recipe and not word.rstrip().endswith(("+", "#")):
+            return self.ids.get(" ".join(self.tokenizer.words(word)))
+        return self.ids.get(self._imported.commonest(word)) if self._imported else None
+
+    def id_of(self, word: str) -> int:
+        found = self.find(word)
+        if found is None:
+            raise UnknownWord(word, self.suggestions(word))
+        return found
+
+    def count_of(self, word: int) -> int | None:
+        """None for imported vectors."""
+        counts = self.stored.vocabulary.counts
+        return None if counts is None else counts.item(word)
+
+    def suggestions(self, word: str) -> list[str]:
+        """Known words a typo or two away: the nearest first, then the most frequent."""
+        entry = self.tokenizer.entry(word)
+        matches = process.extract(
+            entry,
+            self.entries[:_SUGGEST_AMONG],
+            scorer=OSA.distance,
+            score_cutoff=1 if len(entry) <= 4 else 2,
+            limit=_SUGGESTIONS,
+        )
+        return [match for match, _, _ in matches]
+
+    def tokens(self, text: str) -> list[Token]:
+        """A text's tokens as the corpus's were made, with this model's phrases joined."""
+        if self._imported:
+            return self._imported.tokens(text)
+        tokens = self.tokenizer.tokens(text)
+        recipe = self.manifest.recipe
+        if recipe and recipe.selection.phrases:
+            return merge_phrases(text, tokens, self.ids)
+        return tokens
+
+    @property
+    def dense(self) -> Vectors:
+        if self.stored.vectors is None:
+            raise Unanswerable(
+                f"{self.label} has no dense vectors, as it was built with --dim none. "
+                "Build it with a number, such as --dim 300."
+            )
+        return self.stored.vectors
+
+    @cached_property
+    def probabilities(self) -> Array:
+        """Each word's share of running text: above 0 for a prior's general words too."""
+        return self.stored.probabilities

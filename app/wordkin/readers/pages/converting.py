@@ -1,0 +1,112 @@
+"""From a file's bytes to a page. A format's library is loaded when a file needs it."""
+
+import io
+from collections import Counter
+from typing import NamedTuple
+
+from wordkin.errors import InputError
+from wordkin.readers.pages.page import (
+    LARGEST_FILE,
+    LARGEST_LIGHT_MARKUP,
+    LARGEST_MARKUP,
+    Page,
+    TooMuch,
+    Unreadable,
+    too_deep,
+    too_large,
+)
+from wordkin.readers.sources import Source, decode_lines, display, open_binary
+from wordkin.recipe import Reading
+
+_BINARY = {"docx": "Word", "pdf": "PDF"}
+_LARGEST = {
+    "markdown": LARGEST_LIGHT_MARKUP,
+    "rst": LARGEST_LIGHT_MARKUP,
+    "html": LARGEST_MARKUP,
+    "docx": LARGEST_FILE,
+    "pdf": LARGEST_FILE,
+}
+
+
+class PastLimit(InputError):
+    """A file is too large, or nested too deeply."""
+
+
+class Fetched(NamedTuple):
+    """A file's content, for a worker that may not see the file."""
+
+    name: str
+    format: str
+    content: bytes
+
+
+class Conversion(NamedTuple):
+    page: Page | InputError
+    replaced: Counter[str]
+
+
+def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
+    """`convert` as a task, whose failure does not end the tasks after it."""
+    replaced = Counter[str]()
+    try:
+        page = file if isinstance(file, InputError) else convert(file, reading, replaced)
+    except InputError as error:
+        return Conversion(error, Counter())
+    return Conversion(page, replaced)
+
+
+def fetch(source: Source, format: str) -> Fetched:
+    name, limit, content = display(source.location), _LARGEST[format], bytearray()
+    with open_binary(source.location, source.content) as file:
+        while piece := file.read(2**20):
+            content += piece
+            if len(content) > limit:
+                raise PastLimit(f"{name} {too_large(limit)}")
+    return Fetched(name, format, bytes(content))
+
+
+def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = None) -> Page:
+    try:
+        if file.format in _BINARY:
+            return _binary_page(file, reading.language)
+        lines = decode_lines(
+            io.BytesIO(file.content),
+            file.name,
+            reading.encoding,
+            errors=reading.encoding_errors,
+            replaced=replaced,
+        )
+        return _marked_up_page("".join(lines), file.format)
+    except InputError:
+        raise
+    except Unreadable as error:
+        failure = PastLimit if isinstance(error, TooMuch) else InputError
+        raise failure(f"{file.name} {error}") from error
+    except RecursionError as error:
+        raise PastLimit(f"{file.name} {too_deep()}") from error
+    except Exception as error:  # a parser meets a damaged file with errors of any kind
+        kind = _BINARY.get(file.format, file.format)
+        raise InputError(
+            f"{file.name} is damaged, or is not a {kind} file ({str(error).rstrip('.')[:200]})."
+        ) from error
+
+
+def _binary_page(file: Fetched, language: str) -> Page:
+    if file.format == "pdf":
+        from wordkin.readers.pages.pdf import read_pdf
+
+        return read_pdf(file.content, language)
+    from wordkin.readers.pages.word import read_word
+
+    return read_word(file.content)
+
+
+def _marked_up_page(markup: str, format: str) -> Page:
+    if format == "rst":
+        from wordkin.readers.pages.rst import read_rst
+
+        return read_rst(markup)
+    from wordkin.readers.pages.html import read_html
+    from wordkin.readers.pages.markdown import read_markdown
+
+    return read_html(markup) if format == "html" else read_markdown(markup)

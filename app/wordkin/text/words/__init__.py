@@ -1,1 +1,0 @@
-"""Words and languages. Start at `tokenizer` and `language`."""

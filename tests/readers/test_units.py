@@ -1,0 +1,127 @@
+import json
+import unicodedata
+
+import pytest
+
+import wordkin
+from wordkin.errors import InputError
+from wordkin.readers.sources import Source
+from wordkin.readers.units import read_units
+from wordkin.recipe import Reading
+
+TEXT = "The café isn't open.\nThe Wi-Fi is off.\n\nA café is open.\n"
+
+
+@pytest.fixture
+def units(tmp_path):
+    def units(text, suffix=".txt", **reading):
+        path = tmp_path / f"corpus{suffix}"
+        path.write_bytes(text.encode())
+        return list(read_units(Source(str(path), path.name), Reading(**reading)))
+
+    return units
+
+
+def documents(units):
+    grouped = {}
+    for unit in units:
+        grouped.setdefault(unit.document, []).append(unit.text)
+    return list(grouped.values())
+
+
+def lines(*records):
+    return "".join(f"{json.dumps(record)}\n" for record in records)
+
+
+@pytest.mark.parametrize(
+    ("reading", "expected"),
+    [
+        ({}, [["a", "b"], ["c"]]),
+        ({"unit": "paragraph"}, [["a b"], ["c"]]),
+        ({"document": "file"}, [["a", "b", "c"]]),
+        ({"document": "line"}, [["a"], ["b"], ["c"]]),
+    ],
+)
+def test_units_and_documents(units, reading, expected):
+    assert documents(units("\n a \nb\n \u00a0\n\nc", **reading)) == expected
+
+
+AS_SAVED = {
+    "mark and CRLF": "\ufeff" + TEXT.replace("\n", "\r\n"),
+    "NFD": unicodedata.normalize("NFD", TEXT),
+    "no-break spaces": TEXT.replace(" ", "\u00a0"),
+    "no last newline": TEXT.rstrip(),
+    "word processor": TEXT.replace("'", "’").replace("-", "\u2011"),
+    "terminal colours": TEXT.replace("open", "\x1b[1;32mopen\x1b[0m"),
+}
+
+
+def counted(space):
+    files = space.stored.manifest.parts
+    return space.stored.vocabulary.words, files["vocabulary"], files["window_counts"]
+
+
+@pytest.mark.parametrize("text", AS_SAVED.values(), ids=AS_SAVED)
+def test_text_as_people_save_it_gives_the_clean_counts(build_text, text):
+    clean, saved = (counted(build_text(t, dim="none")) for t in (TEXT, text))
+    assert clean[0] == ["café", "is", "open", "the", "a", "isn't", "off", "wi-fi"]
+    assert saved == clean
+
+
+def test_a_folder_with_clutter_gives_the_clean_counts(build_text, tmp_path):
+    folder = tmp_path / "notes"
+    folder.mkdir()
+    for number, block in enumerate(TEXT.split("\n\n")):
+        (folder / f"{number}.txt").write_text(block, encoding="utf-8")
+    (folder / "empty.txt").touch()
+    (folder / ".DS_Store").write_bytes(b"\0\0\0\1Bud1")
+    (folder / "photo.jpg").write_bytes(b"\xff\xd8\xff")
+    built = wordkin.build(folder, "notes", tmp_path / "models", min_count=1, dim="none")
+    assert counted(built) == counted(build_text(TEXT, dim="none"))
+
+
+def test_json_fields_nested_listed_null_or_absent(units):
+    text = lines(
+        {"title": "a", "body": {"text": "b\r\nc"}},
+        {"title": None, "body": {"text": ["d", "e\0f"]}},
+        {"title": 1984},
+    )
+    found = units(f"\ufeff{text}\n \n", ".jsonl", text_fields=("title", "body.text"))
+    assert documents(found) == [["a", "b", "c"], ["d", "e f"], ["1984"]]
+
+
+def test_a_raw_tab_in_a_json_text(units):
+    assert documents(units('{"text": "a\tb"}', ".jsonl")) == [["a\tb"]]
+
+
+@pytest.mark.parametrize("document", ["block", "line"])
+def test_ids_stay_with_their_records(units, document):
+    text = lines(*({"id": name, "text": "a\nb"} for name in (7, 8.0, "No.\u00a09")))
+    found = units(text, ".jsonl", id_field="id", document=document)
+    assert [unit.document_id for unit in found[::2]] == ["7", "8", "No.\u00a09"]
+    assert documents(found) == [["a", "b"]] * 3
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"id": 2, "text": "cut', "is not valid JSON"),
+        ("plain words", "is not valid JSON.*--format text"),
+        ('{"a":' * 100_000, "is not valid JSON"),
+        ('[{"id": 2, "text": "a"}]', "is not a JSON object.*one JSON array"),
+        ('{"id": 2, "body": "a"}', "has no field 'text'.*'body'.*--text-field"),
+        ('{"id": 2, "text": {"en": "a"}}', "has an object where text should be"),
+        *((f'{{"id": {bad}, "text": "a"}}', "needs .*--id-field") for bad in ("null", '""', "2.5")),
+        ('{"id": "a\\u0000", "text": "a"}', "needs .*--id-field"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_broken_json_line_is_named(units, line, message):
+    with pytest.raises(InputError, match=f"corpus.jsonl, line 2 {message}"):
+        units(lines({"id": 1, "text": "a"}) + line, ".jsonl", id_field="id")
+
+
+def test_a_first_version_recipe_reads_markup_and_hyphens_as_they_stand(units):
+    text = "[infor-\nmation](a.md)\n\nb"
+    assert documents(units(text, ".md", unit="paragraph")) == [["[infor- mation](a.md)"], ["b"]]
+    assert documents(units("a,b\n", ".csv")) == [["a,b"]]
