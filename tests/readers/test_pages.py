@@ -158,7 +158,7 @@ def test_scanned_pages_among_others_are_told_of():
     with pdfium.PdfDocument(SAMPLES / "latex.pdf") as pdf, pdfium.PdfDocument(scan()) as scanned:
         pdf.import_pages(scanned)
         pdf.save(file := io.BytesIO())
-    assert "1 of 5 pages scanned" in page("pdf", file.getvalue()).caveat
+    assert "1 of 5 pages scanned" in page("pdf", file.getvalue()).warnings[0]
 
 
 def word_file(body):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.readers.pages.page import one_line
+from wordkin.readers.document import one_line
 from wordkin.recipe import Reading
 
 _UNFIT_FOR_AN_ID = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")

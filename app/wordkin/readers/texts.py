@@ -31,7 +31,7 @@ def read_file_text(
         page = convert(fetch(source, format), reading, replaced)
         if not page.text:
             raise InputError(f"{name} has no text to read. It may hold only pictures.")
-        caveat = f"{name} {page.caveat}" if page.caveat else None
+        caveat = " ".join(f"{name} {warning}" for warning in page.warnings) or None
         return FileText(page.text, page.text, replaced.total(), caveat)
     lines, length = [], 0
     with open_binary(source.location, source.content) as binary:

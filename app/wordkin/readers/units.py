@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from wordkin.readers import conllu
+from wordkin.readers.document import Document
 from wordkin.readers.formats import LIGHT_MARKUP, PAGES, format_of
 from wordkin.readers.pages.converting import convert, fetch
-from wordkin.readers.pages.page import Page
 from wordkin.readers.plain import Unit, line_units, paragraph_units, without_colours
 from wordkin.readers.record_tables import delimited_records, parquet_records
 from wordkin.readers.records import Record, json_records
@@ -47,7 +47,7 @@ def read_units(
     return _regrouped(units, reading) if reading.document == "file" else units
 
 
-def page_units(page: Page, source: Source, reading: Reading) -> Iterator[Unit]:
+def page_units(page: Document, source: Source, reading: Reading) -> Iterator[Unit]:
     """A page is one block, as a record is. Only Markdown and reST have empty lines to go by."""
     if reading.unit == "auto":  # a page's paragraphs are whole already
         reading = reading.model_copy(update={"unit": "line"})

@@ -82,8 +82,8 @@ class _Opener:
             raise page
         if not page.text and (source.named_outright or not is_light):
             raise InputError(f"{display(source.location)} has no text to read.")
-        if page.caveat:
-            self.warn(source, f"{source.name} {page.caveat}")
+        for warning in page.warnings:
+            self.warn(source, f"{source.name} {warning}")
         self.replaced += replaced
         if diagnosing:
             self._diagnose(source, [Unit(page.text, 0)])

@@ -5,21 +5,24 @@ from collections import Counter
 from typing import NamedTuple
 
 from wordkin.errors import InputError
+from wordkin.readers.document import Document, plain_document
+from wordkin.readers.formats import PAGES, format_of
 from wordkin.readers.pages.page import (
     LARGEST_FILE,
     LARGEST_LIGHT_MARKUP,
     LARGEST_MARKUP,
-    Page,
     TooMuch,
     Unreadable,
     too_deep,
     too_large,
 )
+from wordkin.readers.plain import heading, without_colours
 from wordkin.readers.sources import Source, decode_lines, display, open_binary
 from wordkin.recipe import Reading
 
 _BINARY = {"docx": "Word", "pdf": "PDF"}
 _LARGEST = {
+    "text": LARGEST_MARKUP,
     "markdown": LARGEST_LIGHT_MARKUP,
     "rst": LARGEST_LIGHT_MARKUP,
     "html": LARGEST_MARKUP,
@@ -41,8 +44,20 @@ class Fetched(NamedTuple):
 
 
 class Conversion(NamedTuple):
-    page: Page | InputError
+    page: Document | InputError
     replaced: Counter[str]
+
+
+def read_document(
+    name: str, content: bytes, reading: Reading | None = None, replaced: Counter[str] | None = None
+) -> Document:
+    """One file as one document. The name's suffix tells the format, and is no path.
+
+    Raises InputError, which names the file and the cause. A file of records is read as text.
+    """
+    source, reading = Source(name, name, content=content), reading or Reading(version=2)
+    format = format_of(source, reading)
+    return convert(fetch(source, format if format in PAGES else "text"), reading, replaced)
 
 
 def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
@@ -65,7 +80,7 @@ def fetch(source: Source, format: str) -> Fetched:
     return Fetched(name, format, bytes(content))
 
 
-def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = None) -> Page:
+def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = None) -> Document:
     try:
         if file.format in _BINARY:
             return _binary_page(file, reading.language)
@@ -91,7 +106,7 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = Non
         ) from error
 
 
-def _binary_page(file: Fetched, language: str) -> Page:
+def _binary_page(file: Fetched, language: str) -> Document:
     if file.format == "pdf":
         from wordkin.readers.pages.pdf import read_pdf
 
@@ -101,7 +116,10 @@ def _binary_page(file: Fetched, language: str) -> Page:
     return read_word(file.content)
 
 
-def _marked_up_page(markup: str, format: str) -> Page:
+def _marked_up_page(markup: str, format: str) -> Document:
+    if format == "text":
+        text = without_colours(markup)
+        return plain_document(text, heading(text[:1000]))
     if format == "rst":
         from wordkin.readers.pages.rst import read_rst
 

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from wordkin.readers.pages.page import DEEPEST_NESTING, Page, one_line, too_deep
+from wordkin.readers.document import Document, one_line, plain_document
+from wordkin.readers.pages.page import DEEPEST_NESTING, too_deep
 
 Element: TypeAlias = etree._Element
 
@@ -30,14 +31,16 @@ _NOTE_MARK = re.compile(r"\s*(?:\[\w{1,4}(?::\d+)?\]|[↑↩¶#][\ufe0e\ufe0f]?)
 _SPACES = re.compile(r"[ \t\n\r\f]+")
 
 
-def read_html(markup: str) -> Page:
+def read_html(markup: str) -> Document:
     root = _parse(markup)
     if root is None:
-        return Page(None, "")
+        return plain_document("")
     mains = [m for m in root.xpath("//main | //*[@role='main']") if _length(m)]
     content = mains[0] if len(mains) == 1 else root
     blocks = _Blocks(content)
-    return Page(one_line(root.findtext("head/title")) or blocks.heading, "\n\n".join(blocks.texts))
+    return plain_document(
+        "\n\n".join(blocks.texts), one_line(root.findtext("head/title")) or blocks.heading
+    )
 
 
 def _parse(markup: str) -> Element | None:

@@ -6,8 +6,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
+from wordkin.readers.document import Document, one_line
 from wordkin.readers.pages.html import read_html
-from wordkin.readers.pages.page import Page, one_line, too_deep
+from wordkin.readers.pages.page import too_deep
 
 _DEEPEST = 100  # markdown-it drops what lies deeper, without a word
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+ *[:=])(?s:.*?)\n\1[ \t]*$", re.M)
@@ -22,7 +23,7 @@ _NOT_SHOWN = re.compile(
 )
 
 
-def read_markdown(markup: str) -> Page:
+def read_markdown(markup: str) -> Document:
     title = None
     if front := _FRONT_MATTER.match(markup):
         named = _TITLE.search(front[0])
@@ -36,7 +37,7 @@ def read_markdown(markup: str) -> Page:
     for token in tokens:
         _show_unclosed_tags(token)
     page = read_html(parser.renderer.render(tokens, parser.options, notes))
-    return Page(title or page.title, page.text)
+    return page._replace(title=title or page.title)
 
 
 def _show_unclosed_tags(block: Token) -> None:

@@ -1,7 +1,8 @@
-"""What each format is turned into, and the limits that all of them share."""
+"""The limits and failures that all formats share."""
 
 import re
-from typing import NamedTuple
+
+from wordkin.readers.document import one_line
 
 LARGEST_FILE = 2**28  # bytes of a PDF or Word file, which may be mostly pictures
 LARGEST_MARKUP = 2**25  # bytes of text and markup, once expanded
@@ -12,12 +13,6 @@ _PLACEHOLDER = re.compile(
     r"|.*\.(?:docx?|odt|rtf|pdf|dvi|tex|indd)",
     re.I,
 )
-
-
-class Page(NamedTuple):
-    title: str | None
-    text: str  # an empty line between blocks
-    caveat: str | None = None  # what was left unread; it follows the file's name
 
 
 class Unreadable(Exception):
@@ -34,10 +29,6 @@ def too_large(limit: int) -> TooMuch:
 
 def too_deep() -> TooMuch:
     return TooMuch("is nested too deeply to be read.")
-
-
-def one_line(title: str | None) -> str | None:
-    return " ".join((title or "").split())[:300] or None
 
 
 def stated_title(title: str | None) -> str | None:

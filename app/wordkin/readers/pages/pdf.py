@@ -10,12 +10,11 @@ from contextlib import closing, suppress
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
+from wordkin.readers.document import Document, one_line, plain_document
 from wordkin.readers.pages.layout import Line, first_heading, paragraphs, without_margins
 from wordkin.readers.pages.page import (
     LARGEST_MARKUP,
-    Page,
     Unreadable,
-    one_line,
     stated_title,
     too_large,
 )
@@ -42,7 +41,7 @@ _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u03
 _LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ¸˚]|(?<=\w)`(?=[aeiou]))(?![st]\b)([A-Za-zı])")
 
 
-def read_pdf(content: bytes, language: str) -> Page:
+def read_pdf(content: bytes, language: str) -> Document:
     _check_streams(content)
     with _PDFIUM, closing(_open(content)) as pdf:
         if len(pdf) > MOST_PAGES:
@@ -57,9 +56,9 @@ def read_pdf(content: bytes, language: str) -> Page:
     caveat = (
         f"has {scans:,} of {len(pages):,} pages scanned, with no text to read." if scans else None
     )
-    return Page(
-        stated or one_line(first_heading(pages)), "\n\n".join(map(joiner.join, found)), caveat
-    )
+    return plain_document(
+        "\n\n".join(map(joiner.join, found)), stated or one_line(first_heading(pages))
+    )._replace(warnings=(caveat,) if caveat else ())
 
 
 def _check_streams(content: bytes) -> None:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from docutils import frontend, nodes, utils
 from docutils.parsers.rst import Parser
 
-from wordkin.readers.pages.page import LARGEST_MARKUP, Page, one_line
+from wordkin.readers.document import Document, one_line, plain_document
+from wordkin.readers.pages.page import LARGEST_MARKUP
 
 _UNSEEN = (
     *(nodes.comment, nodes.substitution_definition, nodes.raw, nodes.label, nodes.image),
@@ -22,10 +23,12 @@ _WITHOUT_PROSE = {
 _CODE = {"code", "code-block", "sourcecode", "doctest", "testcode", "productionlist", "math"}
 
 
-def read_rst(markup: str) -> Page:
+def read_rst(markup: str) -> Document:
     document = _parse(markup)
     title = next(document.findall(nodes.title), None)
-    return Page(None if title is None else one_line(_inline(title)), "\n\n".join(_blocks(document)))
+    return plain_document(
+        "\n\n".join(_blocks(document)), None if title is None else one_line(_inline(title))
+    )
 
 
 def _parse(markup: str) -> nodes.document:

@@ -7,8 +7,9 @@ import zipfile
 import mammoth
 from lxml import etree
 
+from wordkin.readers.document import Document
 from wordkin.readers.pages.html import read_html
-from wordkin.readers.pages.page import LARGEST_MARKUP, Page, Unreadable, stated_title, too_large
+from wordkin.readers.pages.page import LARGEST_MARKUP, Unreadable, stated_title, too_large
 
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 _ATTACHED = re.compile(r"/(?:media|embeddings|fonts)/.*(?<!\.xml)$")  # never unpacked
@@ -16,7 +17,7 @@ _PROPERTIES = "docProps/core.xml"
 _STYLES = "p[style-name='Title'] => h1:fresh\np.Title => h1:fresh\nbr[type='page'] => br"
 
 
-def read_word(content: bytes) -> Page:
+def read_word(content: bytes) -> Document:
     if content.startswith(_OLE_CONTAINER):
         raise Unreadable(
             "is locked with a password, or is in Word's old .doc format. "
@@ -35,7 +36,7 @@ def read_word(content: bytes) -> Page:
         convert_image=lambda image: [],
     )
     page = read_html(converted.value)
-    return Page(title or page.title, page.text)
+    return page._replace(title=title or page.title)
 
 
 def _title_property(archive: zipfile.ZipFile) -> str | None:
