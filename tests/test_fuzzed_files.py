@@ -68,7 +68,7 @@ def treebank(path):
 
 def documents_in(format, **fields):
     def documents(path):
-        reading = Reading(version=2, format=format, unit="auto", document="auto", **fields)
+        reading = Reading(format=format, unit="auto", document="auto", **fields)
         for unit in read_units(Source(str(path), "x"), reading):
             assert unit.text and not {"\0", "\n"} & set(unit.text)
 

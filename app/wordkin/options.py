@@ -15,10 +15,9 @@ from wordkin.readers import stop_lists
 from wordkin.readers.sources import read_text
 from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
 from wordkin.text.language import language_code
-from wordkin.text.tokenizer import NEWEST_VERSION
 
 _SECTIONS = {
-    "reading": Reading.model_fields.keys() - {"version"},
+    "reading": Reading.model_fields,
     "selection": Selection.model_fields,
     "reduction": Reduction.model_fields,
     "refinements": Refinements.model_fields,
@@ -136,7 +135,7 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
     except ValidationError as error:
         raise InputError(f"Impossible recipe: {describe(error)}.") from None
     _refuse_idle_options(recipe, options)
-    return _with_normalised_stop_words(_with_newest_tokenizer(recipe, options))
+    return _with_normalised_stop_words(_with_token_rules(recipe, options))
 
 
 def _view(written: Mapping[str, Any]) -> dict[str, Any]:
@@ -178,12 +177,12 @@ def _stop_words(choice: Any, options: Mapping[str, Any]) -> Any:
     return choice
 
 
-def _with_newest_tokenizer(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
-    """A recipe's own defaults are those of the first models, which must keep their tokens."""
+def _with_token_rules(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
+    """One language code for all, and no address is dropped from input that comes as words."""
     language = language_code(recipe.reading.language)
     given_as_words = recipe.uses("table") or recipe.tokenizer.kind == "whitespace"
     changes = {
-        "tokenizer": {"version": NEWEST_VERSION, "language": language},
+        "tokenizer": {"language": language},
         "reading": {"language": language},
         "selection": {} if "keep_addresses" in options else {"keep_addresses": given_as_words},
     }

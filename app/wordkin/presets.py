@@ -1,6 +1,6 @@
 """The named recipes."""
 
-from wordkin.recipe import Reading, Recipe, Reduction, Refinements, View
+from wordkin.recipe import Recipe, Reduction, Refinements, View
 
 _PRESETS = [
     Recipe(
@@ -65,5 +65,4 @@ _PRESETS = [
     Recipe(name="syntax", views=(View(context="dependency"),)),
 ]
 
-_READING = Reading(version=2, unit="auto", document="auto")
-PRESETS = {recipe.name: recipe.model_copy(update={"reading": _READING}) for recipe in _PRESETS}
+PRESETS = {recipe.name: recipe for recipe in _PRESETS}

@@ -1,7 +1,7 @@
 """A recipe: everything that decides what a corpus turns into.
 
-Manifests hold these values, so a field may be added, with a default that means the old
-behaviour, but never removed or renamed.
+Manifests hold these values. When a field or its default changes, `store.upgrade` says what a
+stored recipe meant.
 """
 
 from typing import Annotated, Literal, Self
@@ -49,12 +49,11 @@ class Frozen(BaseModel):
 class Reading(Frozen):
     """How files become units and documents."""
 
-    version: Literal[1, 2] = 1  # 1 reads Markdown and reST as plain text, and mends no hyphens
     format: Format = "auto"
     encoding: str = "utf-8"
     encoding_errors: Literal["strict", "replace"] = "strict"
-    unit: Literal["auto", "line", "paragraph"] = "line"
-    document: Literal["auto", "file", "block", "line"] = "block"
+    unit: Literal["auto", "line", "paragraph"] = "auto"
+    document: Literal["auto", "file", "block", "line"] = "auto"
     text_fields: tuple[str, ...] = ()  # none means "text"
     id_field: str | None = None
     title_field: str | None = None  # none means "title", if there is one
@@ -81,7 +80,7 @@ class Selection(Frozen):
     max_vocab: int | None = Field(None, ge=1)
     drop_patterns: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
-    keep_addresses: bool = True  # URLs and e-mail addresses
+    keep_addresses: bool = False  # URLs and e-mail addresses
     phrases: bool = False
     phrase_threshold: float = Field(0.5, gt=0, le=1)
 

@@ -26,7 +26,7 @@ Row = tuple[str, str]
 
 def head(corpus: Path, work: Path) -> Path:
     """The corpus's first lines, up to a million tokens."""
-    path, tokenizer, tokens = work / "first-million.txt", Tokenizer(version=2), 0
+    path, tokenizer, tokens = work / "first-million.txt", Tokenizer(), 0
     with corpus.open(encoding="utf-8") as lines, path.open("w", encoding="utf-8") as output:
         while tokens < SMALL_TOKENS and (line := lines.readline()):
             tokens += len(tokenizer.words(line))

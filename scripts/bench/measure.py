@@ -91,7 +91,7 @@ def tokenised(corpus: Path, work: Path) -> Path:
     """The corpus as wordkin tokenises it. Rivals get this for free, outside their time."""
     path = work / f"{corpus.stem}.tokens"
     if not path.with_suffix(".size").exists():
-        tokenizer, counts = Tokenizer(version=2), Counter[str]()
+        tokenizer, counts = Tokenizer(), Counter[str]()
         with corpus.open(encoding="utf-8") as lines, path.open("w", encoding="utf-8") as output:
             for words in filter(None, map(tokenizer.words, lines)):
                 counts.update(words)

@@ -5,7 +5,7 @@ import typer
 from typer.testing import CliRunner
 
 import wordkin
-from tests.compatibility import test_released
+from tests.compatibility import samples
 from tests.versions import flip_a_byte
 from wordkin.cli.slim import slim as command
 from wordkin.store import catalog
@@ -54,7 +54,7 @@ def test_a_slim_copy_gives_the_same_answers(space, copy):
 
 
 def test_a_copy_of_a_released_model_keeps_its_answers(tmp_path):
-    released = test_released.HERE / "format-1" / "models"
+    released = samples.HERE / "format-1" / "models"
     spaces = (wordkin.load(name, released) for name in catalog.names(released))
     whole = next(space for space in spaces if space.stored.vectors)
     copy, words = wordkin.load(slim(whole.stored.folder, "m", tmp_path)), whole.entries[5:8]

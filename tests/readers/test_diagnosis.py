@@ -24,7 +24,7 @@ WRAPPED = [line for paragraph in PARAGRAPHS for line in textwrap.wrap(paragraph,
     ],
 )
 def test_a_file_read_the_wrong_way_gets_one_warning_with_the_remedy(lines, remedy):
-    (warning,) = diagnose(lines, Reading())
+    (warning,) = diagnose(lines, Reading(unit="line"))
     assert remedy in warning
 
 
@@ -41,7 +41,7 @@ def test_a_file_read_the_wrong_way_gets_one_warning_with_the_remedy(lines, remed
     ],
 )
 def test_ordinary_text_gets_none(lines):
-    assert list(diagnose(lines, Reading())) == []
+    assert list(diagnose(lines, Reading(unit="line"))) == []
 
 
 def test_the_remedy_silences_the_warning():

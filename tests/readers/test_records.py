@@ -26,7 +26,7 @@ FIELDS = {"text_fields": ("title", "body"), "id_field": "id"}
 
 
 def documents(path, **reading):
-    units = read_units(Source(str(path), path.name), Reading(version=2, **reading))
+    units = read_units(Source(str(path), path.name), Reading(**reading))
     grouped = groupby(units, lambda unit: (unit.document_id, unit.title))
     return [(*key, [unit.text for unit in group]) for key, group in grouped]
 

@@ -17,7 +17,8 @@ def units(tmp_path):
     def units(text, suffix=".txt", **reading):
         path = tmp_path / f"corpus{suffix}"
         path.write_bytes(text.encode())
-        return list(read_units(Source(str(path), path.name), Reading(**reading)))
+        reading = Reading(**{"unit": "line", "document": "block"} | reading)
+        return list(read_units(Source(str(path), path.name), reading))
 
     return units
 
@@ -119,9 +120,3 @@ def test_ids_stay_with_their_records(units, document):
 def test_a_broken_json_line_is_named(units, line, message):
     with pytest.raises(InputError, match=f"corpus.jsonl, line 2 {message}"):
         units(lines({"id": 1, "text": "a"}) + line, ".jsonl", id_field="id")
-
-
-def test_a_first_version_recipe_reads_markup_and_hyphens_as_they_stand(units):
-    text = "[infor-\nmation](a.md)\n\nb"
-    assert documents(units(text, ".md", unit="paragraph")) == [["[infor- mation](a.md)"], ["b"]]
-    assert documents(units("a,b\n", ".csv")) == [["a,b"]]

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pytest
 
@@ -47,14 +45,3 @@ def test_texts_hold_the_phrases(space):
         "Green",
         "tea",
     ]
-
-
-def test_an_import_of_tokenizer_version_1_keeps_its_tokens(tmp_path):
-    manifest = imported(tmp_path) / "manifest.json"
-    fields = json.loads(manifest.read_text())
-    fields["tokenizer"] = {"version": 1, "kind": "words", "keep_case": True}
-    manifest.unlink()
-    manifest.write_text(json.dumps(fields))
-    old = wordkin.load(manifest.parent)
-    assert [token.word for token in old.tokens("green tea nato")] == ["green", "tea", "nato"]
-    assert old.find("nato") is None

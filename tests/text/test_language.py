@@ -4,7 +4,6 @@ import pytest
 
 from wordkin.errors import InputError
 from wordkin.options import make_recipe
-from wordkin.recipe import Reading, Recipe, View
 from wordkin.text import segmenting
 from wordkin.text.language import language_warnings
 
@@ -18,13 +17,6 @@ def test_a_code_as_people_write_it(written):
     assert language.sentences("Am 3. Mai kam er. Gut.") == ["Am 3. Mai kam er. ", "Gut."]
     assert language.is_function_word("Und")
     assert not language.is_function_word("the")
-
-
-def test_version_1_keeps_its_rules():
-    language = Recipe(name="old", views=(View(),), reading=Reading(language="de-DE")).language
-    assert language.sentences("Am 3. Mai. ASP.NET") == ["Am 3. ", "Mai. ", "ASP.", "NET"]
-    assert language.is_function_word("the")
-    assert not language.is_function_word("und")
 
 
 @pytest.mark.parametrize(

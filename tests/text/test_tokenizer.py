@@ -5,14 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from wordkin.store.upgrade import FirstTokenizer
 from wordkin.text.patterns import is_address
 from wordkin.text.tokenizer import Tokenizer
 
-WORDS = Tokenizer(version=2)
+WORDS, FIRST = Tokenizer(), FirstTokenizer(version=1)
 
 
 def words(text, language="en"):
-    return Tokenizer(version=2, language=language).words(text)
+    return Tokenizer(language=language).words(text)
 
 
 def counts(space):
@@ -42,7 +43,7 @@ def test_one_token(word):
 )
 def test_spellings_meet_and_offsets_are_the_originals(typed, plain):
     text = f"\U0001f600 {typed}!"
-    assert WORDS.tokens(text)[1:] == Tokenizer().tokens(text) == [(plain, 2, 2 + len(typed))]
+    assert WORDS.tokens(text)[1:] == FIRST.tokens(text) == [(plain, 2, 2 + len(typed))]
     assert WORDS.entry(f" {typed}\n") == plain
 
 
@@ -125,7 +126,7 @@ def test_a_languages_rules(language, text, expected):
 
 def test_segmented_words_have_the_originals_offsets():
     text = "😀𠮷 我们使用ＧＰＳ手机"
-    tokens = Tokenizer(version=2, language="zh").tokens(text)
+    tokens = Tokenizer(language="zh").tokens(text)
     assert [text[start:end] for _, start, end in tokens] == [
         "😀",
         "𠮷",
@@ -137,7 +138,7 @@ def test_segmented_words_have_the_originals_offsets():
 
 
 def test_version_1_keeps_its_tokens():
-    found = Tokenizer().words("L'eau 🎉 https://a.org/b c@d.org İz col·legi كَتَبَ")
+    found = FIRST.words("L'eau 🎉 https://a.org/b c@d.org İz col·legi كَتَبَ")
     assert found == ["l'eau", "https", "a.org", "b", "c", "d.org", "i̇z", "col", "legi", "كَتَبَ"]
 
 
@@ -161,7 +162,7 @@ def test_a_build_tokenises_as_a_query_does(build_text, text, language, data):
 
 
 @pytest.mark.parametrize("kind", ["words", "whitespace"])
-@pytest.mark.parametrize("version", [1, 2])
-def test_any_run_of_letters_and_digits_is_one_token(kind, version):
+@pytest.mark.parametrize("tokenizer", [WORDS, FIRST])
+def test_any_run_of_letters_and_digits_is_one_token(kind, tokenizer):
     run = "".join(filter(str.isalnum, map(chr, range(0x110000))))
-    assert Tokenizer(version=version, kind=kind).pieces(run) == [run]
+    assert tokenizer.model_copy(update={"kind": kind}).pieces(run) == [run]

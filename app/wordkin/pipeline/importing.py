@@ -13,7 +13,7 @@ from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.store import publishing
 from wordkin.store.manifest import Summary
 from wordkin.text.language import language_code, language_warnings
-from wordkin.text.tokenizer import NEWEST_VERSION, Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 _CASED_SHARE = 0.01  # a lower-cased vocabulary may still hold a few marks such as <UNK>
 
@@ -33,7 +33,7 @@ def import_vectors(
         raise InputError("An import needs finite numbers, and a vector that is not zero.")
     workers = budget.affordable_workers(resources.memory, resources.workers, *vectors.shape)
     progress, code = resources.progress, language_code(language)
-    tokenizer = Tokenizer(version=NEWEST_VERSION, keep_case=is_cased(words), language=code)
+    tokenizer = Tokenizer(keep_case=is_cased(words), language=code)
     for warning in language_warnings(code):
         progress.warn(warning)
     with prepared_build(name, resources) as (runner, writer):

@@ -34,9 +34,7 @@ def format_of(source: Source, reading: Reading) -> Format:
     if reading.format != "auto":
         return reading.format
     has_fields = reading.text_fields or reading.id_field or source.suffix == ".json"
-    format = FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if has_fields else "text")
-    unasked_table = format in ("csv", "tsv") and source.named_outright and not has_fields
-    return "text" if reading.version == 1 and (format in LIGHT_MARKUP or unasked_table) else format
+    return FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if has_fields else "text")
 
 
 def folder_suffixes(reading: Reading) -> set[str]:

@@ -43,7 +43,7 @@ def line_units(lines: Iterable[str]) -> Iterator[Unit]:
 def paragraph_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Unit]:
     number = 0
     for paragraphs in _paragraph_batches(lines, name):
-        join = LineJoiner(paragraphs, reading.language).join if reading.version > 1 else " ".join
+        join = LineJoiner(paragraphs, reading.language).join
         for text in map(join, paragraphs):
             yield Unit(text, number := number + 1, shown=text)
 

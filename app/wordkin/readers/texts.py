@@ -24,7 +24,7 @@ def read_file_text(
     source: Source, encoding: str = "utf-8", errors: EncodingErrors = "strict", language: str = "en"
 ) -> FileText:
     """Raises InputError, which names the file and the cause."""
-    format = format_of(source, Reading(version=2))
+    format = format_of(source, Reading())
     name, replaced = display(source.location), Counter[str]()
     if format in PAGES and format != "markdown":
         reading = Reading(encoding=encoding, encoding_errors=errors, language=language)

@@ -9,7 +9,7 @@ from wordkin.recipe import Convention, Criterion, Recipe
 from wordkin.text.language import Language, language_of
 from wordkin.text.tokenizer import Tokenizer
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 PartName = Literal[
     "vocabulary",
@@ -103,7 +103,8 @@ class Summary(Record):
 
     @property
     def language(self) -> Language:
-        return self.recipe.language if self.recipe else language_of(self.tokenizer, "en")
+        tokenizer = self.tokenizer
+        return self.recipe.language if self.recipe else language_of(tokenizer, tokenizer.language)
 
 
 class Manifest(Summary):
@@ -111,6 +112,8 @@ class Manifest(Summary):
     created: datetime
     space_id: str
     slim: bool = False  # a copy without the counts and documents that its recipe names
+    # A word matches only in the letter case that it has in the model. Embeddings depend on this.
+    exact_spellings: bool = False
     parts: dict[PartName, dict[str, StoredFile]]
 
     @property

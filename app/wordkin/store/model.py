@@ -20,6 +20,7 @@ from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.search_index import SearchIndex
+from wordkin.store.upgrade import upgrade
 from wordkin.store.window_ppmi import open_weighted
 from wordkin.store.word_lists import Forms, Opposites
 
@@ -61,12 +62,12 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{label(folder)} is in model format {fields['format_version']}, and this "
                 f"wordkin reads up to format {FORMAT_VERSION}. Upgrade wordkin."
             )
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(upgrade(fields))
     except ValidationError as error:
         raise _damaged(folder, f"{MANIFEST} is invalid ({describe(error)})") from error
     except OSError as error:
         raise _damaged(folder, f"{MANIFEST} cannot be read ({error.strerror})") from error
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise _damaged(folder, f"{MANIFEST} is not a whole manifest") from error
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wordkin.errors import InputError
 from wordkin.store import catalog, publishing
-from wordkin.store.manifest import Manifest, PartName
+from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 from wordkin.store.model import MANIFEST, Model, file_name, verify
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
@@ -39,17 +39,17 @@ def slim(source: Path, name: str, models: Path) -> Path:
 
 
 def _copy(model: Model, folder: Path) -> Manifest:
-    """The manifest keeps its format and its `space_id`, as the answers stay the same."""
+    """The manifest keeps its `space_id`, as the answers stay the same."""
     manifest = model.manifest
     wanted = (*_WHOLE, "index") if manifest.words > EXACT_UP_TO else _WHOLE
     parts = {part: files for part, files in manifest.parts.items() if part in wanted}
     for part, files in parts.items():
         for field in files:
             shutil.copyfile(model.folder / file_name(part, field), folder / file_name(part, field))
-    grouped = manifest.recipe and manifest.recipe.forms == "grouped"
+    grouped = manifest.recipe and manifest.recipe.forms == "grouped" and model.grouped_neighbors
     writer, first = ModelWriter(folder), slice(_STORED_NEIGHBORS)
     if table := model.grouped_neighbors if grouped else model.neighbors:
         lists: PartName = "grouped_neighbors" if grouped else "neighbors"
         writer.arrays(lists, ids=table.ids[:, first], scores=table.scores[:, first])
     changes = {"parts": parts | writer.stored_parts(), "slim": True, "created": datetime.now(UTC)}
-    return manifest.model_copy(update=changes)
+    return manifest.model_copy(update=changes | {"format_version": FORMAT_VERSION})

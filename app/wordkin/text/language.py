@@ -7,7 +7,7 @@ from functools import cache
 from wordkin.text import forms, patterns, segmenting, stop_words
 from wordkin.text.normalizing import DOTLESS_I_LANGUAGES, lower_case
 from wordkin.text.sentences import split_sentences, without_cut_tokens
-from wordkin.text.tokenizer import NEWEST_VERSION, Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 # Codes that are withdrawn or name a wider language, and the one that the libraries know.
 _ALIASES = {"no": "nb", "iw": "he", "in": "id", "cmn": "zh"}
@@ -17,8 +17,7 @@ _ALIASES = {"no": "nb", "iw": "he", "in": "id", "cmn": "zh"}
 class Language:
     code: str = "en"
     stop_words: frozenset[str] = field(default=stop_words.ENGLISH, repr=False)
-    tokenizer: Tokenizer = field(default=Tokenizer(version=NEWEST_VERSION), repr=False)
-    sentence_code: str | None = None  # in place of `code`
+    tokenizer: Tokenizer = field(default=Tokenizer(), repr=False)
 
     def is_function_word(self, word: str) -> bool:
         """Where case is kept, "The" is one as "the" is, and "US" is none."""
@@ -28,10 +27,7 @@ class Language:
 
     def sentences(self, text: str) -> list[str]:
         """They add up to `text`."""
-        sentences = split_sentences(text, self.sentence_code or self.code)
-        if self.tokenizer.version == 1:
-            return sentences
-        return without_cut_tokens(sentences, self.tokenizer)
+        return without_cut_tokens(split_sentences(text, self.code), self.tokenizer)
 
     def form_keys(self, word: str) -> frozenset[str]:
         """Words that share a key are forms of one word, unless their vectors disagree."""
@@ -41,14 +37,9 @@ class Language:
 
 
 @cache
-def language_of(tokenizer: Tokenizer, written: str = "en") -> Language:
-    """The rules that go with a tokenizer.
-
-    Version 1 has English stop words for all, and splits sentences by the code as it was `written`.
-    """
-    if tokenizer.version == 1:
-        return Language(language_code(written), stop_words.ENGLISH, tokenizer, written)
-    return Language(tokenizer.language, stop_words.of_language(tokenizer.language), tokenizer)
+def language_of(tokenizer: Tokenizer, code: str) -> Language:
+    """Function words are spelled as tokens are, so they go with the tokenizer."""
+    return Language(code, stop_words.of_language(tokenizer.language), tokenizer)
 
 
 def language_code(written: str) -> str:

@@ -1,4 +1,4 @@
-"""One spelling for the ways in which a word can be written, by each tokenizer version's rules."""
+"""One spelling for the ways in which a word can be written."""
 
 import re
 import unicodedata
@@ -12,12 +12,11 @@ MIDDLE_DOTS = "\u00b7\u0387\u2022\u2027\u2219\u22c5"
 HEBREW_LETTER = "[\u05d0-\u05ea]"
 DOTLESS_I_LANGUAGES = ("tr", "az")
 
-_RESPELLINGS = (
+RESPELLINGS = (
     dict.fromkeys(HYPHENS, "-") | dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(INVISIBLE, "")
 )
-_RESPELLED_1 = re.compile(f"[{''.join(_RESPELLINGS)}]")
 # Also variation selectors, and Arabic vowels that stand alone, to which NFKC would add a space.
-_RESPELLED_2 = re.compile(f"[{''.join(_RESPELLINGS)}\ufe0e\ufe0f\ufe70-\ufe7f]")
+_RESPELLED = re.compile(f"[{''.join(RESPELLINGS)}\ufe0e\ufe0f\ufe70-\ufe7f]")
 _PICTURE = regex.compile(r"\p{Extended_Pictographic}")
 _NEEDS_MENDING = re.compile(f"[\u0591-\u06ed{MIDDLE_DOTS}]")
 _MENDS = [
@@ -33,14 +32,12 @@ _MENDS = [
 ]
 
 
-def respell_1(text: str) -> str:
-    """NFKC, with one hyphen, one apostrophe and no invisible characters."""
-    return unicodedata.normalize("NFKC", _RESPELLED_1.sub(_respelling, text))
+def respell(text: str) -> str:
+    """NFKC, with one hyphen, one apostrophe and no invisible characters.
 
-
-def respell_2(text: str) -> str:
-    """As version 1, and without the vowel marks that Arabic and Hebrew writers mostly leave out."""
-    text = unicodedata.normalize("NFKC", _RESPELLED_2.sub(_respelling_outside_emoji, text))
+    The vowel marks that Arabic and Hebrew writers mostly leave out go too.
+    """
+    text = unicodedata.normalize("NFKC", _RESPELLED.sub(_respelling_outside_emoji, text))
     if _NEEDS_MENDING.search(text):
         for pattern, replacement in _MENDS:
             text = pattern.sub(replacement, text)
@@ -54,10 +51,6 @@ def lower_case(text: str, language: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def _respelling(match: re.Match[str]) -> str:
-    return _RESPELLINGS.get(match[0], "")
-
-
 def _respelling_outside_emoji(match: re.Match[str]) -> str:
     joins_emoji = match[0] == "\u200d" and _PICTURE.match(match.string, match.end())
-    return match[0] if joins_emoji else _respelling(match)
+    return match[0] if joins_emoji else RESPELLINGS.get(match[0], "")

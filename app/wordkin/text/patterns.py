@@ -1,7 +1,7 @@
-"""What a token looks like, in each version of the tokenizer.
+"""What a token looks like.
 
-Models depend on these patterns: a change needs a new version, with the old one kept. No token
-crosses white space or ends in one of `CLOSERS`.
+Models depend on these patterns: a change needs a new tokenizer version, with the old rules in
+`store.upgrade`. No token crosses white space or ends in one of `CLOSERS`.
 """
 
 import regex
@@ -17,12 +17,10 @@ from wordkin.text.normalizing import (
 CLOSERS = b',.;:)"'
 BETWEEN_SPACES = rf"[^\s{INVISIBLE}]\S*+"
 
-_RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{INVISIBLE}]*+"
-_JOINER = rf"[-.'&{HYPHENS}{APOSTROPHES}][{INVISIBLE}]*+|_++|,(?<=\d,)(?=\d{{3}}(?!\d))"
-_LEADING_DOT = r"""\.(?<=(?:^|[\s/])[\p{Ps}\p{Pi}"'*`]{0,3}\.)(?=\p{L})"""  # .NET
-_SUFFIX = r"\+\+\d*+(?!\p{L})|\#(?![\p{L}\p{N}])"  # C++, C++17, C#
-
-WORDS_1 = rf"(?:{_LEADING_DOT})?{_RUN}(?:(?:{_JOINER}){_RUN})*+(?:{_SUFFIX})?"
+RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{INVISIBLE}]*+"
+JOINER = rf"[-.'&{HYPHENS}{APOSTROPHES}][{INVISIBLE}]*+|_++|,(?<=\d,)(?=\d{{3}}(?!\d))"
+LEADING_DOT = r"""\.(?<=(?:^|[\s/])[\p{Ps}\p{Pi}"'*`]{0,3}\.)(?=\p{L})"""  # .NET
+SUFFIX = r"\+\+\d*+(?!\p{L})|\#(?![\p{L}\p{N}])"  # C++, C++17, C#
 
 _CATALAN_DOT = rf"[{MIDDLE_DOTS}](?<=[lL].)(?=[lL])"
 # A typed quotation mark is gershayim before an acronym's last letter. Elsewhere it opens a quote.
@@ -77,8 +75,8 @@ _ITALIAN_ELISION = rf"\p{{Latin}}{{2,20}}+{_APOSTROPHE}(?=(?i:[aeiouhàèéìò�
 _CATALAN_ENCLITIC = rf"{_APOSTROPHE}(?i:ls?|ns?|[mst])(?![\p{{L}}\p{{N}}\p{{M}}])"  # porta'l
 
 
-def words_2(language: str) -> str:
-    joiner, tokens = f"{_JOINER}|{_CATALAN_DOT}|{_GERSHAYIM}", []
+def words(language: str) -> str:
+    joiner, tokens = f"{JOINER}|{_CATALAN_DOT}|{_GERSHAYIM}", []
     if language in ELIDED:
         tokens.append(f"(?i:{'|'.join(ELIDED[language])}){_APOSTROPHE}")
     if language == "it":
@@ -86,9 +84,9 @@ def words_2(language: str) -> str:
     if language == "ca":
         tokens.append(rf"(?<=\p{{L}}){_CATALAN_ENCLITIC}")
         joiner = f"(?!{_CATALAN_ENCLITIC})(?:{joiner})"
-    ending = f"{_REST_OF_URL}|{_REST_OF_EMAIL}|{_SUFFIX}"
+    ending = f"{_REST_OF_URL}|{_REST_OF_EMAIL}|{SUFFIX}"
     # Most words end at a space, and are spared the rest.
-    word = rf"(?:{_LEADING_DOT})?{_RUN}(?:(?= )|(?:(?:{joiner}){_RUN})*+(?:{ending})?)"
+    word = rf"(?:{LEADING_DOT})?{RUN}(?:(?= )|(?:(?:{joiner}){RUN})*+(?:{ending})?)"
     return "|".join([*tokens, word, _EMOJI])
 
 

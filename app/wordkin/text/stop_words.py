@@ -9,7 +9,7 @@ from functools import cache
 import stop_words as library
 
 from wordkin.text.patterns import ELIDED
-from wordkin.text.tokenizer import NEWEST_VERSION, Tokenizer
+from wordkin.text.tokenizer import Tokenizer
 
 _BY_CLASS = {
     "determiners": "a an the this that these those each every either neither some any no all both"
@@ -55,4 +55,4 @@ def of_language(language: str) -> frozenset[str]:
     words = [*library.get_stop_words(language), *(f"{w}'" for w in ELIDED.get(language, ()))]
     if language == "tr":
         words = [word.translate(_TURKISH_MISREAD) for word in words]
-    return frozenset(map(Tokenizer(version=NEWEST_VERSION, language=language).entry, words))
+    return frozenset(map(Tokenizer(language=language).entry, words))

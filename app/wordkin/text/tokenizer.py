@@ -13,8 +13,6 @@ from pydantic import BaseModel, ConfigDict
 
 from wordkin.text import normalizing, patterns, segmenting
 
-NEWEST_VERSION: Literal[2] = 2
-
 
 class Token(NamedTuple):
     """A normalised word, and where it stands in the original text, in code points."""
@@ -33,10 +31,10 @@ class Tokenizer(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    version: Literal[1, 2] = 1
+    version: Literal[1, 2] = 2  # `store.upgrade` has the rules of version 1
     kind: Literal["words", "whitespace"] = "words"
     keep_case: bool = False
-    language: str = "en"  # a bare code, such as "de"; version 1 has one set of rules for all
+    language: str = "en"  # a bare code, such as "de"
 
     @property
     def closers(self) -> bytes:
@@ -57,12 +55,13 @@ class Tokenizer(BaseModel):
 
     def normalize(self, text: str) -> str:
         if not text.isascii():
-            text = normalizing.respell_1(text) if self.version == 1 else normalizing.respell_2(text)
+            text = normalizing.respell(text)
         elif "I" not in text:
             return text if self.keep_case else text.lower()
-        if self.keep_case:
-            return text
-        return text.lower() if self.version == 1 else normalizing.lower_case(text, self.language)
+        return text if self.keep_case else normalizing.lower_case(text, self.language)
+
+    def word_pattern(self) -> str:
+        return patterns.words(self.language)
 
     def entry(self, text: str) -> str:
         """A word or phrase as a vocabulary spells it."""
@@ -72,7 +71,7 @@ class Tokenizer(BaseModel):
         return [token.word for token in self.tokens(text)]
 
     def tokens(self, text: str) -> list[Token]:
-        find = _compiled(self.version, self.kind, self.language).tokens.finditer
+        find = _compiled(self).tokens.finditer
         if text.isascii() and self.language not in normalizing.DOTLESS_I_LANGUAGES:
             # Normalising moves no offset, so one call does for all tokens.
             matches = find(self.normalize(text), concurrent=False)
@@ -92,7 +91,7 @@ class Tokenizer(BaseModel):
 
     def pieces(self, text: str) -> list[str]:
         """Words as they are written, "\\n" for each newline, and "" for punctuation."""
-        pattern = _compiled(self.version, self.kind, self.language).pieces
+        pattern = _compiled(self).pieces
         # Releasing the interpreter's lock at every match would mean waiting for it as often.
         found: list[str] = pattern.findall(text, concurrent=False)
         return found
@@ -107,9 +106,6 @@ class _Patterns(NamedTuple):
 
 
 @cache
-def _compiled(version: int, kind: str, language: str) -> _Patterns:
-    if kind == "whitespace":
-        token = patterns.BETWEEN_SPACES
-    else:
-        token = patterns.WORDS_1 if version == 1 else patterns.words_2(language)
+def _compiled(tokenizer: Tokenizer) -> _Patterns:
+    token = patterns.BETWEEN_SPACES if tokenizer.kind == "whitespace" else tokenizer.word_pattern()
     return _Patterns(regex.compile(token), regex.compile(rf"(\n|{token})|\S"))

@@ -31,7 +31,7 @@ def parsed_shard(
     reach = max(recipe.pmi_window, *(view.window for view in recipe.views))
     written, tokens, arcs, units = list[str](), list[int](), [], []
     for unit, words in sentences:
-        multiwords = _multiwords(words) if recipe.tokenizer.version > 1 else {}
+        multiwords = _multiwords(words)
         for text in _in_order(words, multiwords, reach):
             written.append(text or "")
             tokens.append(RARE if text is None else number(text))

@@ -47,8 +47,8 @@ class LoadedModel:
         self.language = model.manifest.language
         self.entries = model.vocabulary.words
         self.ids = model.vocabulary.ids
-        is_new_import = self.manifest.recipe is None and self.tokenizer.version > 1
-        self._imported = ImportedWords(self.ids, self.language) if is_new_import else None
+        respells = self.manifest.recipe is None and not self.manifest.exact_spellings
+        self._imported = ImportedWords(self.ids, self.language) if respells else None
 
     def find(self, word: str) -> int | None:
         """The id of a word as someone typed it, or None."""

@@ -64,9 +64,8 @@ def _sum(word_ids: WordIds, tokens: Array) -> Array:
 
 
 def _function_word_test(model: LoadedModel) -> Callable[[str], bool]:
-    """Callers have stored format 1's embeddings, in which "The" weighs as any other word."""
     language = model.language
-    if model.manifest.format_version == 1:
+    if model.manifest.exact_spellings:
         return language.stop_words.__contains__
     return language.is_function_word
 

@@ -55,7 +55,7 @@ def read_document(
 
     Raises InputError, which names the file and the cause. A file of records is read as text.
     """
-    source, reading = Source(name, name, content=content), reading or Reading(version=2)
+    source, reading = Source(name, name, content=content), reading or Reading()
     format = format_of(source, reading)
     return convert(fetch(source, format if format in PAGES else "text"), reading, replaced)
 

@@ -1,0 +1,59 @@
+"""All that opening a model of an earlier format needs. It runs on load, and writes nothing.
+
+A manifest is brought up to today's fields, so that no other code asks for a format's number.
+"""
+
+import re
+import unicodedata
+from typing import Any
+
+from wordkin.presets import PRESETS
+from wordkin.text import normalizing, patterns
+from wordkin.text.language import language_code
+from wordkin.text.tokenizer import Tokenizer
+
+Fields = dict[str, Any]
+
+_RESPELLED = re.compile(f"[{''.join(normalizing.RESPELLINGS)}]")
+
+
+class FirstTokenizer(Tokenizer):
+    """Version 1 has one set of rules for all languages, and none for addresses or emoji."""
+
+    def normalize(self, text: str) -> str:
+        respelled = _RESPELLED.sub(lambda match: normalizing.RESPELLINGS[match[0]], text)
+        text = unicodedata.normalize("NFKC", respelled)
+        return text if self.keep_case else text.lower()
+
+    def word_pattern(self) -> str:
+        run, dot, suffix = patterns.RUN, patterns.LEADING_DOT, patterns.SUFFIX
+        return rf"(?:{dot})?{run}(?:(?:{patterns.JOINER}){run})*+(?:{suffix})?"
+
+
+def upgrade(manifest: Fields) -> Fields:
+    """Changes the fields of manifest.json in place, and returns them."""
+    if manifest["format_version"] < 2:
+        _from_format_1(manifest)
+    if manifest["format_version"] < 3:
+        _from_format_2(manifest)
+    # An update writes a new format, and keeps the tokenizer that its shards were made by.
+    for holder in filter(None, (manifest, manifest.get("recipe"))):
+        if holder["tokenizer"]["version"] == 1:
+            holder["tokenizer"] = FirstTokenizer(**holder["tokenizer"])
+    return manifest
+
+
+def _from_format_1(manifest: Fields) -> None:
+    manifest["exact_spellings"] = True
+    if recipe := manifest.get("recipe"):
+        recipe["selection"].setdefault("keep_addresses", True)
+        if recipe["name"] == "default":
+            answers = {"forms", "explain", "opposites", "store_weighted"}
+            recipe |= PRESETS["default"].model_dump(include=answers)
+
+
+def _from_format_2(manifest: Fields) -> None:
+    if recipe := manifest.get("recipe"):
+        reading = recipe["reading"]
+        reading.pop("version", None)
+        reading["language"] = language_code(reading["language"])
