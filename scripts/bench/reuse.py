@@ -26,9 +26,9 @@ from sklearn.metrics import roc_auc_score
 
 import wordkin
 from measure import print_table
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.check import reuse, reuse_batch
 from wordkin.readers.sources import read_text
+from wordkin.reuse import tuning
+from wordkin.reuse.check import reuse, reuse_batch
 from wordkin.text.sentences import split_sentences
 from wordkin.text.tokenizer import Tokenizer
 

@@ -5,7 +5,6 @@ from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
 from wordkin.query.associations.pmi import pmi
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.reuse.check import reuse, reuse_batch
 from wordkin.query.senses.cluster import cluster
 from wordkin.query.senses.disambiguate import disambiguate
 from wordkin.query.senses.infer import infer
@@ -21,6 +20,7 @@ from wordkin.query.words.similarity import similarity
 from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
 from wordkin.query.words.word_sets import odd_one_out, set_similarity
+from wordkin.reuse.check import reuse, reuse_batch
 
 
 class Space(LoadedModel):

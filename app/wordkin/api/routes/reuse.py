@@ -9,8 +9,8 @@ from pydantic import Field
 from wordkin.api.handling import Body, Call, ModelName, begin, example
 from wordkin.errors import InputError
 from wordkin.query.matching.text import Passage, named
-from wordkin.query.reuse.answers import AuthoredText, BatchReuse, Reuse
-from wordkin.query.reuse.check import MAX_PAIRS, check_size, reuse, reuse_batch
+from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse
+from wordkin.reuse.check import MAX_PAIRS, check_size, reuse, reuse_batch
 
 router = APIRouter(tags=["plagiarism"])
 

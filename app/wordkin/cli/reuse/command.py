@@ -56,7 +56,7 @@ def reuse(
 ) -> None:
     """Check essays for text reused from each other, from the readings and from an archive."""
     from wordkin.cli.reuse import files, page, tables
-    from wordkin.query.reuse.check import check_listing, pair_texts
+    from wordkin.reuse.check import check_listing, pair_texts
 
     check_listing(min_score, max_pairs)
     loaded = _open_model(models, model)

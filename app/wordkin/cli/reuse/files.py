@@ -8,11 +8,11 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from wordkin.errors import InputError
-from wordkin.query.reuse.answers import AuthoredText, BatchReuse, SuspiciousPair
-from wordkin.query.reuse.check import check_size
 from wordkin.readers import finding
 from wordkin.readers.sources import EncodingErrors, Source, check_encoding, describe_replaced
 from wordkin.readers.texts import TEXT_SUFFIXES, read_file_text
+from wordkin.reuse.answers import AuthoredText, BatchReuse, SuspiciousPair
+from wordkin.reuse.check import check_size
 from wordkin.store.kept_documents import KeptDocuments
 
 

@@ -10,7 +10,7 @@ import jinja2
 
 from wordkin.cli.reuse.files import Course, Findings
 from wordkin.cli.reuse.tables import KIND_OF_SOURCE, describe_tampering
-from wordkin.query.reuse.answers import ReusedPassage, SuspiciousPair
+from wordkin.reuse.answers import ReusedPassage, SuspiciousPair
 from wordkin.store.output import whole_file
 from wordkin.text.printable import printable
 

@@ -2,7 +2,7 @@
 
 from wordkin.cli.report import print_table, say
 from wordkin.cli.reuse.files import Findings
-from wordkin.query.reuse.answers import SuspiciousPair, Tampering
+from wordkin.reuse.answers import SuspiciousPair, Tampering
 
 KIND_OF_SOURCE = {"sources": "reading", "texts": "essay", "archive": "archived"}
 _SIGNS = {

@@ -13,8 +13,8 @@ from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_groups
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.reuse.mending import Mender, Span
-from wordkin.query.reuse.tuning import FEWEST_USES, LONGEST_UNIT, SHORTEST_UNIT
+from wordkin.reuse.mending import Mender, Span
+from wordkin.reuse.tuning import FEWEST_USES, LONGEST_UNIT, SHORTEST_UNIT
 from wordkin.text.disguises import spellings, undisguised
 from wordkin.text.fingerprints import digest
 from wordkin.text.language import Language

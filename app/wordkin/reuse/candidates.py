@@ -9,9 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.arrays import Array, spans
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.groups import firsts, group_max, group_sum, ranks
+from wordkin.reuse import tuning
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.groups import firsts, group_max, group_sum, ranks
 from wordkin.text.fingerprints import digest
 
 _BLOCK = 2048

@@ -2,7 +2,7 @@
 
 import regex
 
-from wordkin.query.reuse.answers import Tampering, TamperingKind
+from wordkin.reuse.answers import Tampering, TamperingKind
 from wordkin.text.disguises import INVISIBLE, NARROW_SPACE
 
 # Other scripts have everyday uses for invisible characters, and all have one for the soft hyphen.

@@ -4,7 +4,7 @@ import pytest
 
 from tests.reuse_texts import BEES, BREAD, CHESS, LIGHTHOUSE, READING, SAME_TOPIC
 from wordkin.errors import InputError
-from wordkin.query.reuse.check import reuse, reuse_batch
+from wordkin.reuse.check import reuse, reuse_batch
 
 REWORDED = [
     "In 1874 the lighthouse was put up on a granite reef, because three colliers had been lost "

@@ -3,9 +3,9 @@
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.alignment import Alignments
-from wordkin.query.reuse.collection import Collection
+from wordkin.reuse import tuning
+from wordkin.reuse.alignment import Alignments
+from wordkin.reuse.collection import Collection
 from wordkin.text.fingerprints import digest
 
 _FEWEST_TRIGRAMS = tuning.CLOSE_COPY_WORDS / 2  # by weight, so that a formula is no copy

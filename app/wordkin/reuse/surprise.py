@@ -7,8 +7,8 @@ themselves are asked, and no corpus, so the measures are the same on every model
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.collection import Collection
+from wordkin.reuse import tuning
+from wordkin.reuse.collection import Collection
 from wordkin.text.fingerprints import digest
 
 

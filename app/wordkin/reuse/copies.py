@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.alignment import Alignments
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.groups import runs_of
-from wordkin.query.reuse.tuning import SHORT_COPY
+from wordkin.reuse.alignment import Alignments
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.groups import runs_of
+from wordkin.reuse.tuning import SHORT_COPY
 
 _SEED = 3  # words in a row, from which a copy is followed
 

@@ -14,11 +14,11 @@ import numpy as np
 from wordkin.arrays import Array, spans
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration, has_digit
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.paths import NEVER, best_paths
-from wordkin.query.reuse.surprise import word_surprise
-from wordkin.query.reuse.tuning import LONGEST_UNIT, WINDOW
+from wordkin.reuse import tuning
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.paths import NEVER, best_paths
+from wordkin.reuse.surprise import word_surprise
+from wordkin.reuse.tuning import LONGEST_UNIT, WINDOW
 
 _BLOCK = 128  # pairs
 _IN_CACHE = 4  # pairs whose vectors are gathered at a time

@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 import pytest
 
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.collection import read_collection
-from wordkin.query.reuse.paths import NEVER, best_paths
+from wordkin.reuse import tuning
+from wordkin.reuse.collection import read_collection
+from wordkin.reuse.paths import NEVER, best_paths
 
 
 @pytest.mark.parametrize("seed", range(8))

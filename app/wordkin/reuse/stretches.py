@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.alignment import Alignments
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.copies import Copy, find_copies
-from wordkin.query.reuse.groups import firsts, group_sum
+from wordkin.reuse import tuning
+from wordkin.reuse.alignment import Alignments
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.copies import Copy, find_copies
+from wordkin.reuse.groups import firsts, group_sum
 
 
 @dataclass(slots=True)

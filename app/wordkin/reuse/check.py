@@ -8,12 +8,12 @@ from pydantic import ValidationError
 from wordkin.errors import InputError, LimitExceeded, describe
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText, PassageLike, named
-from wordkin.query.reuse.answers import AuthoredText, BatchReuse, Reuse
-from wordkin.query.reuse.archive import Archive, Excerpts
-from wordkin.query.reuse.comparison import Comparison
-from wordkin.query.reuse.groups import grouped
-from wordkin.query.reuse.pairing import Pairing
-from wordkin.query.reuse.stretches import Stretch
+from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse
+from wordkin.reuse.archive import Archive, Excerpts
+from wordkin.reuse.comparison import Comparison
+from wordkin.reuse.groups import grouped
+from wordkin.reuse.pairing import Pairing
+from wordkin.reuse.stretches import Stretch
 
 MOST_CHARACTERS = 50_000_000
 MOST_TEXTS = 20_000

@@ -6,11 +6,11 @@ from scipy.sparse.csgraph import connected_components
 
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.alignment import Aligner, Alignments, joined
-from wordkin.query.reuse.candidates import find_candidates, index_units
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.groups import group_sum, ranks
+from wordkin.reuse import tuning
+from wordkin.reuse.alignment import Aligner, Alignments, joined
+from wordkin.reuse.candidates import find_candidates, index_units
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.groups import group_sum, ranks
 
 
 class Searcher:

@@ -8,18 +8,18 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.reuse.alignment import Alignments, joined
-from wordkin.query.reuse.answers import AuthoredText, ReusedPassage, Share, Tampering
-from wordkin.query.reuse.archive import Excerpts
-from wordkin.query.reuse.citations import CITATIONS, mark_citations
-from wordkin.query.reuse.collection import read_collection
-from wordkin.query.reuse.groups import firsts
-from wordkin.query.reuse.ignoring import set_aside
-from wordkin.query.reuse.passages import SourceName, describe_stretch
-from wordkin.query.reuse.search import Searcher
-from wordkin.query.reuse.stretches import Stretch, find_stretches
-from wordkin.query.reuse.tampering import signs_of_tampering
-from wordkin.query.reuse.verdict import Judge
+from wordkin.reuse.alignment import Alignments, joined
+from wordkin.reuse.answers import AuthoredText, ReusedPassage, Share, Tampering
+from wordkin.reuse.archive import Excerpts
+from wordkin.reuse.citations import CITATIONS, mark_citations
+from wordkin.reuse.collection import read_collection
+from wordkin.reuse.groups import firsts
+from wordkin.reuse.ignoring import set_aside
+from wordkin.reuse.passages import SourceName, describe_stretch
+from wordkin.reuse.search import Searcher
+from wordkin.reuse.stretches import Stretch, find_stretches
+from wordkin.reuse.tampering import signs_of_tampering
+from wordkin.reuse.verdict import Judge
 
 
 class Comparison:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from wordkin.query.reuse.answers import ReusedPassage, SourceList, Substitution
-from wordkin.query.reuse.citations import Citation
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.mending import Span
-from wordkin.query.reuse.stretches import Stretch, sentence_reach
-from wordkin.query.reuse.tuning import GOOD_MATCH
+from wordkin.reuse.answers import ReusedPassage, SourceList, Substitution
+from wordkin.reuse.citations import Citation
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.mending import Span
+from wordkin.reuse.stretches import Stretch, sentence_reach
+from wordkin.reuse.tuning import GOOD_MATCH
 
 _OPENING = regex.compile(r"""(?r)(?<![^\s\p{Cf}])([\p{Ps}\p{Pi}"'¿¡]\p{Cf}{0,9}){1,4}""")
 _CLOSING = regex.compile(r"""(\p{Cf}{0,9}[\p{STerm}\p{Pe}\p{Pf}"']){0,6}""")

@@ -7,9 +7,9 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.mending import Span
-from wordkin.query.reuse.tuning import SHORT_COPY
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.mending import Span
+from wordkin.reuse.tuning import SHORT_COPY
 
 Citation = Literal["quotation", "references"]
 CITATIONS: tuple[Citation | None, ...] = (None, "quotation", "references")

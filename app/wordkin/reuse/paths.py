@@ -6,7 +6,7 @@ This is the algorithm of Viterbi (1967). Its state is the column that was last t
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.tuning import ADDITION, FAR_JUMP, JUMP, JUMP_PER_WORD, WINDOW
+from wordkin.reuse.tuning import ADDITION, FAR_JUMP, JUMP, JUMP_PER_WORD, WINDOW
 
 NEVER = np.float32(-1e4)  # the gain of a word that cannot be taken from a column
 

@@ -11,10 +11,10 @@ from tests import reuse_texts as texts
 from tests.corpora import themed_text, zipf_text
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, CHESS, LIGHTHOUSE, READING, SAME_TOPIC
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.reuse import alignment, collection
-from wordkin.query.reuse import check as module
-from wordkin.query.reuse.check import reuse, reuse_batch
-from wordkin.query.reuse.tuning import CANDIDATES_PER_UNIT
+from wordkin.reuse import alignment, collection
+from wordkin.reuse import check as module
+from wordkin.reuse.check import reuse, reuse_batch
+from wordkin.reuse.tuning import CANDIDATES_PER_UNIT
 
 COPIED = " ".join(LIGHTHOUSE[1:3])
 TO_CYRILLIC = str.maketrans("aceopxyAIT", "асеорхуАІТ")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.collection import Collection
+from wordkin.reuse.collection import Collection
 from wordkin.text.fingerprints import digest
 
 _QUOTE = 6  # words in a row; a shorter entry must be there whole

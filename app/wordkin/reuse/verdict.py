@@ -9,12 +9,12 @@ Around what is so proven, a sentence is marked only if it has evidence of its ow
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.alignment import Alignments
-from wordkin.query.reuse.close_copies import CloseCopies
-from wordkin.query.reuse.collection import Collection
-from wordkin.query.reuse.groups import group_max
-from wordkin.query.reuse.surprise import trigram_weights
+from wordkin.reuse import tuning
+from wordkin.reuse.alignment import Alignments
+from wordkin.reuse.close_copies import CloseCopies
+from wordkin.reuse.collection import Collection
+from wordkin.reuse.groups import group_max
+from wordkin.reuse.surprise import trigram_weights
 
 
 class Judge:

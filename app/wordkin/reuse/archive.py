@@ -9,9 +9,9 @@ from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText
-from wordkin.query.reuse import tuning
-from wordkin.query.reuse.groups import group_max, grouped, ranks
-from wordkin.query.reuse.mending import Mender, Span
+from wordkin.reuse import tuning
+from wordkin.reuse.groups import group_max, grouped, ranks
+from wordkin.reuse.mending import Mender, Span
 from wordkin.text.fingerprints import Fingerprinter
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.query.reuse.answers import BatchReuse, Share, SuspiciousPair
-from wordkin.query.reuse.comparison import Comparison
-from wordkin.query.reuse.groups import grouped
+from wordkin.reuse.answers import BatchReuse, Share, SuspiciousPair
+from wordkin.reuse.comparison import Comparison
+from wordkin.reuse.groups import grouped
 
 
 class _Pair(NamedTuple):

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from wordkin.query.core.loaded_model import Answer
 from wordkin.query.matching.text import NamedText
-from wordkin.query.reuse.citations import Citation
+from wordkin.reuse.citations import Citation
 
 TamperingKind = Literal["hidden_characters", "mixed_alphabets", "missing_spaces"]
 SourceList = Annotated[
