@@ -73,7 +73,7 @@ def test_a_rare_typo_is_a_respelling(tmp_path):
 
 
 def test_the_list_is_filled_up_past_the_stored_neighbours(tmp_path):
-    respellings = [f"ch{'-' * n}eap" for n in range(1, 90)]
+    respellings = [f"ch{'-' * m}ea{'-' * n}p" for m in range(1, 10) for n in range(1, 10)]
     space = alike(
         tmp_path, ["cheap", "cheaper", *respellings, "inexpensive", "affordable", *FILLERS]
     )
