@@ -21,9 +21,15 @@ _CHANCE_SAMPLE, _CHANCE_QUANTILE = 600, 0.95
 _MOST_CHANCE = 0.2  # in a model of few topics, many random pairs are truly related
 _MOST_RIVALS = 20  # different words with one key, such as organ and organize
 
-_SEPARATORS = re.compile(r"(?<=[^\W\d])[-_. ']+|[-_. ']+(?=[^\W\d])")
+# Between two parts, of which one is a letter. So .NET is no net, and 3.14 no 314.
+_SEPARATORS = re.compile(r"(?<=[^\W\d])[-_. ']+|(?<=\d)[-_. ']+(?=[^\W\d])")
 _ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+")
-_CONTRACTION = re.compile(r"'(?:ll|re|ve|d|m|t)$")
+_CONTRACTION = re.compile(r"'(?:ll|re|ve|d|m|t|s)$")
+# Latin letters that Unicode does not decompose, as they are typed on a keyboard that lacks them.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("łđðøħŧıŋəɛɔɓɗƙƴ", "lddohtineeobdky", strict=True))
+    | {"ß": "ss", "æ": "ae", "œ": "oe", "þ": "th"}
+)
 _BRITISH = [
     (re.compile(pattern), american)
     for pattern, american in [
@@ -49,12 +55,28 @@ def form_keys(word: str, language: str) -> frozenset[str]:
     word = word.lower().removesuffix("'s") or word
     spellings = {word, lemma(word, language)}
     if language == "en":
-        if _CONTRACTION.search(word):  # we'll is no spelling of well
+        if _CONTRACTION.search(word):
             return frozenset([word])
         spellings |= set(_english_adjectives(word))
         spellings |= {in_american_spelling(one) for one in spellings if not one.endswith("oeing")}
     stem = _stemmer(language)
     return frozenset(_without_accents(stem(_joined(spelling))) for spelling in spellings)
+
+
+def index_key(word: str, language: str, *, of_lemma: bool = True) -> str:
+    """The one stem under which a search index keeps a lower-case word.
+
+    Accents go before the stemmer runs, so that a word typed without them has the same key.
+    """
+    if len(word) > _LONGEST or not word.isprintable():
+        return word
+    word = word.removesuffix("'s") or word
+    if _CONTRACTION.search(word):
+        return word
+    word = respelled(lemma(word, language) if of_lemma else word)
+    if language == "en" and not word.endswith("oeing"):
+        word = in_american_spelling(word)
+    return _stemmer(language)(word) or word
 
 
 def lemma(word: str, language: str) -> str:
@@ -114,8 +136,9 @@ def chance_cosine(unit: Array) -> float:
 
 
 def respelled(word: str) -> str:
-    """One spelling for e-mail, email and Émail."""
-    return _without_accents(_joined(word.lower()))
+    """One spelling for e-mail, email and Émail, or Łódź and Lodz; but not for we'll and well."""
+    word = word.lower()
+    return _without_accents(word if _CONTRACTION.search(word) else _joined(word))
 
 
 def _joined(word: str) -> str:
@@ -125,7 +148,8 @@ def _joined(word: str) -> str:
 def _without_accents(word: str) -> str:
     if word.isascii():
         return word
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    decomposed = unicodedata.normalize("NFD", word).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", decomposed))
 
 
 def _english_adjectives(word: str) -> Iterator[str]:
