@@ -101,7 +101,7 @@ class Analyzer:
 
     def entry(self, fields: Sequence[tuple[Field, str]]) -> IndexEntry:
         """Each text has fewer than 65,536 characters."""
-        terms, extra_terms, tokens, extra_tokens = [], [], [], []
+        terms, extra_terms, tokens, extra_tokens = list[str](), list[str](), [], []
         for field, text in fields:
             runs = _SPACE.split(text)
             lengths = np.fromiter(map(len, runs), np.uint16, len(runs))
