@@ -26,7 +26,6 @@ def course(tmp_path, monkeypatch):
         "essays/late/bo.md": f"{ASSIGNMENT}\r\n{BEES}",
         "essays/cy.TXT": f"\ufeff{CHESS} {READING}",
         "essays/di.txt": f"{ASSIGNMENT} {SAME_TOPIC}",
-        "essays/eve.odt": "PK",
         "readings/guide.txt": READING,
         "assignment.txt": ASSIGNMENT,
     }
@@ -50,6 +49,7 @@ def pairs_of(output):
 
 
 def test_the_table_from_a_real_process(course, models):
+    write(course, {"essays/eve.odt": "PK"})
     arguments = [
         "reuse",
         "essays",
@@ -68,6 +68,7 @@ def test_the_table_from_a_real_process(course, models):
     assert rows[4][:3] == ["cy.TXT", "guide.txt", "reading"]
     assert f"{len(CHESS) + 1}-{len(CHESS) + 1 + len(READING)}" in done.stdout
     assert "Passed over 1 file: 1 .odt (eve.odt)" in done.stderr
+    assert done.returncode == 3
 
 
 def test_the_assignment_counts_unless_it_is_ignored(run):
@@ -96,7 +97,7 @@ def test_another_encoding_is_named_or_refused(run, course):
 
 
 def test_a_class_with_unreadable_files_is_still_checked(run, course, capsys):
-    (course / "essays/scan.pdf").write_bytes(b"%PDF")
+    write(course, {"essays/scan.pdf": "%PDF", "essays/eve.odt": "PK"})
     assert run("essays", "--ignore", "assignment.txt", "--encoding", "cp1252", "--json") == 3
     output = capsys.readouterr().out
     unread = {file["name"]: file["reason"] for file in json.loads(output)["unread"]}
@@ -134,15 +135,51 @@ def test_the_archive_is_named_by_its_ids(run, course):
     write(course, {"past/2023/zoe.txt": BEES, "past/ada.txt": BREAD})
     wordkin.build("past", "past", "kept", keep_documents=True, min_count=1, dim="none")
     found = run("essays/ada.txt", "--archive", "--models", "kept", "--json")
-    assert pairs_of(found) == [("ada.txt", "2023/zoe.txt")]
+    same = {pair["source_id"]: pair["same_id"] for pair in json.loads(found)["pairs"]}
+    assert same == {"2023/zoe.txt": False, "ada.txt": True}
     assert "--keep-documents" in run("essays", "--archive")
+
+
+def test_essays_that_were_archived_from_the_folder_above(run, course):
+    write(course, {"in/2024/ada.txt": BEES, "in/2025/ada.txt": f"{BEES} {BREAD}"})
+    write(course, {"in/2025/bo.txt": CHESS})
+    wordkin.build("in", "past", "kept", keep_documents=True, min_count=1, dim="none")
+    arguments = ["in/2025", "--archive", "--models", "kept"]
+    table = run(*arguments)
+    assert (table.count("archived, same name"), "add --kept" in table) == (2, True)
+    assert pairs_of(run(*arguments, "--kept", "--json")) == [("2025/ada.txt", "2024/ada.txt")]
+
+
+def test_an_earlier_report_is_no_essay(run, course):
+    first = run("essays", "--report", "essays/class.html", "--passages")
+    write(course, {"essays/out.txt": first})
+    assert run("essays", "--report", "essays/class.html", "--passages") == first
+    notes = json.loads(run("essays", "--json"))["notes"]
+    assert [note.split()[0] for note in notes] == ["class.html", "out.txt"]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "---", "See attached.", ASSIGNMENT])
+def test_an_essay_with_nothing_to_check_is_not_cleared(run, course, capsys, text):
+    write(course, {"essays/zed.txt": text})
+    assert run("essays", "--ignore", "assignment.txt", "--report", "class.html") == 3
+    assert re.search(r"(?s) of 4 essays.*not checked.*zed.txt", capsys.readouterr().out)
+    assert "zed.txt" not in (course / "class.html").read_text().split('id="class"')[1]
+
+
+def test_shared_references_neither_head_the_list_nor_count(run, course):
+    listed = "References\n\nReef, A. (1921). A history of granite towers on the northern coast."
+    texts = {"a.txt": f"Mine.\n\n{listed}", "b.txt": f"Ours.\n\n{listed}"}
+    texts |= {"c.txt": f"{BEES} {LIGHTHOUSE[0]}", "d.txt": f"{BREAD} {LIGHTHOUSE[0]}"}
+    write(course / "cited", texts)
+    assert "2 of 4 essays" in run("cited")
+    assert pairs_of(run("cited", "--json")) == [("c.txt", "d.txt"), ("a.txt", "b.txt")]
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 def test_the_report_in_a_browser(run, course):
     markup = "<img src=x onerror=window.hit=1></td></table><script>window.hit=1</script>"
     essay = f"{markup}\n\n{CHESS}\n\nA guide says, “{LIGHTHOUSE[0]}” {BREAD}"
-    write(course, {"essays/<b>fay.txt": essay, "essays/scan.pdf": "%PDF"})
+    write(course, {"essays/<b>fay.txt": essay, "essays/scan.pdf": "%PDF", "essays/eve.odt": ""})
     arguments = ["essays", "--sources", "readings", "--ignore", "assignment.txt", "--report"]
     assert "among the files" in run(*arguments, "assignment.txt")
     assert run(*arguments, "class.html") == 3

@@ -6,7 +6,7 @@ import pytest
 import wordkin
 from tests.corpora import zipf_text
 from tests.reuse_texts import BEES, BREAD, CHESS, CHINESE, LIGHTHOUSE, READING, SAME_TOPIC
-from wordkin.errors import Unanswerable
+from wordkin.errors import InputError, Unanswerable
 
 WORDS = zipf_text(lines=600).split()
 random.Random(0).shuffle(WORDS)
@@ -65,9 +65,27 @@ def test_independent_writing_is_not_found(archive, essay):
     assert archive.reuse(essay, archive=True).passages == []
 
 
-def test_a_text_is_not_matched_with_its_own_id(archive):
+def test_a_match_with_the_texts_own_id_is_labelled_and_hides_no_classmate(archive):
     own = {"id": "bees.txt", "text": BEES}
+    found = archive.reuse(own, archive=True)
+    assert (found.score, found.sources[0].same_id, found.passages[0].same_id) == (1, True, True)
+    assert not archive.reuse({"id": "new", "text": BEES}, archive=True).sources[0].same_id
+    found = archive.reuse_batch([own, {"id": "new", "text": f"{CHESS} {BEES}"}], archive=True)
+    assert {
+        (pair.text_id, pair.source_id, pair.source_in, pair.same_id) for pair in found.pairs
+    } == {
+        ("bees.txt", "bees.txt", "archive", True),
+        ("bees.txt", "new", "texts", False),
+        ("new", "bees.txt", "archive", False),
+    }
+
+
+def test_a_kept_text_is_not_matched_with_itself(archive):
+    own = {"id": "bees.txt", "text": BEES, "kept": True}
     assert archive.reuse(own, archive=True).score == 0
+    assert archive.reuse({"text": BEES, "kept": "bees.txt"}, archive=True).score == 0
+    with pytest.raises(InputError, match="needs the id"):
+        archive.reuse({"text": BEES, "kept": True}, archive=True)
     found = archive.reuse_batch([own, {"id": "new", "text": f"{CHESS} {BEES}"}], archive=True)
     pairs = {(pair.text_id, pair.source_id, pair.source_in) for pair in found.pairs}
     assert ("new", "bees.txt", "archive") in pairs

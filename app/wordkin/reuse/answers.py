@@ -1,8 +1,8 @@
 """What a check takes, and what it answers."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from wordkin.query.core.loaded_model import Answer
 from wordkin.query.matching.text import NamedText
@@ -21,10 +21,35 @@ Verbatim = Annotated[
     float, Field(description="The part of the score that is copied word for word.")
 ]
 Unquoted = Annotated[float, Field(description="The score without quotations and reference lists.")]
+Words = Annotated[
+    int, Field(description="The text's words, ignored ones apart. Under 4, nothing can be found.")
+]
+SameId = Annotated[
+    bool,
+    Field(
+        description="The source is the kept document with the text's own id. If it is the text "
+        "itself, send the text with `kept`."
+    ),
+]
 
 
 class AuthoredText(NamedText):
     author: str | int | None = Field(None, description="One author's texts are not paired.")
+    kept: bool | str = Field(
+        False,
+        description="true if this text is the kept document with its id, which is then not a "
+        "source; or that document's id.",
+    )
+
+    @model_validator(mode="after")
+    def _kept_has_an_id(self) -> Self:
+        if self.kept is True and self.id is None:
+            raise ValueError("a text that is `kept` needs the id of its document")
+        return self
+
+    @property
+    def kept_id(self) -> str | None:
+        return str(self.id) if self.kept is True else self.kept or None
 
 
 class Substitution(BaseModel):
@@ -56,6 +81,7 @@ class ReusedPassage(BaseModel):
     source: int = Field(description="The source's index in its list.")
     source_id: str | int | None
     source_in: SourceList
+    same_id: SameId
     source_start: int
     source_end: int
     source_text: str
@@ -83,12 +109,22 @@ class Share(BaseModel):
     unquoted: Unquoted
 
 
+class SourceShare(Share):
+    same_id: SameId
+
+
+class TextShare(Share):
+    words: Words
+
+
 class Reuse(Answer):
     score: Score
     verbatim: Verbatim
     unquoted: Unquoted
-    words: int = Field(description="The text's words, ignored ones apart.")
-    sources: list[Share] = Field(description="The sources that were used, the most used first.")
+    words: Words
+    sources: list[SourceShare] = Field(
+        description="The sources that were used, the most used first."
+    )
     passages: list[ReusedPassage] = Field(description="In the text's order. None overlap.")
     tampering: list[Tampering]
 
@@ -99,6 +135,7 @@ class SuspiciousPair(BaseModel):
     source: int = Field(description="An index in the list that `source_in` names.")
     source_id: str | int | None
     source_in: SourceList
+    same_id: SameId
     score: Score
     verbatim: Verbatim
     unquoted: Unquoted
@@ -108,5 +145,5 @@ class SuspiciousPair(BaseModel):
 class BatchReuse(Answer):
     pairs: list[SuspiciousPair] = Field(description="Worst first, up to `max_pairs`.")
     pairs_found: int = Field(description="How many pairs reach `min_score`, listed or not.")
-    texts: list[Share] = Field(description="Every text in order, scored against all the others.")
+    texts: list[TextShare] = Field(description="Every text in order, scored against all the rest.")
     tampering: list[Tampering]

@@ -8,8 +8,8 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.errors import Unanswerable
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.matching.text import NamedText
 from wordkin.reuse import tuning
+from wordkin.reuse.answers import AuthoredText
 from wordkin.reuse.groups import group_max, grouped, ranks
 from wordkin.reuse.mending import Mender, Span
 from wordkin.text.fingerprints import Fingerprinter
@@ -35,12 +35,12 @@ class Archive:
             )
         self._model, self._documents, self._index = model, documents, index
 
-    def blocks_like(self, texts: Iterable[NamedText]) -> set[int]:
+    def blocks_like(self, texts: Iterable[AuthoredText]) -> set[int]:
         """For each part of each text, the few blocks that share the most rare trigrams with it."""
         found, fingerprinter = set[int](), Fingerprinter()
         for text in texts:
             mended, _ = Mender([text.text], self._is_known).mend(text.text)
-            places, blocks, votes = self._shared(fingerprinter.trigrams(mended), text.id)
+            places, blocks, votes = self._shared(fingerprinter.trigrams(mended), text.kept_id)
             # Windows overlap by half, so that no copy is lost between two of them.
             for shift in (0, tuning.ARCHIVE_WINDOW // 2):
                 found.update(_best_blocks((places + shift) // tuning.ARCHIVE_WINDOW, blocks, votes))
@@ -62,10 +62,10 @@ class Archive:
     def _is_known(self, word: str) -> bool:
         return self._model.tokenizer.normalize(word) in self._model.ids
 
-    def _shared(self, trigrams: Array, id: str | int | None) -> tuple[Array, Array, Array]:
+    def _shared(self, trigrams: Array, id: str | None) -> tuple[Array, Array, Array]:
         """Each trigram's place, a block that has it, and its vote, which falls if many have it."""
         places, blocks = self._index.blocks_with(trigrams)
-        if id is not None and (own := self._documents.find(str(id))) is not None:
+        if id is not None and (own := self._documents.find(id)) is not None:
             others = self._index.documents[blocks] != own
             places, blocks = places[others], blocks[others]
         return places, blocks, np.bincount(places)[places] ** -tuning.ARCHIVE_DISCOUNT

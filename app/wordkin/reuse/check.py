@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from wordkin.errors import InputError, LimitExceeded, describe
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText, PassageLike, named
-from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse
+from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse, SourceShare
 from wordkin.reuse.archive import Archive, Excerpts
 from wordkin.reuse.comparison import Comparison
 from wordkin.reuse.groups import grouped
@@ -40,7 +40,10 @@ def reuse(
     for stretch in sorted(stretches, key=lambda stretch: stretch.source):
         by_source.setdefault(stretch.source, []).append(stretch)
     shares = [
-        check.share(source, check.score(0, own), check.unquoted(0, own))
+        SourceShare(
+            **check.share(source, check.score(0, own), check.unquoted(0, own)),
+            same_id=check.same_id(0, source),
+        )
         for source, own in by_source.items()
     ]
     return Reuse(
@@ -106,9 +109,11 @@ def check_size(texts: int, characters: int) -> None:
 def _authored(passage: PassageLike) -> AuthoredText:
     fields = dict(passage) if isinstance(passage, Mapping | NamedText) else {}
     try:
-        return AuthoredText(**{**dict(named(passage)), "author": fields.get("author")})
+        return AuthoredText(**{**fields, **dict(named(passage))})
     except ValidationError as error:
-        raise InputError(f"An author is a string or a whole number: {describe(error)}") from None
+        raise InputError(
+            f"A text is a string or an {{id, text, author}}: {describe(error)}"
+        ) from None
 
 
 def _all_authored(passages: Iterable[PassageLike], argument: str) -> list[AuthoredText]:

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.reuse.alignment import Alignments, joined
-from wordkin.reuse.answers import AuthoredText, ReusedPassage, Share, Tampering
+from wordkin.reuse.answers import AuthoredText, ReusedPassage, Tampering
 from wordkin.reuse.archive import Excerpts
 from wordkin.reuse.citations import CITATIONS, mark_citations
 from wordkin.reuse.collection import read_collection
@@ -63,7 +64,10 @@ class Comparison:
     def against_all(self) -> Alignments:
         """What two texts both took from a source is put down to that source."""
         sourced = self.against_sources()
-        known = joined(self._restated, sourced)
+        # A match with the text's own id may be the text itself, which must hide no classmate.
+        texts = self.collection.text_of_unit[sourced.units].tolist()
+        is_other = [not self.same_id(*pair) for pair in zip(texts, sourced.sources, strict=True)]
+        known = joined(self._restated, sourced.where(np.array(is_other, bool)))
         shared = self._searcher.search_past_drafts(self._units, self.texts, self._authors, known)
         # The larger the class, the closer its two closest writers come by chance.
         doubt = math.log(max(len(self.texts) - 1, 1))
@@ -96,9 +100,13 @@ class Comparison:
     def unquoted(self, text: int, stretches: list[Stretch]) -> float:
         return self.score(text, [one for one in stretches if not self.citations[one.start]])
 
-    def share(self, number: int, score: float, unquoted: float) -> Share:
+    def share(self, number: int, score: float, unquoted: float) -> dict[str, Any]:
         source_in, index, id = self.names[number]
-        return Share(index=index, id=id, source_in=source_in, score=score, unquoted=unquoted)
+        return dict(index=index, id=id, source_in=source_in, score=score, unquoted=unquoted)  # noqa: C408
+
+    def same_id(self, text: int, source: int) -> bool:
+        own, theirs = self.names[text], self.names[source]
+        return theirs.source_in == "archive" and own.id is not None and str(own.id) == theirs.id
 
     def tampering(self) -> list[Tampering]:
         texts, names = self.collection.texts, self.names
@@ -118,6 +126,7 @@ class Comparison:
                 text,
                 stretch,
                 self.names[stretch.source],
+                self.same_id(text, stretch.source),
                 CITATIONS[self.citations[stretch.start]],
             )
             for stretch in stretches
@@ -125,13 +134,13 @@ class Comparison:
 
 
 def _number_authors(given: list[AuthoredText], texts: range, kept: range) -> Array:
-    """By text, the number of its author's first text. An archived copy of a text is its own."""
+    """By text, the number of its author's first text. A text's kept copy is its own."""
     first: dict[str, int] = {}
     authors = [
         number if text.author is None else first.setdefault(str(text.author), number)
         for number, text in enumerate(given)
     ]
-    by_id = {str(given[text].id): authors[text] for text in texts if given[text].id is not None}
+    by_id = {given[text].kept_id: authors[text] for text in texts}
     for number in kept:
         authors[number] = by_id.get(str(given[number].id), number)
     return np.array(authors, np.int64)

@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.reuse.answers import BatchReuse, Share, SuspiciousPair
+from wordkin.reuse.answers import BatchReuse, SuspiciousPair, TextShare
 from wordkin.reuse.comparison import Comparison
 from wordkin.reuse.groups import grouped
 
 
 class _Pair(NamedTuple):
     score: float
+    unquoted: float
     text: int
     source: int
     rows: Array  # of the alignments; its stretches would take far more memory
@@ -28,7 +29,9 @@ class Pairing:
             for stretch in stretches:
                 self._reused[stretch.start : stretch.stop] = True
             if score := check.score(text, stretches):
-                self._pairs_of_text[text].append(_Pair(score, text, int(sources[rows[0]]), rows))
+                self._pairs_of_text[text].append(
+                    _Pair(score, check.unquoted(text, stretches), text, int(sources[rows[0]]), rows)
+                )
 
     def answer(self, model: str, min_score: float, max_pairs: int) -> BatchReuse:
         pairs = [pair for pair in self._worst_first() if pair.score >= min_score]
@@ -45,8 +48,8 @@ class Pairing:
         pairs = sorted(self._pairs_of_text[text], key=self._order)
         return [self._describe(pair) for pair in pairs if pair.score >= min_score]
 
-    def _order(self, pair: _Pair) -> tuple[float, bool, int, int]:
-        return -pair.score, pair.source in self._check.texts, pair.text, pair.source
+    def _order(self, pair: _Pair) -> tuple[float, float, bool, int, int]:
+        return -pair.unquoted, -pair.score, pair.source in self._check.texts, pair.text, pair.source
 
     def _worst_first(self) -> list[_Pair]:
         """Two texts make one pair, scored for the one with the larger share."""
@@ -55,12 +58,15 @@ class Pairing:
             worst.setdefault(frozenset((pair.text, pair.source)), pair)
         return list(worst.values())
 
-    def _shares(self) -> list[Share]:
+    def _shares(self) -> list[TextShare]:
         check = self._check
         words = check.count_by_text(self._reused)
         unquoted = check.count_by_text(self._reused & (check.citations == 0))
         return [
-            check.share(n, check.fraction(n, words[n]), check.fraction(n, unquoted[n]))
+            TextShare(
+                **check.share(n, check.fraction(n, words[n]), check.fraction(n, unquoted[n])),
+                words=check.words[n],
+            )
             for n in check.texts
         ]
 
@@ -73,6 +79,7 @@ class Pairing:
             source=source.place,
             source_id=source.id,
             source_in=source.source_in,
+            same_id=check.same_id(pair.text, pair.source),
             score=pair.score,
             verbatim=check.verbatim(pair.text, stretches),
             unquoted=check.unquoted(pair.text, stretches),

@@ -26,7 +26,12 @@ class SourceName(NamedTuple):
 
 
 def describe_stretch(
-    collection: Collection, text: int, stretch: Stretch, name: SourceName, citation: Citation | None
+    collection: Collection,
+    text: int,
+    stretch: Stretch,
+    name: SourceName,
+    same_id: bool,
+    citation: Citation | None,
 ) -> ReusedPassage:
     own, theirs = collection.texts[text], collection.texts[stretch.source]
     start, end = _characters(collection, stretch.start, stretch.stop)
@@ -47,6 +52,7 @@ def describe_stretch(
         source=name.place,
         source_id=name.id,
         source_in=name.source_in,
+        same_id=same_id,
         source_start=source_start,
         source_end=source_end,
         source_text=theirs[source_start:source_end],

@@ -23,7 +23,7 @@ _ESSAY = (
     "three colliers sank there in one winter."
 )
 _IGNORE = "Texts that anyone may repeat, such as the assignment."
-_ARCHIVE = "Check against the model's kept documents too. A text is not matched with its own id."
+_ARCHIVE = "Check against the model's kept documents too."
 
 Archive = Annotated[bool, Query(description=_ARCHIVE)]
 Authored: TypeAlias = str | AuthoredText

@@ -28,6 +28,10 @@ def reuse(
     archive: Annotated[
         bool, typer.Option("--archive", help="Check against the model's kept documents too.")
     ] = False,
+    kept: Annotated[
+        bool,
+        typer.Option("--kept", help="The essays are in the archive: match none with itself."),
+    ] = False,
     authors: Annotated[
         bool,
         typer.Option("--authors", help="Each author has a folder, whose files are not paired."),
@@ -62,8 +66,9 @@ def reuse(
     loaded = _open_model(models, model)
     course = files.Course(encoding, encoding_errors, loaded.language.code, authors)
     course.read(essays, sources or [], ignore or [])
-    if archive:
-        course.note_archived_names(loaded.stored.kept_documents)
+    archive |= kept
+    if archive and (documents := loaded.stored.kept_documents):
+        course.find_in_archive(lambda id: documents.find(id) is not None, kept)
     for note in [*course.notes, *(file.reason for file in course.unread)]:
         say(note, sys.stderr)
     if not course.essays or (len(course.essays) + len(course.readings) < 2 and not archive):
@@ -84,7 +89,7 @@ def reuse(
         tables.print_findings(found, passages)
     if report:
         page.write_report(report, course, found, lambda text: pairing.pairs_of(text, min_score))
-    if found.unread:
+    if found.unread or found.passed_over:
         raise typer.Exit(SOME_UNREAD)
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import jinja2
 
 from wordkin.cli.reuse.files import Course, Findings
-from wordkin.cli.reuse.tables import KIND_OF_SOURCE, describe_tampering
+from wordkin.cli.reuse.tables import SAME_ID, describe_source, describe_tampering
 from wordkin.reuse.answers import ReusedPassage, SuspiciousPair
 from wordkin.store.output import whole_file
 from wordkin.text.printable import printable
@@ -33,7 +33,7 @@ def write_report(
     path: Path, course: Course, found: Findings, pairs_of: Callable[[int], list[SuspiciousPair]]
 ) -> None:
     essays = []
-    for share in sorted(found.texts, key=lambda share: (-share.unquoted, -share.score)):
+    for share in sorted(found.checked, key=lambda share: (-share.unquoted, -share.score)):
         pairs = [course.restore_markup(pair) for pair in pairs_of(share.index)]
         signs = [describe_tampering(sign) for sign in found.tampering if sign.text == share.index]
         passages = [passage for pair in pairs for passage in pair.passages]
@@ -44,9 +44,9 @@ def write_report(
         autoescape=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.filters |= {"percent": _percent, "shown": _shown}
+    templates.filters |= {"percent": _percent, "shown": _shown, "source_kind": describe_source}
     page = templates.get_template("report.html").render(
-        found=found, essays=essays, notes=course.notes, kinds=KIND_OF_SOURCE, today=date.today()
+        found=found, essays=essays, same_id=SAME_ID, today=date.today()
     )
     with whole_file(path) as file:
         file.write(page.encode())

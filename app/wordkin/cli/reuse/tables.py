@@ -4,7 +4,11 @@ from wordkin.cli.report import print_table, say
 from wordkin.cli.reuse.files import Findings
 from wordkin.reuse.answers import SuspiciousPair, Tampering
 
-KIND_OF_SOURCE = {"sources": "reading", "texts": "essay", "archive": "archived"}
+SAME_ID = (
+    "An archived document with an essay's own name may be that essay, or an earlier one that it "
+    "copies. If the essays are in the archive already, add --kept."
+)
+_KIND_OF_SOURCE = {"sources": "reading", "texts": "essay", "archive": "archived"}
 _SIGNS = {
     "hidden_characters": "invisible characters or hair spaces between letters",
     "mixed_alphabets": "words that mix alphabets",
@@ -13,24 +17,30 @@ _SIGNS = {
 _EXCERPT = 90
 
 
+def describe_source(pair: SuspiciousPair) -> str:
+    return "archived, same name" if pair.same_id else _KIND_OF_SOURCE[pair.source_in]
+
+
 def describe_tampering(sign: Tampering) -> str:
     return f"{sign.count:,} {_SIGNS[sign.kind]}"
 
 
 def print_findings(found: Findings, with_passages: bool) -> None:
-    flagged = sum(text.score > 0 for text in found.texts)
-    say(f"{found.model} finds reused text in {flagged:,} of {len(found.texts):,} essays.")
+    flagged = sum(text.unquoted > 0 for text in found.checked)
+    say(f"{found.model} finds reused text in {flagged:,} of {len(found.checked):,} essays.")
     _print_pairs(found)
+    if any(pair.same_id for pair in found.pairs):
+        print(f"\n{SAME_ID}")
     if with_passages:
         for pair in found.pairs:
             _print_passages(pair)
     if found.tampering:
         rows = [[str(sign.text_id), describe_tampering(sign)] for sign in found.tampering]
         print_table([["may be tampered with", "as it has"], *rows], numbers=False)
-    unchecked = [[file.name, "could not be read"] for file in found.unread]
-    unchecked += [[name, "is of a kind that is not read"] for name in found.passed_over]
+    unchecked = [[file.name, file.reason] for file in found.unread]
+    unchecked += [[name, "Files of this kind are not read."] for name in found.passed_over]
     if unchecked:
-        print_table([["not checked", "as it"], *unchecked], numbers=False)
+        print_table([["not checked", "why"], *unchecked], numbers=False)
 
 
 def _print_pairs(found: Findings) -> None:
@@ -39,7 +49,7 @@ def _print_pairs(found: Findings) -> None:
         [
             str(pair.text_id),
             str(pair.source_id),
-            KIND_OF_SOURCE[pair.source_in],
+            describe_source(pair),
             f"{pair.score:6.1%}",
             f"{pair.verbatim:8.1%}",
             f"{len(pair.passages):8,}",
