@@ -16,6 +16,7 @@ Format = Literal[
     "auto",
     "text",
     "markdown",
+    "mdx",
     "rst",
     "html",
     "docx",

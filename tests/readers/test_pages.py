@@ -35,7 +35,7 @@ def blocks(format, content):
     [
         ("<style>p{}</style><script>x</script><p>caf&eacute; <b>op</b>en\n now", ["café open now"]),
         ("<nav>x</nav>a<ul><li>b<li>c</ul>d<!-- x -->e", ["a", "b", "c", "de"]),
-        ("<table><tr><td>a<td>b</table><p>c<br>d<pre>e\n  f</pre>", ["a", "b", "c\nd", "e\n  f"]),
+        ("<table><tr><td>a<td>b</table><p>c<br>d<pre>e\n  f</pre>", ["a\tb", "c\nd", "e\n  f"]),
         ("<div>x</div><main><header>a</header>b</main><p>x", ["a", "b"]),
         ("<header>x</header><p>a<footer>x</footer>", ["a"]),
         ("<header><h1>a</h1></header>b", ["a", "b"]),
@@ -106,7 +106,7 @@ moon <luna>`.\\ [1]_
 def test_markdown_loses_its_markup_and_targets():
     assert page("markdown", MARKDOWN).title == "Tides: a guide"
     assert blocks("markdown", MARKDOWN) == [
-        *("High water", "See the tide table, the moon and a_b.", "spring", "neap", "wait()"),
+        *("High water", "See the tide table, the moon and a_b.", "spring\tneap", "wait()"),
         "Twice daily.",
     ]
 
@@ -185,8 +185,6 @@ UNREADABLE = {
     "bomb.docx": (lambda: word_file(" " * 2**25), "over 32 MiB"),
     "deep.docx": (lambda: word_file("<ins>" * 3000 + "</ins>" * 3000), "nested too deeply"),
     "bomb.html.gz": (lambda: gzip.compress(b" " * 2**20) * 33, "over 32 MiB"),
-    "deep.html": (lambda: b"<div>" * 1001 + b"a", "nested too deeply"),
-    "deeper.html": (lambda: b"<nav>" + b"<div>" * 100_000 + b"a", "nested too deeply"),
     "latin.html": (lambda: b"<p>\ncaf\xe9", "line 2 is not utf-8"),
 }
 

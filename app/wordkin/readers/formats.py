@@ -10,6 +10,7 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".text": "text",
     ".md": "markdown",
     ".markdown": "markdown",
+    ".mdx": "mdx",
     ".rst": "rst",
     ".html": "html",
     ".htm": "html",
@@ -23,8 +24,8 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".parquet": "parquet",
     ".conllu": "conllu",
 }
-PAGES = ("markdown", "rst", "html", "docx", "pdf")  # read whole
-LIGHT_MARKUP = ("markdown", "rst")  # legible as plain text too
+PAGES = ("markdown", "mdx", "rst", "html", "docx", "pdf")  # read whole
+LIGHT_MARKUP = ("markdown", "mdx", "rst")  # legible as plain text too
 TABLES = ("csv", "tsv", "parquet")
 _CORPORA = ("text", "jsonl", "conllu")
 _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA, *LIGHT_MARKUP)}

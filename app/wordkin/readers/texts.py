@@ -11,6 +11,7 @@ from wordkin.readers.sources import EncodingErrors, Source, decode_lines, displa
 from wordkin.recipe import Reading
 
 TEXT_SUFFIXES = [s for s, format in FORMAT_OF_SUFFIX.items() if format in ("text", *PAGES)]
+_MARKDOWN = ("markdown", "mdx")
 
 
 class FileText(NamedTuple):
@@ -26,7 +27,7 @@ def read_file_text(
     """Raises InputError, which names the file and the cause."""
     format = format_of(source, Reading())
     name, replaced = display(source.location), Counter[str]()
-    if format in PAGES and format != "markdown":
+    if format in PAGES and format not in _MARKDOWN:
         reading = Reading(encoding=encoding, encoding_errors=errors, language=language)
         page = convert(fetch(source, format), reading, replaced)
         if not page.text:
@@ -40,8 +41,8 @@ def read_file_text(
             if (length := length + len(line)) > LARGEST_MARKUP:
                 raise InputError(f"{name} has over {LARGEST_MARKUP:,} characters. Split it.")
     text = prose = "".join(lines)
-    if format == "markdown":
+    if format in _MARKDOWN:
         from wordkin.readers.pages.markdown import blank_markup
 
-        prose = blank_markup(text)
+        prose = blank_markup(text, mdx=format == "mdx")
     return FileText(text, prose, replaced.total())

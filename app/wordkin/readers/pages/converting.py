@@ -21,9 +21,14 @@ from wordkin.readers.sources import Source, decode_lines, display, open_binary
 from wordkin.recipe import Reading
 
 _BINARY = {"docx": "Word", "pdf": "PDF"}
+_DECLARED_WRONGLY = (
+    "The page itself declares that encoding. Correct its charset, or if only a few bytes are "
+    "damaged, add --encoding-errors replace."
+)
 _LARGEST = {
     "text": LARGEST_MARKUP,
     "markdown": LARGEST_LIGHT_MARKUP,
+    "mdx": LARGEST_LIGHT_MARKUP,
     "rst": LARGEST_LIGHT_MARKUP,
     "html": LARGEST_MARKUP,
     "docx": LARGEST_FILE,
@@ -81,17 +86,22 @@ def fetch(source: Source, format: str) -> Fetched:
 
 
 def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = None) -> Document:
-    try:
-        if file.format in _BINARY:
-            return _binary_page(file, reading.language)
-        lines = decode_lines(
-            io.BytesIO(file.content),
-            file.name,
-            reading.encoding,
-            errors=reading.encoding_errors,
-            replaced=replaced,
+    def decode(declared: str | None = None) -> str:
+        encoding, errors = declared or reading.encoding, reading.encoding_errors
+        remedy = [_DECLARED_WRONGLY] if declared else []
+        content = io.BytesIO(file.content)
+        return "".join(
+            decode_lines(content, file.name, encoding, *remedy, errors=errors, replaced=replaced)
         )
-        return _marked_up_page("".join(lines), file.format)
+
+    try:
+        if file.format == "html":
+            from wordkin.readers.pages.html import read_html_file
+
+            return read_html_file(file.content, decode)
+        if file.format in _BINARY:
+            return _read_binary(file, reading.language)
+        return read_markup(decode(), file.format)
     except InputError:
         raise
     except Unreadable as error:
@@ -106,7 +116,7 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = Non
         ) from error
 
 
-def _binary_page(file: Fetched, language: str) -> Document:
+def _read_binary(file: Fetched, language: str) -> Document:
     if file.format == "pdf":
         from wordkin.readers.pages.pdf import read_pdf
 
@@ -116,15 +126,19 @@ def _binary_page(file: Fetched, language: str) -> Document:
     return read_word(file.content)
 
 
-def _marked_up_page(markup: str, format: str) -> Document:
-    if format == "text":
-        text = without_colours(markup)
-        return plain_document(text, heading(text[:1000]))
+def read_markup(markup: str, format: str) -> Document:
+    """From text that is decoded already: "html", "markdown", "mdx", "rst" or plain "text"."""
+    if format == "html":
+        from wordkin.readers.pages.html import read_html
+
+        return read_html(markup)
+    if format in ("markdown", "mdx"):
+        from wordkin.readers.pages.markdown import read_markdown
+
+        return read_markdown(markup, mdx=format == "mdx")
     if format == "rst":
         from wordkin.readers.pages.rst import read_rst
 
         return read_rst(markup)
-    from wordkin.readers.pages.html import read_html
-    from wordkin.readers.pages.markdown import read_markdown
-
-    return read_html(markup) if format == "html" else read_markdown(markup)
+    text = without_colours(markup)
+    return plain_document(text, heading(text[:1000]))

@@ -1,151 +1,226 @@
-"""HTML as the text that its reader sees, without the site around it."""
+"""HTML as its reader sees it.
+
+turbohtml follows the WHATWG standard, and like a browser nests no deeper than 512 elements.
+Lexbor (selectolax) has no such bound, and takes quadratic time on nested or unclosed tags.
+"""
 
 import re
-from typing import TypeAlias
+from collections.abc import Callable, Iterator
+from typing import Any
 
-from lxml import etree
+import turbohtml
+from turbohtml import Element, Text
 
-from wordkin.readers.document import Document, one_line, plain_document
-from wordkin.readers.pages.page import DEEPEST_NESTING, too_deep
+from wordkin.readers.document import Document, one_line
+from wordkin.readers.pages.outline import Outline
+from wordkin.readers.pages.superscripts import superscript
+from wordkin.readers.pages.visibility import Visibility, may_be_navigation, short_text
 
-Element: TypeAlias = etree._Element
-
-_UNSEEN = {
-    *("head", "title", "script", "style", "template", "noscript", "svg", "canvas", "iframe"),
-    *("audio", "video", "nav", "button", "select", "datalist", "dialog", "rt", "rp", "annotation"),
-}
+_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_CODE = {"pre", "listing", "xmp", "plaintext"}
 _BLOCKS = {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details"),
-    *("div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3"),
-    *("h4", "h5", "h6", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol", "p"),
-    *("pre", "section", "summary", "table", "td", "textarea", "th", "tr", "ul"),
+    *("div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hgroup"),
+    *("hr", "legend", "li", "main", "menu", "ol", "p", "section", "summary", "table", "td"),
+    *("textarea", "th", "tr", "ul", "button", *_LEVELS, *_CODE),
 }
-_NAVIGATION_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}
-_NAVIGATION_CLASS = re.compile(
-    r"(?:^|\s)(?:navheader|navfooter|navbar|breadcrumbs?|headerlink|skip-link)(?:\s|$)", re.I
+_SPACED = {"label", "mi", "mn", "mo", "mtext"}
+_ARTICLES = {"article", "main", "section", "blockquote"}
+# Headings within these lie beneath the one before, and end with the element.
+_INSETS = {"aside", "blockquote", "dl", "dd", "details", "figure"}
+_INSET_CLASS = re.compile(
+    r"(?:^|\s)(?:note|tip|warning|caution|important|admonition|callout|alert|sidebar)(?:\s|$)"
 )
-# These may also name a page's subject, so they count only where most of the text is links.
-_NAVIGATION_HINT = re.compile(r"nav|menu|sidebar|\btoc|footer|header|pagination|related", re.I)
-_INVISIBLE_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_NOTE_MARK = re.compile(r"\s*(?:\[\w{1,4}(?::\d+)?\]|[↑↩¶#][\ufe0e\ufe0f]?)\s*")
 _SPACES = re.compile(r"[ \t\n\r\f]+")
+_SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a|div|span|pre)(\s[^<>]*)?/>")
 
 
-def read_html(markup: str) -> Document:
-    root = _parse(markup)
-    if root is None:
-        return plain_document("")
-    mains = [m for m in root.xpath("//main | //*[@role='main']") if _length(m)]
-    content = mains[0] if len(mains) == 1 else root
-    blocks = _Blocks(content)
-    return plain_document(
-        "\n\n".join(blocks.texts), one_line(root.findtext("head/title")) or blocks.heading
+def read_html_file(content: bytes, decode: Callable[[str | None], str]) -> Document:
+    """`decode` takes the page's own encoding, or None for the user's, and reports bad bytes."""
+    page = turbohtml.parse(content, positions=False, scripting=True)
+    if page.encoding_confidence != "certain":
+        return read_html(decode(None))
+    if page.encoding == "UTF-8":
+        return read_html(decode("utf-8"))
+    document = _read(page)
+    if damaged := document.text.count("\ufffd"):
+        warning = (
+            f"declares {page.encoding}, in which {damaged:,} of its characters cannot be read."
+        )
+        return document._replace(warnings=(warning,))
+    return document
+
+
+def read_html(markup: str, *, slugs: bool = False) -> Document:
+    """With `slugs`, a heading that has no id gets the anchor that GitHub would give it."""
+    if markup.startswith("<?xml"):  # in XHTML, <script/> is closed
+        markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    return _read(turbohtml.parse(markup, positions=False, scripting=True), slugs)
+
+
+def _read(page: turbohtml.Document, slugs: bool = False) -> Document:
+    visibility = Visibility(page)
+    walker = _Walker(visibility, slugs)
+    if content := visibility.content():
+        walker.walk(content)
+    title = page.select_one("title:not(svg *, template *)")
+    return walker.outline.document(
+        one_line(title.text if title else None) or walker.h1, _metadata(page)
     )
 
 
-def _parse(markup: str) -> Element | None:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
-    # Browsers read on after a closing tag that comes too early, and libxml2 does not.
-    markup = re.sub(r"(?i)</(?:html|body)\s*>", "", markup)
-    root = etree.fromstring(markup.encode(errors="replace"), parser)
-    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
-        raise too_deep()
-    return root
+def _metadata(page: turbohtml.Document) -> dict[str, Any]:
+    metadata = dict[str, Any]()
+    for meta in page.select("meta[name][content]"):
+        name, value = (
+            (meta.attr("name") or "").lower(),
+            " ".join((meta.attr("content") or "").split()),
+        )
+        if value and name in ("description", "author"):
+            metadata[name] = value
+        elif value and name == "keywords":
+            metadata[name] = [word for word in map(str.strip, value.split(",")) if word]
+    return metadata
 
 
-class _Blocks:
-    """The text under an element, block by block, and the heading that it starts with."""
+class _Walker:
+    """One pass over the tree. Each visit is a generator that yields the elements to visit next."""
 
-    def __init__(self, content: Element) -> None:
-        self.texts: list[str] = []
-        self.heading: str | None = None
-        self._pieces: list[str] = []
-        self._preformatted = depth = 0
-        walk = etree.iterwalk(content, events=("start", "end"))
-        for event, element in walk:
-            if event == "start":
-                if (depth := depth + 1) > DEEPEST_NESTING:
-                    raise too_deep()
-                if element is not content and _is_left_out(element):
-                    walk.skip_subtree()
-                    self._preformatted += element.tag == "pre"
-                else:
-                    self._enter(element)
-            else:
-                depth -= 1
-                self._leave(element, element.tail if depth else None)
-        self._close_block()
+    def __init__(self, visibility: Visibility, slugs: bool) -> None:
+        self.outline = Outline()
+        self.h1: str | None = None
+        self._visibility, self._slugs = visibility, slugs
+        self._pieces: list[str] = []  # of the block being read
+        self._anchor: str | None = None  # the id of the innermost block that it begins
+        self._bookmark: str | None = None  # the first id of an inline element in or before it
+        self._level: int | None = None  # if it is a heading
+        self._terms: str | None = None  # if it is a term: those before it that share its definition
+        self._floor = 0  # the level of the heading above the current inset
+        self._cells: list[int] = []  # where the current row's cells end among the entries
+        self._in_code = self._in_link = self._in_article = False
+        self._length = self._link_length = self._h1_count = 0
 
-    def _enter(self, element: Element) -> None:
-        if element.tag in _BLOCKS:
-            self._close_block()
-        elif element.tag == "br":
+    def walk(self, content: Element) -> None:
+        visits = [self._block(content, is_content=True)]  # a stack, as recursion would run out
+        while visits:
+            if (element := next(visits[-1], None)) is None:
+                visits.pop()
+            elif not self._visibility.leaves_out(element, self._level is not None):
+                visits.append(self._visit(element))
+
+    def _visit(self, element: Element) -> Iterator[Element]:
+        tag = element.tag
+        if tag not in _BLOCKS:
+            return self._inline(element)
+        if self._in_code or (self._level is not None and tag in ("div", "button")):
+            return self._line(element)
+        return self._block(element)
+
+    def _children(self, element: Element) -> Iterator[Element]:
+        for child in element.flattened_children:
+            if isinstance(child, Text):
+                self._write(child.data)
+            elif isinstance(child, Element):
+                yield child
+
+    def _write(self, text: str) -> None:
+        self._pieces.append(text if self._in_code else text.replace("\n", " "))
+        length = len(text.strip())
+        self._length += length
+        if self._in_link and (self._level is None or self._terms is not None):
+            self._link_length += length
+
+    def _inline(self, element: Element) -> Iterator[Element]:
+        tag, was_in_link = element.tag, self._in_link
+        self._bookmark = self._bookmark or element.attr("id")
+        if tag == "br":
             self._pieces.append("\n")
-        self._preformatted += element.tag == "pre"
-        self._add(element.text)
+        elif tag == "a":
+            self._bookmark = self._bookmark or element.attr("name")
+            self._in_link = element.attr("href") is not None
+        elif tag == "sup" and (raised := short_text(element)) and not element.select_one("a"):
+            return self._write(superscript("".join(self._pieces[-3:]), raised))
+        yield from self._children(element)
+        self._in_link = was_in_link
+        if tag in _SPACED:
+            self._pieces.append(" ")
 
-    def _leave(self, element: Element, following: str | None) -> None:
-        if element.tag in _BLOCKS:
-            text = self._close_block()
-            if element.tag == "h1" or (element.tag in ("h2", "h3") and len(self.texts) == 1):
-                self.heading = self.heading or one_line(text)
-        self._preformatted -= element.tag == "pre"
-        self._add(following)
+    def _line(self, element: Element) -> Iterator[Element]:
+        """A block within a listing or a heading, which stays whole."""
+        self._end_line()
+        yield from self._children(element)
+        self._end_line()
 
-    def _add(self, text: str | None) -> None:
-        if text:
-            self._pieces.append(text if self._preformatted else _SPACES.sub(" ", text))
+    def _end_line(self) -> None:
+        if self._pieces and not self._pieces[-1].endswith("\n"):
+            self._pieces.append("\n")
 
-    def _close_block(self) -> str:
+    def _block(self, element: Element, is_content: bool = False) -> Iterator[Element]:
+        self._flush()
+        tag, outline = element.tag, self.outline
+        self._anchor = element.attr("id") or self._anchor
+        first, section, floor = len(outline.entries), outline.section, self._floor
+        length, link_length, h1_count = self._length, self._link_length, self._h1_count
+        was_in_article, cells = self._in_article, self._cells
+        self._in_article |= tag in _ARTICLES or element.attr("role") == "main"
+        self._in_code = tag in _CODE
+        if is_inset := tag in _INSETS or _INSET_CLASS.search(element.attr("class") or ""):
+            self._floor = section.level
+        if tag in _LEVELS:
+            self._level, self._terms = floor + _LEVELS[tag], None
+        elif tag == "dt":
+            self._level, self._terms = floor + 1, self._terms or ""
+        elif tag in ("dd", "dl"):
+            self._terms = None
+        elif tag == "tr":
+            self._cells = [first]
+
+        yield from self._children(element)
+
+        self._flush()
+        if tag in _LEVELS or tag == "dt":
+            self._level = None
+        if tag == "h1" and len(outline.entries) > first:
+            self._h1_count += 1
+            self.h1 = self.h1 or outline.entries[first].text
+        elif tag in ("td", "th"):
+            cells.append(len(outline.entries))
+        elif tag == "tr":
+            outline.join_row(self._cells)
+        # A page's own header or footer, as opposed to an article's, or one with the page's heading.
+        is_frame = tag in ("header", "footer") and not was_in_article and self._h1_count == h1_count
+        mostly_links = 2 * (self._link_length - link_length) > self._length - length
+        if not is_content and (is_frame or (mostly_links and may_be_navigation(element))):
+            del outline.entries[first:]
+            outline.section, self._length, self._link_length = section, length, link_length
+        elif is_inset and tag not in _LEVELS and tag != "dt":
+            outline.section = section
+        self._floor, self._cells, self._in_article, self._in_code = (
+            floor,
+            cells,
+            was_in_article,
+            False,
+        )
+
+    def _flush(self) -> None:
+        """End the block being read."""
         text, self._pieces = "".join(self._pieces), []
-        if not self._preformatted:
-            text = "\n".join(_SPACES.sub(" ", line).strip() for line in text.split("\n"))
-        if text := text.strip("\n").rstrip():
-            self.texts.append(text)
-        return text
+        if not text.strip():
+            return
+        if self._in_code:
+            self.outline.add("code", text, self._anchor)
+        else:
+            text = "\n".join(_SPACES.sub(" ", line).strip() for line in text.split("\n")).strip()
+            if self._level is None:
+                self.outline.add("prose", text, self._anchor)
+            else:
+                self._add_heading(text, self._level)
+        self._anchor = self._bookmark = self._level = None
 
-
-def _is_left_out(element: Element) -> bool:
-    tag = element.tag
-    if tag in _UNSEEN or (tag in ("header", "footer") and _frames_the_page(element)):
-        return True
-    if not element.attrib or tag == "body":
-        return False
-    return _is_hidden(element) or _is_note_mark(element) or _is_navigation(element)
-
-
-def _frames_the_page(element: Element) -> bool:
-    """As opposed to an article's own header, or one with the page's heading."""
-    within = next(element.iterancestors("article", "main", "section", "blockquote"), None)
-    return within is None and element.find(".//h1") is None
-
-
-def _is_hidden(element: Element) -> bool:
-    if element.get("hidden") not in (None, "until-found") or element.get("aria-hidden") == "true":
-        return True
-    return bool(_INVISIBLE_STYLE.search(element.get("style", "")))
-
-
-def _is_note_mark(element: Element) -> bool:
-    """A link to a footnote or back, which would stick to the word before it."""
-    if element.tag != "a" or not element.get("href", "").startswith("#"):
-        return False
-    text = "".join(element.itertext())
-    raised = element.getparent().tag == "sup" or element.find("sup") is not None
-    return (raised and len(text) < 8) or bool(_NOTE_MARK.fullmatch(text))
-
-
-def _is_navigation(element: Element) -> bool:
-    classes = element.get("class", "")
-    if element.get("role") in _NAVIGATION_ROLES or _NAVIGATION_CLASS.search(classes):
-        return True
-    if element.tag in _BLOCKS and _NAVIGATION_HINT.search(f"{classes} {element.get('id', '')}"):
-        links = element.xpath(".//a[@href][not(ancestor::h1 or ancestor::h2 or ancestor::h3)]")
-        return 2 * sum(map(_length, links)) > _length(element)
-    return False
-
-
-def _length(element: Element) -> int:
-    return len(element.xpath("normalize-space()"))
+    def _add_heading(self, text: str, level: int) -> None:
+        anchor = self._anchor or self._bookmark
+        if self._terms is not None:
+            self._terms = one_line(", ".join(filter(None, [self._terms, *text.split("\n")])))
+        elif self._slugs and not anchor:
+            anchor = self.outline.slug(text)
+        self.outline.heading(text, level, anchor, name=self._terms)

@@ -7,7 +7,6 @@ from wordkin.readers.document import one_line
 LARGEST_FILE = 2**28  # bytes of a PDF or Word file, which may be mostly pictures
 LARGEST_MARKUP = 2**25  # bytes of text and markup, once expanded
 LARGEST_LIGHT_MARKUP = 2**23  # of Markdown and reST, whose parsers are far slower
-DEEPEST_NESTING = 1000  # elements of HTML; the other formats' libraries stop sooner
 _PLACEHOLDER = re.compile(
     r"\(?(?:untitled|anonymous|unknown|(?:word )?document) ?\d*\)?|microsoft word - .*"
     r"|.*\.(?:docx?|odt|rtf|pdf|dvi|tex|indd)",
