@@ -4,7 +4,7 @@ Manifests hold these values. When a field or its default changes, `store.upgrade
 stored recipe meant.
 """
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 import regex
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -36,6 +36,7 @@ Weighting = Literal[
 ]
 Metric = Literal["cosine", "dot", "manhattan", "euclidean", "minkowski", "kl", "js"]
 Forms = Literal["grouped", "all"]
+Relation = Literal["synonym", "abbreviation", "opposite", "sibling", "related"]
 Explained = Literal["content", "all"]
 Criterion = Literal["threshold", "elbow"]
 Convention = Literal["squared", "unsquared"]
@@ -177,6 +178,14 @@ class Prior(Frozen):
     weight: float = Field(0.5, ge=0, le=1)
 
 
+class GlossaryRow(NamedTuple):
+    """A user's correction, spelt as the tokenizer spells it. A term alone has no `other`."""
+
+    term: str
+    other: str | None = None
+    relation: Relation | Literal["none"] | None = None
+
+
 class Recipe(Frozen):
     name: str
     tokenizer: Tokenizer = Tokenizer()
@@ -195,7 +204,8 @@ class Recipe(Frozen):
     store_weighted: bool = True
     forms: Forms = "all"  # the default of /similar and /analogy
     explain: Explained = "all"  # the default of /explain's `contexts`
-    opposites: bool = False
+    opposites: bool = False  # store each neighbour's relation
+    glossary: tuple[GlossaryRow, ...] = ()
 
     def uses(self, context: Context) -> bool:
         return any(view.context == context for view in self.views)
@@ -203,6 +213,12 @@ class Recipe(Frozen):
     @property
     def language(self) -> Language:
         return language_of(self.tokenizer, self.reading.language)
+
+    @property
+    def glossary_terms(self) -> frozenset[str]:
+        """Those that get a row if the text has them at all. A rejected pair adds none."""
+        rows = (row for row in self.glossary if row.relation != "none")
+        return frozenset(term for row in rows for term in (row.term, row.other) if term)
 
     @property
     def has_document_vectors(self) -> bool:

@@ -77,7 +77,7 @@ def main() -> None:
         space, words = wordkin.load(name, arguments.models), wordnet.everyday_words()
         for word in words[:: len(words) // arguments.show] if arguments.show else ():
             print(f"{word}:", *(n.word + "*" * bool(n.opposite) for n in neighbors(space, word)))
-        marks = opposites(space, wordnet) if space.stored.opposites else ["-", "-"]
+        marks = opposites(space, wordnet) if space.stored.relations else ["-", "-"]
         solved = ["-", "-"]
         if arguments.data:
             solved = analogies(space, arguments.data, arguments.every, forms=forms)

@@ -18,7 +18,8 @@ PartName = Literal[
     "neighbors",
     "forms",
     "grouped_neighbors",
-    "opposites",
+    "relations",
+    "opposites",  # format 2; read as relations
     "weighted",
     "window_counts",
     "adjacent_counts",

@@ -15,14 +15,15 @@ from wordkin.arrays import Array
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.archive_index import ArchiveIndex
+from wordkin.store.forms import Forms
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
 from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
+from wordkin.store.relations import Relations
 from wordkin.store.search_index import SearchIndex
-from wordkin.store.upgrade import upgrade
+from wordkin.store.upgrade import relations_from_opposites, upgrade
 from wordkin.store.window_ppmi import open_weighted
-from wordkin.store.word_lists import Forms, Opposites
 
 MANIFEST = "manifest.json"
 INDEX_FIELD = "faiss"
@@ -107,7 +108,9 @@ class Model:
         self.weighted = self._map("weighted", partial(open_weighted, self.window_counts))
         self.forms = self._map("forms", Forms)
         self.grouped_neighbors = self._map("grouped_neighbors", parts.Neighbors)
-        self.opposites = self._map("opposites", Opposites)
+        self.relations = self._map("relations", Relations) or self._map(
+            "opposites", relations_from_opposites
+        )
         self.adjacent_counts = self._map("adjacent_counts", parts.Counts)
         self.sentence_counts = self._map("sentence_counts", parts.SentenceCounts)
         self.document_counts = self._map("document_counts", parts.Counts)

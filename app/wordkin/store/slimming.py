@@ -11,7 +11,7 @@ from wordkin.store.model import MANIFEST, Model, file_name, verify
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 
-_WHOLE: tuple[PartName, ...] = ("vocabulary", "vectors", "forms", "opposites", "prior")
+_WHOLE: tuple[PartName, ...] = ("vocabulary", "vectors", "forms", "relations", "opposites", "prior")
 _STORED_NEIGHBORS = 10  # as many as a default request asks for; more take a search
 
 

@@ -7,7 +7,11 @@ import re
 import unicodedata
 from typing import Any
 
+import numpy as np
+
+from wordkin.arrays import Array, Rows
 from wordkin.presets import PRESETS
+from wordkin.store.relations import Kind, Origin, Relations
 from wordkin.text import normalizing, patterns
 from wordkin.text.language import language_code
 from wordkin.text.tokenizer import Tokenizer
@@ -57,3 +61,19 @@ def _from_format_2(manifest: Fields) -> None:
         reading = recipe["reading"]
         reading.pop("version", None)
         reading["language"] = language_code(reading["language"])
+
+
+def relations_from_opposites(
+    indptr: Array, others: Array, joined: Array, negated: Array
+) -> Relations:
+    """Format 2 marked pairs by rule, and did not score them. Only a prefix shows an opposite."""
+    return Relations(
+        indptr=indptr,
+        words=Rows(indptr, others, joined).per_cell(np.arange(len(indptr) - 1, dtype=np.int32)),
+        others=others,
+        kinds=np.where(negated, Kind.OPPOSITE, Kind.SIBLING).astype(np.uint8),
+        confidences=np.full(len(others), 50, np.uint8),
+        origins=np.full(len(others), Origin.SCORER, np.uint8),
+        joined=joined,
+        negated=negated,
+    )

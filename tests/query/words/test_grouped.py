@@ -138,9 +138,8 @@ def marks(space, word):
 
 
 def test_opposites_are_marked_with_their_count(english):
-    assert marks(english, "hot") == {"cold": {"joined": 3, "negated": False}}
+    assert marks(english, "hot") == {}
     assert marks(english, "unfair") == {"fair": {"joined": 0, "negated": True}}
-    assert marks(english, "cat") == {"dog": {"joined": 3, "negated": False}}  # as cats and dogs
 
 
 def test_opposites_can_be_left_out(english, build_text, english_text):
@@ -167,7 +166,7 @@ def test_an_update_keeps_grouping(english_text, tmp_path):
     wordkin.build(tmp_path / "a.txt", "m", tmp_path / "models", dim=24, min_count=1, updatable=True)
     updated = wordkin.update("m", tmp_path / "b.txt", tmp_path / "models")
     found = updated.similar("hot", candidates=["cold"]).neighbors
-    assert found[0].opposite.joined == 4
+    assert found[0].relation == "sibling"
 
 
 def test_an_explanation_leads_with_content_words(english):

@@ -1,7 +1,7 @@
 // A list of neighbours, and the choices that every view of words shares.
 
 import { has } from "./api.js";
-import { bar, counted, fixed, h, inQuotes, listed, note, table, tag, whole } from "./dom.js";
+import { bar, fixed, h, inQuotes, listed, note, table, tag, whole } from "./dom.js";
 import { checkField, only } from "./form.js";
 
 export const NEIGHBORS = 15;
@@ -29,19 +29,17 @@ export function withForms(link, forms = []) {
   return [link, forms.length > 0 && [" ", h("small", { title: forms.join(", ") }, shown)]];
 }
 
-function oppositeTag({ joined, negated }) {
-  const title = negated
-    ? "A prefix sets the two against each other."
-    : `The corpus sets the two side by side, as in “X or Y”, ${counted(joined, "time")}.`;
-  return tag(negated ? "opposite" : "paired", title);
+function relationTag({ relation, confidence }) {
+  if (!relation || relation === "related") return null;
+  return [" ", tag(relation, `Confidence ${fixed(confidence)}`)];
 }
 
 export function neighborTable(found, link) {
   if (found.reason) return note(found.reason);
   const shown = found.neighbors.slice(0, NEIGHBORS);
   const hasCounts = shown.some((near) => near.count);
-  const row = ({ word, forms, opposite, score, count }) => [
-    [withForms(link(word), forms), opposite && [" ", oppositeTag(opposite)]],
+  const row = ({ word, forms, score, count, ...judged }) => [
+    [withForms(link(word), forms), relationTag(judged)],
     found.metric === "cosine" ? bar(score, fixed(score)) : fixed(score),
     ...(hasCounts ? [count ? whole(count) : "–"] : []),
   ];
@@ -49,8 +47,8 @@ export function neighborTable(found, link) {
   return [
     estimated(found),
     table(["word", measure, ...(hasCounts ? ["count"] : [])], shown.map(row)),
-    shown.some((near) => near.opposite?.negated === false) &&
-      note("Paired words are often named together, as in “X or Y”: opposites, or two of a kind."),
+    shown.some((near) => near.relation === "sibling") &&
+      note("Siblings are two of a kind, such as two weekdays: used alike, but no synonyms."),
     hasCounts &&
       shown.some((near) => near.count === 0) &&
       note("Words without a count come from general knowledge, and not from the corpus."),

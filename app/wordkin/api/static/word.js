@@ -19,8 +19,8 @@ export const wordView = {
       wordField("word", "Word", "a word, or a term of several"),
       formsField(),
       only(
-        (model) => has(model, "opposites"),
-        checkField("exclude_opposites", "Leave out opposites and pairs"),
+        (model) => has(model, "relations") || has(model, "opposites"),
+        checkField("exclude_opposites", "Leave out opposites and siblings"),
       ),
     ),
   answers: (asked, model) => (asked.word ? lookUp(asked, model) : starters(model)),

@@ -11,7 +11,7 @@ from wordkin.arrays import Array
 from wordkin.errors import LimitExceeded
 from wordkin.query.core.forms import form_table
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.core.opposites import opposition_to
+from wordkin.query.core.relations import contrasts
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
 from wordkin.query.matching.traits import Traits
 from wordkin.text.forms import in_dictionary, respelled
@@ -75,7 +75,7 @@ def acceptable(model: LoadedModel, a: Traits, b: Traits, table: Array) -> Array:
     trust = np.minimum.outer(_trust(model, a), _trust(model, b))
     related = (table < VARIANT) & (table * trust >= CLOSE)
     for row in np.flatnonzero(related.any(axis=1)).tolist():
-        opposes, columns = opposition_to(model, a.ids.item(row)), np.flatnonzero(related[row])
+        opposes, columns = contrasts(model, a.ids.item(row)), np.flatnonzero(related[row])
         related[row, columns] = [not opposes(other) for other in b.ids[columns].tolist()]
     return np.asarray(related | (table >= VARIANT))
 

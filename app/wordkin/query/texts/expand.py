@@ -10,7 +10,7 @@ from wordkin.arrays import Array, spans, top, unit
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.loaded_model import Answer, LoadedModel
-from wordkin.query.core.opposites import opposition_to
+from wordkin.query.core.relations import contrasts
 from wordkin.query.matching.calibration import calibration
 from wordkin.query.matching.terms import Query, QueryTerm, read_query
 from wordkin.query.matching.text import WordIds
@@ -60,7 +60,7 @@ def expand(
     related: dict[int, list[RelatedTerm]] = {}
     for place, similarity, fit in _cosines(model, asked, digits):
         eligible = allowed if min_score is None else allowed & (similarity >= min_score)
-        opposes = opposition_to(model, asked.traits.ids.item(place))
+        opposes = contrasts(model, asked.traits.ids.item(place))
         found = (
             _related_term(model, word, weight, similarity, fit)
             for word, weight in _best_first(model, similarity, fit, eligible, groups)

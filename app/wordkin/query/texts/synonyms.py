@@ -12,7 +12,7 @@ from wordkin.formulas.listing import NO_GROUP, first_of_each
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms, heads_of
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.core.opposites import opposition_to
+from wordkin.query.core.relations import contrasts
 from wordkin.query.matching.calibration import calibration, has_digit, typical_words
 from wordkin.query.texts.lucene import survives_analysis
 from wordkin.recipe import Forms
@@ -97,7 +97,7 @@ def _lines(
     kept = (neighbors.ids >= 0) & (neighbors.scores >= min_score) & eligible[neighbors.ids]
     for word in np.flatnonzero(eligible & kept.any(axis=1)).tolist():
         near = neighbors.ids[word, kept[word]].tolist()
-        if others := list(filterfalse(opposition_to(model, word), near))[:k]:
+        if others := list(filterfalse(contrasts(model, word), near))[:k]:
             # `a => b` alone would replace a, and texts that hold a would no longer be found.
             terms = [_escaped(model.entries[i]) for i in (word, *others)]
             yield f"{terms[0]} => {', '.join(terms)}"

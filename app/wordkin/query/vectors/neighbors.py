@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel, unless_none
-from wordkin.query.core.opposites import Opposition
+from wordkin.query.core.relations import Confidence, Opposition, WhichRelation
 
 OtherForms = Annotated[list[str] | None, unless_none("In a grouped list: this word's other forms.")]
 
@@ -16,9 +16,9 @@ class Neighbor(BaseModel):
     score: float
     count: int | None = Field(description="Occurrences in the corpus; null for imported vectors.")
     forms: OtherForms = None
-    opposite: Annotated[
-        Opposition | None, unless_none("Only for an opposite or a sibling of the word asked about.")
-    ] = None
+    relation: WhichRelation = None
+    confidence: Confidence = None
+    opposite: Annotated[Opposition | None, unless_none("If that is the relation.")] = None
 
 
 def named_neighbors(model: LoadedModel, ids: Array, scores: Array) -> list[Neighbor]:

@@ -13,7 +13,7 @@ from wordkin.errors import InputError
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.core.opposites import need_opposites, opposition_to
+from wordkin.query.core.relations import add_relations, contrasts, need_relations
 from wordkin.query.core.scopes import listed_words, word_counts
 from wordkin.query.vectors import points
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
@@ -133,8 +133,8 @@ def _filter(
     inputs = points.words_behind([point])
     tests: list[Callable[[int], object]] = [variant_test(model, inputs)] if variants else []
     if opposites:
-        need_opposites(model)
-        tests += [opposition_to(model, one.id) for one in inputs]
+        need_relations(model)
+        tests += [contrasts(model, one.id) for one in inputs]
     return lambda word: not any(test(word) for test in tests)
 
 
@@ -148,10 +148,7 @@ def _described(model: LoadedModel, point: Point, found: Found, searched: Array |
     if searched is not None:
         for neighbor, forms in zip(neighbors, other_forms(model, ids, searched), strict=True):
             neighbor["forms"] = forms
-    if model.stored.opposites:
-        marks = map(opposition_to(model, point.id), ids)
-        for neighbor, mark in zip(neighbors, marks, strict=True):
-            neighbor["opposite"] = mark
+    add_relations(model, point.id, ids, neighbors)
     return neighbors
 
 

@@ -1,4 +1,4 @@
-"""The parts behind grouped lists: each word's forms, and the words that it is set against."""
+"""Which words of a model are forms of one word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,18 +31,3 @@ class Forms:
                 form = next_form[form]
             groups.append(group)
         return groups
-
-
-@dataclass(frozen=True)
-class Opposites:
-    """Pairs of heads that are opposites or siblings, both ways round, in CSR form."""
-
-    indptr: Array
-    others: Array
-    joined: Array  # times that any of their forms stood as in "X or Y"
-    negated: Array  # whether a prefix sets them against each other
-
-    def of(self, head: int) -> dict[int, int]:
-        """The heads that this one is set against, each with its cell."""
-        start, stop = self.indptr[head : head + 2].tolist()
-        return dict(zip(self.others[start:stop].tolist(), range(start, stop), strict=True))
