@@ -49,8 +49,11 @@ def encoder_text(document: Document, passage: Passage) -> str:
 
 
 def labelled(title: str | None, headings: Sequence[str], text: str) -> str:
-    labels = dict.fromkeys(filter(None, [title, *headings]))
-    label = " > ".join(one for one in labels if not text.startswith(f"{one}\n"))
+    """`text` after those of the labels that it does not begin with already."""
+    opening = {" ".join(line.split()) for line in text.split("\n\n", len(headings) + 1)[:-1]}
+    label = " > ".join(
+        one for one in dict.fromkeys([title, *headings]) if one and one not in opening
+    )
     return f"{label[-_LONGEST_LABEL:]}\n{text}" if label else text
 
 
