@@ -33,11 +33,15 @@ services:
       WORDKIN_DEFAULT_MODEL: ${MODEL:-demo}
       WORDKIN_WORKERS: ${WORDKIN_WORKERS:-}
       WORDKIN_API_KEYS: ${WORDKIN_API_KEYS:-}
+      WORDKIN_API_KEY: ${WORDKIN_API_KEY:-} # a misspelling, passed on so that it is refused
+      # The port below is on loopback. If you publish it wider, remove this line and set keys.
+      WORDKIN_PUBLIC_DOCUMENTS: "1"
       WORDKIN_CORS_ORIGINS: ${WORDKIN_CORS_ORIGINS:-}
     ports:
       - 127.0.0.1:${WORDKIN_HTTP_PORT:-8000}:8000
     volumes:
       - models:/models:ro
+      - checks:/cache # which files have passed their checksums, for a quick restart
     read_only: true
     tmpfs: [/tmp]
     restart: unless-stopped
@@ -55,7 +59,9 @@ services:
   worker:
     <<: *builder
     profiles: [cluster]
+    # Dask's own limit is the host's memory divided by its cores, and it pauses at 80% of a limit.
     entrypoint: [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --no-dashboard]
+    command: [--memory-limit, "${DASK_WORKER_MEMORY:-2GB}"]
     depends_on:
       scheduler: {condition: service_healthy}
     deploy:
@@ -74,4 +80,5 @@ volumes:
   shards:
   work:
   cache:
+  checks:
   no-corpus:

@@ -15,7 +15,8 @@ Location = str | Path
 def load(model: Location, models: Location = "models", *, checksums: bool = False) -> "Space":
     """Open `NAME` or `NAME@VERSION` under `models`, or the path of a model or of a version.
 
-    Its files' sizes are checked. `checksums` also reads every byte, as `models verify` does.
+    Its files are checked, except those that passed before and have not changed since. `checksums`
+    reads every byte anew, as `models verify` does.
     """
     from wordkin.query.space import Space
     from wordkin.store import catalog

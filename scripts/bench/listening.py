@@ -54,7 +54,6 @@ def wordkin_serving(models: Path, name: str) -> Iterator[Listening]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).symlink_to((models / name).resolve())
         with listening("-m", "wordkin", "serve", "--models", folder) as server:
-            time.sleep(3)  # it reads a large model's checksums just after its start
             yield server
 
 

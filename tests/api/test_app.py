@@ -115,9 +115,6 @@ def test_the_query_and_the_body_must_agree_on_the_model(http):
         "word=cat",
         "word=+Cat%20&k=3&min_score=0.5&model=themes",
         "word=cat&k=2.0&infer=yes&model=",
-        "word=cat&word=dog",
-        "word=cat&unheard=of&request=x",
-        "word=cat&request=x",
         "word=cat&k=0",
         "word=cat&k=",
         "word=cat&min_score=nan",
@@ -131,10 +128,41 @@ def test_the_fast_get_path_answers_as_fastapi_does(http, query):
     plain.state.service = http.app.state.service
     expected, answer = TestClient(plain).get(f"/similar?{query}"), http.get(f"/similar?{query}")
     assert answer.status_code == expected.status_code
-    if answer.is_success:  # the plain application does not name stray parameters
-        assert re.sub(rb',"ignored_parameters":.*]', b"", answer.content) == expected.content
+    if answer.is_success:
+        assert answer.content == expected.content
     else:
         assert answer.json()["code"] == "invalid_input"
+
+
+@pytest.mark.parametrize(
+    ("url", "advice"),
+    [
+        ("/similar?word=cat&topn=3", "no query parameter 'topn'. Did you mean k?"),
+        ("/similar?word=cat&minscore=", "Did you mean min_score?"),
+        ("/similar?wrod=cat", "Did you mean word?"),
+        ("/similarity?w1=cat&b=dog", "Did you mean a?"),
+        ("/vector?word=cat&request=x", "It takes: word, "),
+        ("/similar?word=dog&word=cat", "use positive"),
+        ("/analogy?a=cat&b=dog&c=tea&k=1&k=2", "k takes one value"),
+        ("/models?model=themes", "It takes none"),
+    ],
+)
+def test_a_parameter_that_would_have_no_effect_is_refused(http, url, advice):
+    assert advice in problem(http.get(url), 422)["detail"]
+
+
+def test_every_guarded_route_refuses_an_unknown_parameter(http):
+    for path, operations in http.app.openapi()["paths"].items():
+        for method in operations if path not in OPEN_PATHS else ():
+            answer = http.request(method, f"{path}?modle=themes", content="{}")
+            assert (answer.status_code, "'modle'" in answer.text) == (422, True), path
+
+
+def test_a_list_may_be_repeated_and_a_misplaced_or_misspelt_field_is_named(http):
+    assert http.get("/similar?word=cat&candidates=dog&candidates=tea").status_code == 200
+    assert "in the body" in http.post("/compare?a=cat", json={"b": "dog"}).json()["detail"]
+    misspelt = http.post("/similar", json={"items": [{"word": "cat", "topn": 3}]})
+    assert "Did you mean k?" in problem(misspelt, 422)["detail"]
 
 
 def test_similar_takes_the_fast_get_path(http):

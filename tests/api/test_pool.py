@@ -3,14 +3,13 @@
 import json
 import shutil
 import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 from tests.serving import answered, connect, has_ended, server, wait_until
-from tests.versions import copy_version
+from tests.versions import copy_version, flip_a_byte
 
 HEAVY = {"items": [{"word": "cat"}] * 50}
 
@@ -81,19 +80,29 @@ def test_a_process_that_dies_costs_only_its_own_request(running):
     assert f"ended with status {-signal.SIGKILL}" in running.log
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can open a deleted file again")
-def test_a_pruned_version_is_answered_in_the_pool_and_so_within_the_time_limit(space, tmp_path):
-    old, _ = (copy_version(space.stored.folder, tmp_path, "m", name) for name in ("old", "new"))
-    with server(tmp_path, max_seconds=2) as running:
-        before = running.http.get("/similar?word=cat&model=m@old").json()
-        shutil.rmtree(old)
-        batch = running.http.post("/similar?model=m@old", json=HEAVY)
-        assert batch.json()["results"] == [before] * 50
-        [process] = psutil.Process(running.process.pid).children()
-        assert any(str(old) in area.path for area in process.memory_maps())
+def test_no_process_answers_from_a_version_that_was_pruned_or_written_to(space, tmp_path):
+    pruned, spoilt, _ = (copy_version(space.stored.folder, tmp_path, "m", v) for v in "abc")
+    with server(tmp_path, reload_seconds=600, pool_size=1) as running:
 
-        process.send_signal(signal.SIGSTOP)
-        stopped = running.http.post("/similar?model=m@old", json=HEAVY)
-        assert "WORDKIN_MAX_SECONDS" in stopped.json()["detail"]
+        def statuses(version):
+            heavy = running.http.post(f"/similar?model=m@{version}", json=HEAVY)
+            light = running.http.get(f"/similar?word=cat&model=m@{version}")
+            return {heavy.status_code, light.status_code}
+
+        assert statuses("a") == statuses("b") == {200}
+        shutil.rmtree(pruned)
+        assert statuses("a") == {404}
+        flip_a_byte(spoilt)
+        assert statuses("b") == {503}
+        flip_a_byte(spoilt)
+        assert statuses("b") == {200}
+        for process in (pool_process(running), psutil.Process(running.process.pid)):
+            assert not any(str(pruned) in area.path for area in process.memory_maps())
+
+
+def test_work_is_stopped_at_the_time_limit(models):
+    with server(models, max_seconds=2) as running:
+        process = frozen_pool_process(running)
+        assert "WORDKIN_MAX_SECONDS" in running.http.post("/similar", json=HEAVY).json()["detail"]
         wait_until(lambda: has_ended(process))
     assert running.process.returncode == 0

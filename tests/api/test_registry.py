@@ -2,14 +2,14 @@
 
 import gc
 import json
-import os
 import shutil
 import weakref
+from datetime import timedelta
 
 import pytest
 
 from tests.serving import client, wait_until
-from tests.versions import DAMAGE, copy_version, cut_short
+from tests.versions import DAMAGE, copy_version, cut_short, flip_a_byte, lose_a_file
 from wordkin.errors import WordkinError
 from wordkin.store import catalog, maintenance
 
@@ -85,13 +85,15 @@ def test_only_the_latest_pinned_versions_stay_loaded(http, publish):
     assert {folder.name for folder in http.app.state.service.registry.folders()} == {"v1", "a", "c"}
 
 
-def test_models_come_and_go(http, publish, tmp_path):
-    publish("v1", name="other")
-    assert served(http, model="other") == "other@v1"
-    assert "m, other" in ask(http).json()["detail"]
-    shutil.rmtree(tmp_path / "other")
-    wait_until(lambda: served(http) == "m@v1")
-    assert ask(http, model="other").json()["code"] == "unknown_model"
+def test_models_come_and_go_and_the_default_stays(http, publish, tmp_path):
+    publish("v1", name="another")
+    assert served(http, model="another") == "another@v1"
+    assert served(http) == "m@v1"
+    assert http.get("/models").json()["default"] == "m"
+    with client(tmp_path) as started_with_two:
+        assert "another, m" in ask(started_with_two).json()["detail"]
+    shutil.rmtree(tmp_path / "another")
+    assert ask(http, model="another").json()["code"] == "unknown_model"
 
 
 def test_an_empty_server_is_healthy_and_gets_ready_with_its_first_model(space, tmp_path):
@@ -113,15 +115,58 @@ def test_a_default_may_be_pinned_and_one_damaged_model_stops_no_other(publish, t
         client(tmp_path, default_model="broken").__enter__()
 
 
-def test_a_large_version_is_withdrawn_if_its_checksums_fail_after_the_start(publish, tmp_path):
-    folder, size = publish("v2"), 101_000_000
-    manifest = json.loads((folder / "manifest.json").read_text())
-    manifest["parts"]["vectors"]["unit"]["size"] = size
-    (folder / "manifest.json").write_text(json.dumps(manifest))
-    os.truncate(folder / "vectors.unit.npy", size)
-    with client(tmp_path) as http:
-        wait_until(lambda: http.get("/ready").status_code == 503)
-        assert "checksum" in ask(http).json()["detail"]
+@pytest.mark.parametrize("damage", [*DAMAGE, shutil.rmtree])
+def test_a_start_with_a_damaged_version_serves_the_newest_sound_one(
+    publish, tmp_path, capfd, damage
+):
+    publish("v2")
+    flip_a_byte(publish("v3"))
+    damage(publish("v4"))
+    with client(tmp_path, default_model="m") as http:
+        assert (served(http), http.get("/ready").status_code) == ("m@v2", 200)
+        assert 'outcome="refused"} 1.0' in http.get("/metrics").text
+    [line] = [json.loads(one) for one in capfd.readouterr().err.splitlines() if "refused" in one]
+    assert (line["level"], line["serving"], "v4" in line["reason"]) == ("error", "m@v2", True)
+
+
+@pytest.mark.parametrize("damage", [flip_a_byte, cut_short, lose_a_file])
+def test_the_request_after_a_served_version_is_damaged_gets_a_sound_one(publish, tmp_path, damage):
+    folder = publish("v2")
+    with client(tmp_path, reload_seconds=600) as http:
+        assert served(http) == "m@v2"
+        damage(folder)
+        assert served(http) == "m@v1"
+        assert ask(http, model="m@v2").json()["code"] == "damaged_model"
+        damage(tmp_path / "m" / "v1")
+        assert ask(http).status_code == http.get("/ready").status_code == 503
+
+
+def test_a_pinned_default_is_never_replaced_and_is_unready_while_damaged(publish, tmp_path):
+    publish("v2")
+    with client(tmp_path, default_model="m@v1", reload_seconds=0.02, max_pinned=1) as http:
+        flip_a_byte(tmp_path / "m" / "v1")
+        assert ask(http).json()["code"] == "damaged_model"
+        for version in ("v3", "v4"):
+            publish(version)
+            wait_until(lambda version=version: served(http, model="m") == f"m@{version}")
+        assert ask(http).status_code == http.get("/ready").status_code == 503
+        flip_a_byte(tmp_path / "m" / "v1")
+        wait_until(lambda: http.get("/ready").status_code == 200)
+        assert served(http, model="m@v2") == "m@v2"
+        assert http.get("/ready").status_code == 200
+        assert served(http) == "m@v1"
+
+
+def test_pruned_versions_stop_at_once_and_new_permissions_stop_nothing(publish, tmp_path):
+    publish("v2")
+    with client(tmp_path, reload_seconds=600) as http:
+        assert (served(http, model="m@v1"), served(http)) == ("m@v1", "m@v2")
+        folder = publish("v3")
+        maintenance.prune(tmp_path, "m", keep=1, min_age=timedelta(0))
+        assert [ask(http, model=f"m@{v}").status_code for v in ("v1", "v2")] == [404, 404]
+        for path in folder.iterdir():
+            path.chmod(0o444)
+        assert served(http) == "m@v3"
 
 
 def test_a_name_cannot_leave_the_models_folder(space, tmp_path):

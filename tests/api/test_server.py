@@ -28,7 +28,7 @@ from wordkin.errors import InputError
 HEAVY = {"items": [{"word": "cat"}] * 50}
 
 
-def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp_path):
+def test_every_worker_follows_swaps_under_load_and_shares_its_metrics_and_default(space, tmp_path):
     copy_version(space.stored.folder, tmp_path, "m", "v0")
     with server(tmp_path, workers=2, reload_seconds=0.02, access_log=True) as running:
         asked = []
@@ -64,6 +64,12 @@ def test_every_worker_follows_swaps_under_load_and_shares_its_metrics(space, tmp
             paths = " ".join(area.path for area in psutil.Process(pid).memory_maps())
             assert set(re.findall(r"/m/(v\d+)/", paths)) == {"v20"}
             assert "llvmlite" not in paths
+
+        copy_version(space.stored.folder, tmp_path, "second", "v0")
+        for pid in (replaced := workers_that_answered()):
+            psutil.Process(pid).kill()
+        wait_until(lambda: {line["pid"] for line in lines("serving")} - replaced)
+        assert ask(0) == "m@v20"
     assert running.process.returncode == 0
 
 

@@ -5,8 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.routing import APIRoute
 from fastapi_offline import FastAPIOffline
@@ -17,8 +18,8 @@ from wordkin.api.handling import Host, Service
 from wordkin.api.http.dispatch import Dispatch
 from wordkin.api.http.fast_get import FastGet
 from wordkin.api.http.middleware import Admit, Observe, RootPath
+from wordkin.api.http.parameters import check_parameters
 from wordkin.api.http.protocol import STALL_SECONDS
-from wordkin.api.http.stray_parameters import NameStrayParameters
 from wordkin.api.routes import (
     associations,
     documents,
@@ -53,20 +54,27 @@ _GUARDED_ROUTES = [route for module in _GUARDED for route in module.router.route
 _API = [route for route in (*_GUARDED_ROUTES, *status.router.routes) if isinstance(route, APIRoute)]
 
 
-def create_app(settings: Settings | None = None) -> FastAPI:
-    """The application. It opens the models when it starts, and not before."""
+def create_app(
+    settings: Settings | None = None, url: str | None = None, shared: Path | None = None
+) -> FastAPI:
+    """The application. It opens the models when it starts, and not before.
+
+    `wordkin serve` gives its `url` for the log, and a scratch folder `shared` by its workers.
+    """
     settings = settings or read_settings()
-    service = Service(settings)
+    service = Service(settings, shared)
     app = create_handlers(service)
+    app.state.url = url
 
     # The last to be added is the first to see a request.
     app.add_middleware(Dispatch, service, _GUARDED_ROUTES)
-    app.add_middleware(Admit, settings.api_keys, _GUARDED_ROUTES)
+    reading_keys = settings.api_keys and [*settings.api_keys, *settings.write_keys]
+    app.add_middleware(Admit, reading_keys, _GUARDED_ROUTES)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=settings.cors_origins,
-            allow_methods=["GET", "POST"],
+            allow_methods=["GET", "POST", "PUT", "DELETE"],
             allow_headers=["*"],
             expose_headers=["Retry-After", "X-Request-ID"],
         )
@@ -92,10 +100,11 @@ def create_handlers(host: Host) -> FastAPI:
         telemetry={"tracing": False, "logs": False, "metrics": False},
     )
     app.state.service = host
-    for module in (*_GUARDED, *_PUBLIC):
+    for module in _GUARDED:
+        app.include_router(module.router, dependencies=[Depends(check_parameters)])
+    for module in _PUBLIC:
         app.include_router(module.router)
     problems.install(app, _API)
-    app.add_middleware(NameStrayParameters, [route for route in _API if route in _GUARDED_ROUTES])
     app.add_middleware(FastGet, _API)
     return app
 
@@ -104,7 +113,8 @@ def create_handlers(host: Host) -> FastAPI:
 async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, float]]:
     service: Service = app.state.service
     logs.configure(service.settings.log_level)
-    service.registry.open()
+    service.open()
+    logs.log("serving", url=app.state.url, keys="on" if service.settings.api_keys else "off")
     watching = asyncio.create_task(service.registry.watch())
     # Workers and the pool are the parallelism. Threads inside BLAS would only contend with them.
     with closing(service), threadpool_limits(1):

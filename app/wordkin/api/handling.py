@@ -29,12 +29,14 @@ for the metrics when they are raised, and in batches.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
 from fastapi import Query, Request
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema
 
+from wordkin.api import access
 from wordkin.api.answer_size import AnswerSize, check_asked
 from wordkin.api.http.bodies import stop_at_first_fault
 from wordkin.api.metrics import WORDS, Metrics
@@ -101,11 +103,15 @@ class Service:
 
     takes_heavy_work = False
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, shared: Path | None = None) -> None:
         self.settings, self.metrics = settings, Metrics()
-        self.registry = Registry(settings, self.metrics)
+        self.registry = Registry(settings, self.metrics, shared)
         self.space = self.registry.space
         self.pool, self.side_thread = Pool(settings, self.registry), SideThread()
+
+    def open(self) -> None:
+        self.registry.open()
+        access.check_start(self.settings, self.registry.spaces())
 
     def close(self) -> None:
         self.pool.close()
@@ -195,7 +201,9 @@ async def begin(request: Request, model: str | None, model_in_body: str | None =
     if model and model_in_body and model != model_in_body:
         raise InputError("The query and the body name different models. Name only one.")
     host: Host = request.app.state.service
-    return Call(await host.space(model or model_in_body), request, host)
+    space = await host.space(model or model_in_body)
+    access.check_request(host.settings, space, request.scope)
+    return Call(space, request, host)
 
 
 def service_of(request: Request) -> Service:

@@ -14,6 +14,7 @@ Every answer names the version that gave it. Errors are RFC 9457 problem documen
 _FAILURES = {
     "400": "The request is not valid HTTP, or its address is too long.",
     "401": "The server has API keys, and the request has none of them.",
+    "403": "The request would read documents from a server that is open without a key.",
     "404": "An unknown word, document or model.",
     "408": "The request stalled before it was complete.",
     "413": "The body is too large.",
@@ -36,7 +37,7 @@ def complete(document: dict[str, Any], guarded_paths: set[str]) -> dict[str, Any
         for method, operation in document["paths"][path].items():
             operation["security"] = [{}, {"key": []}]
             for status in _FAILURES:
-                if status != "413" or method == "post":
+                if status != "413" or method in ("post", "put"):
                     operation["responses"][status] = _failure(status, path)
     document["paths"]["/ready"]["get"]["responses"]["503"] = _failure("503", "/ready")
     return document

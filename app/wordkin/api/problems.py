@@ -18,6 +18,7 @@ from starlette.routing import Match
 from starlette.types import Scope
 
 from wordkin import errors
+from wordkin.api.http.parameters import body_fields, did_you_mean
 from wordkin.api.metrics import WORDS
 
 MEDIA_TYPE = "application/problem+json"
@@ -27,6 +28,10 @@ _COMPLAINTS_SHOWN = 5
 
 class Unauthorized(errors.WordkinError):
     code = "unauthorized"
+
+
+class Forbidden(errors.WordkinError):
+    code = "forbidden"
 
 
 class BodyTooLarge(errors.LimitExceeded):
@@ -47,6 +52,7 @@ class Crash(Exception):
 
 _STATUS: dict[type, int] = {
     Unauthorized: 401,
+    Forbidden: 403,
     errors.UnknownWord: 404,
     errors.UnknownDocument: 404,
     errors.UnknownModel: 404,
@@ -120,8 +126,14 @@ def install(app: FastAPI, routes: Sequence[APIRoute]) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        detail = "; ".join(map(_complaint, error.errors()[:_COMPLAINTS_SHOWN]))
-        return respond(problem(422, errors.InputError.code, f"{detail}."), request.scope["path"])
+        faults, route = error.errors()[:_COMPLAINTS_SHOWN], request.scope["route"]
+        advice = [
+            did_you_mean(str(fault["loc"][-1]), body_fields(route, fault["loc"][1:-1]))
+            for fault in faults
+            if fault["type"] == "extra_forbidden"
+        ]
+        detail = " ".join(filter(None, ["; ".join(map(_complaint, faults)) + ".", *advice]))
+        return respond(problem(422, errors.InputError.code, detail), request.scope["path"])
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:

@@ -20,7 +20,7 @@ class Reply(NamedTuple):
 
 async def reply_to(app: ASGIApp, scope: Scope, body: list[bytes], max_answer: int) -> Reply:
     unread: list[Message] = []
-    if scope["method"] == "POST":
+    if scope["method"] in ("POST", "PUT"):
         # `curl -d` calls its body a form.
         others = [header for header in scope["headers"] if header[0] != b"content-type"]
         scope = {**scope, "headers": [*others, (b"content-type", b"application/json")]}

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -43,8 +44,17 @@ def url_of(listener: socket.socket) -> str:
 
 def run(settings: Settings, listener: socket.socket) -> None:
     """Serve until SIGTERM or Ctrl-C, which let requests finish and are no failure."""
-    config = uvicorn.Config(
-        partial(_worker_app, settings, url_of(listener)),
+    logs.configure(settings.log_level)
+    _allow_more_open_files()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    with listener, suppress(KeyboardInterrupt):
+        if not (_run_one if settings.workers == 1 else _run_many)(settings, listener):
+            sys.exit(STARTUP_FAILURE)
+
+
+def _config(settings: Settings, listener: socket.socket, shared: Path | None) -> uvicorn.Config:
+    return uvicorn.Config(
+        partial(_worker_app, settings, url_of(listener), shared),
         factory=True,
         workers=settings.workers,
         lifespan="on",
@@ -58,16 +68,10 @@ def run(settings: Settings, listener: socket.socket) -> None:
         timeout_graceful_shutdown=settings.shutdown_seconds,
         timeout_worker_healthcheck=_SILENT_WORKER_SECONDS,
     )
-    logs.configure(settings.log_level)
-    _allow_more_open_files()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with listener, suppress(KeyboardInterrupt):
-        if not (_run_one if settings.workers == 1 else _run_many)(config, listener):
-            sys.exit(STARTUP_FAILURE)
 
 
 def _allow_more_open_files() -> None:
-    """A loaded version keeps about 70 open, and the usual soft limit is 256 or 1,024."""
+    """A loaded version keeps about 40 open, and the usual soft limit is 256 or 1,024."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 < soft < _OPEN_FILES:
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
@@ -75,33 +79,33 @@ def _allow_more_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
-def _run_one(config: uvicorn.Config, listener: socket.socket) -> bool:
+def _run_one(settings: Settings, listener: socket.socket) -> bool:
+    config = _config(settings, listener, None)
     config.load()
     server = uvicorn.Server(config)
     server.run([listener])
     return server.started
 
 
-def _run_many(config: uvicorn.Config, listener: socket.socket) -> bool:
-    with tempfile.TemporaryDirectory(prefix="wordkin-metrics-") as folder:
+def _run_many(settings: Settings, listener: socket.socket) -> bool:
+    with tempfile.TemporaryDirectory(prefix="wordkin-workers-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        supervisor = Multiprocess(config, [listener])
+        supervisor = Multiprocess(_config(settings, listener, Path(folder)), [listener])
         supervisor.run()
     return all(worker.exitcode != STARTUP_FAILURE for worker in supervisor.processes)
 
 
-def _worker_app(settings: Settings, url: str) -> ASGIApp:
+def _worker_app(settings: Settings, url: str, shared: Path | None) -> ASGIApp:
     gc.disable()  # importing makes many objects and little garbage
     from wordkin.api.app import create_app
 
     logs.configure(settings.log_level)
-    app = create_app(settings)
+    app = create_app(settings, url, shared)
     gc.freeze()  # a full collection that walked every module would stall requests
     gc.enable()
     try:
-        app.state.service.registry.open()  # in the lifespan, a failure would print a traceback
+        app.state.service.open()  # in the lifespan, a failure would print a traceback
     except WordkinError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr, flush=True)
         os._exit(STARTUP_FAILURE)  # the supervisor would wait out a ping to a slowly ending worker
-    logs.log("serving", url=url)
     return app

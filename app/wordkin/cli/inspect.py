@@ -31,7 +31,8 @@ def inspect(
     from wordkin.evaluate.inspection import inspect_manifest
     from wordkin.evaluate.plot import draw_spectrum
     from wordkin.store import catalog
-    from wordkin.store.model import label, read_manifest
+    from wordkin.store.checksums import label
+    from wordkin.store.model import read_manifest
 
     folder = catalog.locate(models, name)
     inspection = inspect_manifest(label(folder), read_manifest(folder))

@@ -27,6 +27,10 @@ def serve(
     root_path: Annotated[
         str | None, typer.Option(help="The prefix under which a proxy shows it, such as /wordkin.")
     ] = None,
+    public_documents: Annotated[
+        bool | None,
+        typer.Option("--public-documents", help="Serve documents to other machines with no key."),
+    ] = None,
 ) -> None:
     """Answer questions over HTTP. Limits, keys and CORS are set by WORDKIN_* variables."""
     from wordkin.api import server
@@ -41,5 +45,6 @@ def serve(
         default_model=default_model,
         allow_empty=allow_empty,
         access_log=access_log,
+        public_documents=public_documents,
     )
     server.run(settings, server.listen(settings))

@@ -18,7 +18,8 @@ def slim(
 ) -> None:
     """Copy a model with only what /similar, /vector and /analogy need."""
     from wordkin.store import catalog, slimming
-    from wordkin.store.model import label, read_manifest
+    from wordkin.store.checksums import label
+    from wordkin.store.model import read_manifest
 
     source = catalog.locate(models, model)
     copy = slimming.slim(source, name or f"{source.parent.name}-slim", to or models)

@@ -1,5 +1,10 @@
 """A loaded model, with a method for each question."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
 from wordkin.query.associations.collocates import collocates
 from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
@@ -21,6 +26,19 @@ from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
 from wordkin.query.words.word_sets import odd_one_out, set_similarity
 from wordkin.reuse.check import reuse, reuse_batch
+
+
+def _checked(question: Callable[..., Any]) -> Callable[..., Any]:
+    """Files are mapped, so one that is written to after loading would change the answer."""
+
+    @wraps(question)
+    def method(model: LoadedModel, /, *args: Any, **kwargs: Any) -> Any:
+        files = model.stored.files
+        if not files.look_unchanged():
+            files.confirm()
+        return question(model, *args, **kwargs)
+
+    return method
 
 
 class Space(LoadedModel):
@@ -49,3 +67,8 @@ class Space(LoadedModel):
     senses = senses
     disambiguate = disambiguate
     infer = infer
+
+
+for _name, _question in list(vars(Space).items()):
+    if inspect.isfunction(_question):
+        setattr(Space, _name, _checked(_question))

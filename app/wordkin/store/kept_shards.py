@@ -16,8 +16,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from wordkin.errors import DamagedModel
 from wordkin.store import catalog
+from wordkin.store.checksums import checksum, label
 from wordkin.store.manifest import Manifest, StoredFile
-from wordkin.store.model import checksum, label
 
 TALLY = "ledger.json"
 BASIS = "basis.npy"

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from wordkin.errors import DamagedModel, InputError, UnknownModel
 from wordkin.store import catalog, publishing
+from wordkin.store.checksums import label
 from wordkin.store.kept_shards import TALLY, verify_shards
-from wordkin.store.model import label, verify
+from wordkin.store.model import verify
 
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys([errno.EACCES, errno.EPERM], "Check its permissions."),

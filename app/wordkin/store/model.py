@@ -15,9 +15,10 @@ from wordkin.arrays import Array
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.archive_index import ArchiveIndex
+from wordkin.store.checksums import CheckedFiles, Stamps, check_size, damaged, label
 from wordkin.store.forms import Forms
 from wordkin.store.kept_documents import KeptDocuments
-from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
+from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile
 from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.relations import Relations
@@ -42,17 +43,16 @@ def map_fields(folder: Path, part: PartName, fields: Iterable[str]) -> dict[str,
     }
 
 
-def checksum(path: Path) -> str:
-    """In large pieces, since after each a busy server's thread waits for the interpreter's lock."""
-    digest = hashlib.sha256()
-    with path.open("rb", buffering=0) as file:
-        while piece := file.read(2**24):
-            digest.update(piece)
-    return digest.hexdigest()
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    fields = json.loads(manifest.model_dump_json())
+    text = json.dumps({**fields, "checksum": _own_checksum(fields)}, indent=1)
+    (folder / MANIFEST).write_text(text, encoding="utf-8")
 
 
-def label(folder: Path) -> str:
-    return f"{folder.parent.name}@{folder.name}"
+def _own_checksum(fields: dict[str, Any]) -> str:
+    """Of the manifest's values. `parts` needs none: a wrong entry disagrees with its file."""
+    values = {name: value for name, value in fields.items() if name not in ("checksum", "parts")}
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -63,44 +63,54 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{label(folder)} is in model format {fields['format_version']}, and this "
                 f"wordkin reads up to format {FORMAT_VERSION}. Upgrade wordkin."
             )
+        if "checksum" in fields and fields["checksum"] != _own_checksum(fields):
+            raise damaged(folder, f"{MANIFEST} fails its checksum")
         return Manifest.model_validate(upgrade(fields))
     except ValidationError as error:
-        raise _damaged(folder, f"{MANIFEST} is invalid ({describe(error)})") from error
+        raise damaged(folder, f"{MANIFEST} is invalid ({describe(error)})") from error
     except OSError as error:
-        raise _damaged(folder, f"{MANIFEST} cannot be read ({error.strerror})") from error
+        raise damaged(folder, f"{MANIFEST} cannot be read ({error.strerror})") from error
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise _damaged(folder, f"{MANIFEST} is not a whole manifest") from error
+        raise damaged(folder, f"{MANIFEST} is not a whole manifest") from error
 
 
 def verify(folder: Path, *, checksums: bool = True) -> Manifest:
     """Raise DamagedModel unless every file has the size, and checksum, that the manifest gives."""
     manifest = read_manifest(folder)
-    for part, files in manifest.parts.items():
-        for field, expected in files.items():
-            path = folder / file_name(part, field)
-            try:
-                if (size := path.stat().st_size) != expected.size:
-                    raise _damaged(folder, f"{path.name} has {size} bytes of {expected.size}")
-                if checksums and checksum(path) != expected.sha256:
-                    raise _damaged(folder, f"{path.name} fails its checksum")
-            except OSError as error:
-                raise _damaged(folder, f"{path.name} cannot be read ({error.strerror})") from error
+    expected = _files_of(manifest)
+    if checksums:
+        CheckedFiles(folder, expected, reread=True)
+    else:
+        for name, file in expected.items():
+            check_size(folder / name, file)
     return manifest
+
+
+def _files_of(manifest: Manifest) -> dict[str, StoredFile]:
+    return {
+        file_name(part, field): file
+        for part, files in manifest.parts.items()
+        for field, file in files.items()
+    }
 
 
 class Model:
     """A version's parts; None for those it lacks.
 
-    Every file is mapped here, so the model keeps working after its folder is pruned.
+    Every file has passed its checksum, and is mapped here. A check is remembered while the file
+    stays the same; `checksums` reads every byte anew. For `passed`, see `CheckedFiles`.
     """
 
-    def __init__(self, folder: Path, *, checksums: bool = False) -> None:
+    def __init__(
+        self, folder: Path, *, checksums: bool = False, passed: Stamps | None = None
+    ) -> None:
         self.folder = folder
         self.name, self.version, self.label = folder.parent.name, folder.name, label(folder)
-        self.manifest = verify(folder, checksums=checksums)
+        self.manifest = read_manifest(folder)
+        self.files = CheckedFiles(folder, _files_of(self.manifest), reread=checksums, passed=passed)
         vocabulary = self._map("vocabulary", parts.Vocabulary)
         if vocabulary is None:
-            raise _damaged(folder, f"{MANIFEST} lists no vocabulary")
+            raise damaged(folder, f"{MANIFEST} lists no vocabulary")
         self.vocabulary = vocabulary
         self.vectors = self._map("vectors", parts.Vectors)
         self.neighbors = self._map("neighbors", parts.Neighbors)
@@ -122,6 +132,8 @@ class Model:
         self.search = self._map("search", SearchIndex)
         self.prior = self._map("prior", PriorWords)
         self.index = self._map_index()
+        if changed := self.files.changed():
+            raise damaged(folder, f"{min(changed)} changed while it was being loaded")
 
     @property
     def probabilities(self) -> Array:
@@ -135,7 +147,7 @@ class Model:
         try:
             return kind(**map_fields(self.folder, part, self.manifest.parts[part]))
         except (OSError, ValueError, TypeError, KeyError, EOFError) as error:
-            raise _damaged(self.folder, f"its {part} part cannot be mapped") from error
+            raise damaged(self.folder, f"its {part} part cannot be mapped") from error
 
     def _map_index(self) -> Any:
         if "index" not in self.manifest.parts:
@@ -145,8 +157,4 @@ class Model:
             # IO_FLAG_MMAP would copy the vectors into every worker.
             return faiss.read_index(str(path), faiss.IO_FLAG_MMAP_IFC | faiss.IO_FLAG_READ_ONLY)
         except RuntimeError as error:
-            raise _damaged(self.folder, f"{path.name} is no FAISS index") from error
-
-
-def _damaged(folder: Path, fault: str) -> DamagedModel:
-    return DamagedModel(f"{label(folder)} is damaged: {fault}. Copy or build it again.")
+            raise damaged(self.folder, f"{path.name} is no FAISS index") from error

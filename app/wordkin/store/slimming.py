@@ -7,7 +7,7 @@ from pathlib import Path
 from wordkin.errors import InputError
 from wordkin.store import catalog, publishing
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
-from wordkin.store.model import MANIFEST, Model, file_name, verify
+from wordkin.store.model import Model, file_name, write_manifest
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 
@@ -17,7 +17,7 @@ _STORED_NEIGHBORS = 10  # as many as a default request asks for; more take a sea
 
 def slim(source: Path, name: str, models: Path) -> Path:
     """Publish a slim copy of the version in `source` under `name`, and return its folder."""
-    model = Model(source)
+    model = Model(source, checksums=True)
     if model.vectors is None:
         raise InputError(f"{model.label} has no dense vectors, and a slim model keeps little else.")
     if (models / catalog.check_name(name)).resolve() == source.parent.resolve():
@@ -25,11 +25,10 @@ def slim(source: Path, name: str, models: Path) -> Path:
             f"A slim copy would become the current version of {model.name}. "
             "Give it another --name, or another folder with --to."
         )
-    verify(source)
     try:
         with publishing.draft(models, name) as folder:
-            manifest = _copy(model, folder)
-            (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+            write_manifest(folder, _copy(model, folder))
+            model.files.confirm()
             return publishing.publish(folder, publishing.new_version())
     except OSError as error:
         raise InputError(

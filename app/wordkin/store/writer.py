@@ -14,8 +14,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from wordkin.arrays import Array, Rows
+from wordkin.store.checksums import checksum
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile, Summary
-from wordkin.store.model import INDEX_FIELD, MANIFEST, checksum, file_name, map_fields
+from wordkin.store.model import INDEX_FIELD, file_name, map_fields, write_manifest
 from wordkin.store.packed_counts import PackedRows, open_window_counts
 from wordkin.store.parts import BIG_COUNT, WindowCounts, pack_names
 
@@ -133,7 +134,7 @@ class ModelWriter:
             space_id=space_id or digest.hexdigest()[:16],
             parts=parts,
         )
-        (self.folder / MANIFEST).write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
+        write_manifest(self.folder, manifest)
         return manifest
 
     def _layout(

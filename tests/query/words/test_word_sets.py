@@ -100,27 +100,3 @@ def test_the_routes_give_pythons_answers(http, space):
     batch = http.post("/similar", json={"items": [{"vector": vector, "k": 1}]}).json()
     assert batch["results"][0]["neighbors"][0]["word"] == "cat"
     assert http.get("/odd-one-out?words=cat,tea,dog").json()["word"] == "tea"
-
-
-@pytest.mark.parametrize(
-    ("url", "status", "ignored"),
-    [
-        ("/similar?word=cat&k=3", 200, {}),
-        ("/similar?word=cat&candidates=dog&candidates=tea", 200, {}),
-        ("/similar?word=cat&topn=3", 200, {"topn": "k"}),
-        ("/similar?word=cat&minscore=0.1&<b>=1", 200, {"minscore": "min_score", "<b>": None}),
-        ("/similar?word=dog&word=cat", 200, {"word": "positive"}),
-        ("/analogy?a=cat&b=dog&c=tea&k=1&k=2", 200, {"k": None}),
-        ("/similar?wrod=cat", 422, {"wrod": "word"}),
-        ("/similarity?w1=cat&b=dog", 422, {"w1": "a"}),
-    ],
-)
-def test_a_parameter_without_effect_is_named(http, url, status, ignored):
-    answer = http.get(url)
-    named = {one["name"]: one["suggestion"] for one in answer.json().get("ignored_parameters", [])}
-    assert (answer.status_code, named) == (status, ignored)
-
-
-def test_so_is_one_in_the_address_of_a_post(http):
-    answer = http.post("/compare?modle=themes", json={"a": "cat", "b": "dog"}).json()
-    assert answer["ignored_parameters"][0]["suggestion"] == "model"

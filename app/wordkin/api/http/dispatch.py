@@ -1,7 +1,7 @@
 """Where a request is answered, so that no request can hold up the event loop.
 
-A GET starts on the event loop. A POST with a small body starts on the side thread, which the
-interpreter interrupts for the loop whatever the text costs. A large body goes to the pool
+A GET starts on the event loop. A POST or PUT with a small body starts on the side thread, which
+the interpreter interrupts for the loop whatever the text costs. A large body goes to the pool
 unparsed, and so does any request whose handler reaches `Call.heavy`.
 """
 
@@ -25,8 +25,8 @@ class Dispatch:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         method = scope.get("method")
-        if method == "POST" and find_route(self._routes, scope) is Match.FULL:
-            reply = await self._post(scope, receive)
+        if method in ("POST", "PUT") and find_route(self._routes, scope) is Match.FULL:
+            reply = await self._with_body(scope, receive)
         elif method == "GET" and route_path(scope) == "/openapi.json":
             # Making the document takes half a second.
             document = reply_to(self._app, scope, [], max_answer=sys.maxsize)
@@ -38,7 +38,7 @@ class Dispatch:
                 reply = await _unless_caller_leaves(self._service.pool.reply(scope, []), receive)
         await send_reply(reply, scope, send)
 
-    async def _post(self, scope: Scope, receive: Receive) -> Reply:
+    async def _with_body(self, scope: Scope, receive: Receive) -> Reply:
         service = self._service
         body = await read_body(Request(scope, receive), service.settings)
         if body.is_small:

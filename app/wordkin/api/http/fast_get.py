@@ -2,7 +2,7 @@
 
 FastAPI looks at each declared parameter of a route on each request, which costs more than
 `/similar` itself. Here pydantic checks a handler's arguments in one call. A query that does not
-pass, or that repeats a parameter, takes FastAPI's way, so both ways give the same answers.
+pass, or that repeats a parameter, takes FastAPI's way, which refuses it or gives the same answer.
 """
 
 import inspect
@@ -38,7 +38,7 @@ class _Handler:
     async def answer(self, scope: Scope, receive: Receive) -> Response | None:
         pairs = parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True)
         arguments: dict[str, Any] = dict(pairs)
-        if len(arguments) < len(pairs):
+        if len(arguments) < len(pairs) or "request" in arguments:
             return None
         scope["route"] = self._route
         arguments["request"] = Request(scope, receive)

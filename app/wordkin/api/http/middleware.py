@@ -20,7 +20,7 @@ from wordkin.api.metrics import WORDS, Metrics
 from wordkin.errors import WordkinError
 
 _REQUEST_ID = re.compile(rb"[\w.:=-]{1,128}")
-_METHODS = {"GET", "HEAD", "OPTIONS", "POST"}
+_METHODS = {"GET", "HEAD", "OPTIONS", "POST", "PUT", "DELETE"}
 _CALLER_LEFT = 499  # as nginx counts it
 
 

@@ -6,9 +6,11 @@ Either side may answer with an exception instead.
 """
 
 import pickle
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+
+from wordkin.store.checksums import Stamps
 
 
 class Job(NamedTuple):
@@ -23,7 +25,7 @@ class WhichVersion(NamedTuple):
 
 class Version(NamedTuple):
     folder: Path
-    held: Mapping[str, Path]  # where each of its files can be opened even after a prune
+    stamps: Stamps  # of its files when they passed their checksums in the server
 
 
 def ask(message: object, outward: IO[bytes], inward: IO[bytes]) -> Any:

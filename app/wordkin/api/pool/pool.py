@@ -34,7 +34,7 @@ gc.disable()
 from wordkin.api.pool.process import main
 main()
 """
-_SCOPE_FIELDS = ("type", "method", "path", "root_path", "query_string", "headers")
+_SCOPE_FIELDS = ("type", "method", "path", "root_path", "query_string", "headers", "server")
 
 
 class Pool:
@@ -55,7 +55,7 @@ class Pool:
         self._places -= 1
         try:
             lane = await self._started_lane()
-            plain_scope = {name: scope[name] for name in _SCOPE_FIELDS}
+            plain_scope = {name: scope.get(name) for name in _SCOPE_FIELDS}
             return await self._run(lane, Job(plain_scope, body, self._registry.folders()))
         finally:
             self._places += 1
@@ -108,13 +108,12 @@ class _Lane:
         await asyncio.wrap_future(self._thread.submit(self._start_unless_running))
 
     async def run(self, job: Job) -> Reply:
-        in_use = []  # so that their files stay open, whatever the registry lets go of meanwhile
         try:
             said = await self._exchange(job)
             while isinstance(said, WhichVersion):
                 try:
-                    in_use.append(space := await self._registry.space(said.reference))
-                    version: object = Version(space.stored.folder, self._registry.held_files(space))
+                    model = (await self._registry.space(said.reference)).stored
+                    version: object = Version(model.folder, model.files.stamps)
                 except WordkinError as error:
                     version = error
                 said = await self._exchange(version)

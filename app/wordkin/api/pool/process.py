@@ -17,19 +17,20 @@ from wordkin.api.replies import Reply, reply_to
 from wordkin.api.settings import Settings
 from wordkin.errors import WordkinError
 from wordkin.query.space import Space
-from wordkin.store.held_files import open_model
+from wordkin.store.model import Model
 
 _NICENESS = 3  # the event loop goes first, and other programs do not starve the pool
 
 
 class _PoolProcess:
-    """A `serving.Host` that leaves the choice of a version to the server."""
+    """A `handling.Host` that leaves the choice of a version to the server."""
 
     takes_heavy_work = True
 
     def __init__(self, settings: Settings, outward: IO[bytes], inward: IO[bytes]) -> None:
         self.settings, self._outward, self._inward = settings, outward, inward
         self._spaces: dict[Path, Space] = {}
+        self._in_use: list[Space] = []
         self._app = create_handlers(self)
 
     async def serve(self) -> None:
@@ -46,19 +47,29 @@ class _PoolProcess:
         version = self._ask(WhichVersion(reference))
         if isinstance(version, WordkinError):
             raise version
-        if version.folder not in self._spaces:
-            self._spaces[version.folder] = Space(open_model(*version))
-        return self._spaces[version.folder]
+        space = self._spaces.get(version.folder)
+        if space is None or space.stored.files.stamps != version.stamps:
+            space = Space(Model(version.folder, passed=version.stamps))
+            self._spaces[version.folder] = space
+        self._in_use.append(space)
+        return space
 
     async def _outcome(self, job: Job) -> Reply | Exception:
         for folder in self._spaces.keys() - set(job.loaded):
             del self._spaces[folder]
         try:
-            return await reply_to(self._app, job.scope, job.body, self.settings.max_answer)
+            return await self._reply(job)
         except WordkinError as error:
             return error
         except Exception as error:
             return Crash(logs.trace(error))
+
+    async def _reply(self, job: Job) -> Reply:
+        try:
+            return await reply_to(self._app, job.scope, job.body, self.settings.max_answer)
+        finally:
+            while self._in_use:  # a file may have been written to while the work ran
+                self._in_use.pop().stored.files.confirm()
 
     def _ask(self, message: object) -> Any:
         return ask(message, self._outward, self._inward)

@@ -1,23 +1,17 @@
 """The vectors that an encoder has given so far, kept between builds."""
 
-import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
+from wordkin.system import cache_folder
 
 STORED_TYPE = np.float16
 _WAIT_SECONDS = 60  # for another build that is writing to the same file
-
-
-def cache_folder() -> Path:
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("WORDKIN_CACHE") or home / "wordkin")
 
 
 class VectorCache:

@@ -18,7 +18,8 @@ from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store import catalog
-from wordkin.store.model import MANIFEST, Model, checksum
+from wordkin.store.checksums import checksum
+from wordkin.store.model import MANIFEST, Model
 
 GENERAL = "general"
 ENGLISH_ENCODER = "sentence-transformers/paraphrase-MiniLM-L6-v2"

@@ -2,7 +2,7 @@
 
 from functools import cached_property, partial
 from operator import is_
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel, Field
 from rapidfuzz import process
@@ -25,17 +25,8 @@ def unless_none(description: str) -> Any:
     return Field(description=description, exclude_if=partial(is_, None))  # faster than a lambda
 
 
-class IgnoredParameter(BaseModel):
-    name: str
-    suggestion: str | None = Field(description="The parameter that was probably meant.")
-    detail: str
-
-
 class Answer(BaseModel):
     model: str = Field(description="The version that answered, as NAME@VERSION.")
-    ignored_parameters: Annotated[
-        list[IgnoredParameter] | None, unless_none("Those of the URL that are unknown or repeated.")
-    ] = None
 
 
 class LoadedModel:

@@ -1,0 +1,69 @@
+"""Keeping documents private on a server that other machines can reach without a key."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from ipaddress import ip_address
+
+from starlette.types import Scope
+
+from wordkin.api.problems import Forbidden
+from wordkin.api.settings import Settings
+from wordkin.errors import InputError
+from wordkin.query.space import Space
+
+# Routes that show nothing of a kept document. Any other, and so any new one, is held to show them.
+_WITHOUT_DOCUMENTS = {
+    *("/similar", "/similarity", "/similarity/sets", "/odd-one-out", "/analogy", "/vector"),
+    *("/words", "/terms", "/pmi", "/explain", "/collocates", "/collocations"),
+    *("/senses", "/disambiguate", "/infer", "/cluster"),
+    *("/compare", "/rank", "/expand", "/files/text", "/v1/rerank", "/v1/embeddings"),
+    *("/models/{name}", "/v1/models/{name}"),
+}
+_REFUSAL = (
+    "{name} has documents or may be sent some, and this server is open to other machines "
+    "without a key. Set WORDKIN_API_KEYS, or listen on 127.0.0.1. To let anyone who can reach "
+    "the server read them, pass --public-documents or set WORDKIN_PUBLIC_DOCUMENTS=1."
+)
+
+
+def serves_documents(settings: Settings, space: Space) -> bool:
+    """Whether a request to this version could read documents. Not cached: they may arrive later."""
+    return bool(settings.write_keys) or space.stored.kept_documents is not None
+
+
+def check_start(settings: Settings, spaces: Iterable[Space]) -> None:
+    if _lacks_choice(settings) and not is_loopback(settings.host):
+        for space in spaces:
+            if serves_documents(settings, space):
+                raise InputError(_REFUSAL.format(name=space.stored.name))
+
+
+def check_request(settings: Settings, space: Space, scope: Scope) -> None:
+    """For documents that the start did not see: in a new model, or a new or pinned version."""
+    if (
+        _lacks_choice(settings)
+        and scope["route"].path not in _WITHOUT_DOCUMENTS
+        and not (is_loopback(settings.host) and _came_to_loopback(scope))
+        and serves_documents(settings, space)
+    ):
+        raise Forbidden(_REFUSAL.format(name=space.stored.name))
+
+
+@lru_cache(64)
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _lacks_choice(settings: Settings) -> bool:
+    return not (settings.api_keys or settings.public_documents)
+
+
+def _came_to_loopback(scope: Scope) -> bool:
+    """Plain uvicorn listens where its own flags say, which the settings do not know."""
+    try:
+        return is_loopback(str(ip_address((scope.get("server") or [""])[0])))
+    except ValueError:  # a Unix socket, or a caller in this process
+        return True
