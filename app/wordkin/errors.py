@@ -65,6 +65,18 @@ class DamagedModel(WordkinError):
     code = "damaged_model"
 
 
+class ReadOnly(WordkinError):
+    """A write to a models folder that this process cannot change."""
+
+    code = "read_only"
+
+
+class StorageFailed(WordkinError):
+    """The disk refused, most often as it is full."""
+
+    code = "storage_failed"
+
+
 def describe(error: ValidationError) -> str:
     """pydantic's complaints on one line, each with the setting that it is about."""
     complaints = []

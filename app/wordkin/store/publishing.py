@@ -51,7 +51,12 @@ def discard(folder: Path) -> None:
 
 
 def _scratch_name(parent: Path) -> Path:
-    return parent / f"{_SCRATCH_PREFIX}{uuid.uuid4().hex[:12]}"
+    return scratch_named(parent, uuid.uuid4().hex[:12])
+
+
+def scratch_named(parent: Path, name: str) -> Path:
+    """A folder of this name is a leftover unless a process holds a lock on it."""
+    return parent / f"{_SCRATCH_PREFIX}{name}"
 
 
 @contextmanager
