@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from wordkin.errors import WordkinError
 from wordkin.evaluate.sets import SimilaritySet, read_set
 from wordkin.options import OPTION_NAMES, make_recipe
+from wordkin.readers.corpus import read_parts
+from wordkin.readers.count_tables import read_counts
 from wordkin.readers.sources import Source
 from wordkin.readers.stop_lists import read_stop_words
-from wordkin.readers.table import read_counts
-from wordkin.readers.units import read_units
 from wordkin.recipe import Reading, Recipe
 from wordkin.store.vector_files import read_vectors
 
@@ -54,23 +54,17 @@ def vectors(path):
     assert all(word and not {"\0", "\n"} & set(word) for word in words)
 
 
-def records(path):
-    for unit in read_units(Source(str(path), "x"), Reading(format="jsonl", id_field="id")):
-        assert unit.text and not {"\0", "\n"} & set(unit.text + unit.document_id)
-        assert unit.document_id.encode()
-
-
 def treebank(path):
-    for unit in read_units(Source(str(path), "x"), Reading(format="conllu")):
-        words = json.loads(unit.text)
+    for part in read_parts(Source(str(path), "x"), Reading(format="conllu")):
+        words = json.loads(*part.units)
         assert all(0 <= head <= len(words) for _, head, *_ in words)
 
 
 def documents_in(format, **fields):
     def documents(path):
-        reading = Reading(format=format, unit="auto", document="auto", **fields)
-        for unit in read_units(Source(str(path), "x"), reading):
-            assert unit.text and not {"\0", "\n"} & set(unit.text)
+        for part in read_parts(Source(str(path), "x"), Reading(format=format, **fields)):
+            assert all(text and not {"\0", "\n"} & set(text) for text in [*part.units, part.id])
+            json.dumps([part.id, part.content], allow_nan=False, ensure_ascii=False).encode()
 
     documents.__name__ = format
     return documents
@@ -94,7 +88,11 @@ SAMPLES = [
     (vectors, b"2 2\ntea 0.5 -1\nmilk 2e-1 3\n"),
     (vectors, b"tea 0.5 -1\nmilk 2e-1 3\n"),
     (vectors, b"2 2\ntea %b\nmilk %b\n" % (struct.pack("<2f", 1, 2), struct.pack("<2f", 3, 4))),
-    (records, b'{"id": 1, "text": "a b"}\n{"id": "x", "text": ["c", 2.5]}\n'),
+    (documents_in("jsonl"), b'[\n{"text": "a", "n": [1e9, {"b": null}]},\n{"text": "c"}]'),
+    (
+        documents_in("jsonl", id_field="id"),
+        b'{"id": 1, "text": "a b"}\n{"id": "x", "text": ["c", 2.5]}\n',
+    ),
     (
         treebank,
         b"# newdoc id = a\n1\tI\tI\tX\t_\t_\t2\tnsubj\t_\t_\n2\tgo\t_\tX\t_\t_\t0\troot\t_\t_\n",

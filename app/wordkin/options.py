@@ -34,12 +34,12 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     "prior": ("prior", "source"),
     "prior_weight": ("prior", "weight"),
 }
-_SINGULARS = {"text_field": "text_fields", "drop_pattern": "drop_patterns"}
+_SINGULARS = {n: f"{n}s" for n in ("text_field", "html_field", "markdown_field", "drop_pattern")}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
 _SPECTRUM_OPTIONS = {"criterion", "convention", "threshold", "max_dim"}
 _FILE_OPTIONS = {
     *("format", "encoding", "encoding_errors", "unit", "document"),
-    *("text_fields", "id_field", "title_field"),
+    *("text_fields", "html_fields", "markdown_fields", "id_field", "title_field"),
 }
 OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
 

@@ -4,12 +4,14 @@ Manifests hold these values. When a field or its default changes, `store.upgrade
 stored recipe meant.
 """
 
+from functools import cache
 from typing import Annotated, Literal, NamedTuple, Self
 
 import regex
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from wordkin.text.language import Language, language_of
+from wordkin.text.normalizing import respell
 from wordkin.text.tokenizer import Tokenizer
 
 Format = Literal[
@@ -55,14 +57,20 @@ class Reading(Frozen):
     encoding: str = "utf-8"
     encoding_errors: Literal["strict", "replace"] = "strict"
     unit: Literal["auto", "line", "paragraph"] = "auto"
-    document: Literal["auto", "file", "block", "line"] = "auto"
-    text_fields: tuple[str, ...] = ()  # none means "text"
+    document: Literal["auto", "file", "record", "block", "line"] = "auto"
+    text_fields: tuple[str, ...] = ()  # "text", if none of these three names any
+    html_fields: tuple[str, ...] = ()
+    markdown_fields: tuple[str, ...] = ()
     id_field: str | None = None
     title_field: str | None = None  # none means "title", if there is one
     dedupe: bool = False
     lemmas: bool = False
     parser: str = "en_core_web_sm"
     language: str = "en"
+
+    @property
+    def names_fields(self) -> bool:
+        return bool(self.text_fields or self.html_fields or self.markdown_fields or self.id_field)
 
     @field_validator("encoding")
     @classmethod
@@ -72,6 +80,13 @@ class Reading(Frozen):
         except LookupError:
             raise ValueError(f"{encoding!r} is unknown; try utf-8, cp1252 or utf-16") from None
         return encoding
+
+
+@cache
+def drop_pattern(pattern: str) -> "regex.Pattern[str]":
+    """Words are lower-cased and respelled before they meet a pattern, so it must allow for both."""
+    spelled = regex.sub(r"[^\0-\x7f]+|\w\p{M}+", lambda m: regex.escape(respell(m[0])), pattern)
+    return regex.compile(spelled, regex.IGNORECASE | regex.FULLCASE)
 
 
 class Selection(Frozen):
@@ -86,12 +101,15 @@ class Selection(Frozen):
     phrases: bool = False
     phrase_threshold: float = Field(0.5, gt=0, le=1)
 
+    def drops(self, word: str) -> bool:
+        return any(drop_pattern(pattern).search(word) for pattern in self.drop_patterns)
+
     @field_validator("drop_patterns")
     @classmethod
     def _patterns_compile(cls, patterns: tuple[str, ...]) -> tuple[str, ...]:
         for pattern in patterns:
             try:
-                regex.compile(pattern)
+                drop_pattern(pattern)
             except regex.error as error:
                 raise ValueError(f"{pattern!r} is no regular expression: {error}") from None
         return patterns

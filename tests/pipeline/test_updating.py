@@ -18,7 +18,7 @@ def write(path, text):
 
 
 def test_an_update_equals_a_rebuild_and_stays_comparable(zipf_file, tmp_path):
-    models, options = tmp_path / "models", {"dim": 20, "min_count": 3}
+    models, options = tmp_path / "models", {"dim": 20, "min_count": 3, "document": "block"}
     old_text = shutil.copy(zipf_file, tmp_path / "old.txt")
     new_text = write(tmp_path / "new.txt", zipf_text(lines=500, words=2600, seed=1))
     old = wordkin.build(old_text, "m", models, updatable=True, **options)

@@ -24,7 +24,9 @@ _reading, _words, _contexts, _vectors, _resources = map(
     _panel, ("Reading", "Vocabulary", "Contexts and weights", "Vectors", "Resources")
 )
 
-_corpus = typer.Argument(help="Files, folders, URLs, or - for standard input.", show_default=False)
+_corpus = typer.Argument(
+    help="Files, folders, archives, URLs, or - for standard input.", show_default=False
+)
 Corpus = Annotated[list[str], _corpus]
 Format = Annotated[kinds.Format | None, _reading("By default, the suffix says.")]
 Encoding = Annotated[str | None, _reading("The files' encoding (utf-8).")]
@@ -33,13 +35,18 @@ EncodingErrors = Annotated[
 ]
 Unit = Annotated[
     Literal["line", "paragraph"] | None,
-    _reading("What no window crosses (line; in a folder's hard-wrapped files, paragraph)."),
+    _reading("What no window crosses (line; among several files, a hard-wrapped one's paragraph)."),
 ]
 Document = Annotated[
-    Literal["file", "block", "line"] | None,
-    _reading("What a document is (a record, a folder's file, or a block up to an empty line)."),
+    Literal["file", "record", "block", "line"] | None,
+    _reading("What a document is (a record or a file; in a lone file, up to an empty line)."),
 ]
 TextField = Annotated[list[str] | None, _reading("A field or column to read (text). Repeatable.")]
+HtmlField = Annotated[list[str] | None, _reading("One to read as HTML. Repeatable.")]
+MarkdownField = Annotated[list[str] | None, _reading("One to read as Markdown. Repeatable.")]
+AllowUnread = Annotated[
+    bool | None, _reading("Publish even if much of the input cannot be read.", "--allow-unread")
+]
 IdField = Annotated[str | None, _reading("The field or column with each document's id.")]
 TitleField = Annotated[str | None, _reading("The one with a kept document's title (title).")]
 Workers = Annotated[int | None, _resources("Threads (one for each usable core).")]
@@ -75,8 +82,11 @@ def build(
     unit: Unit = None,
     document: Document = None,
     text_field: TextField = None,
+    html_field: HtmlField = None,
+    markdown_field: MarkdownField = None,
     id_field: IdField = None,
     title_field: TitleField = None,
+    allow_unread: AllowUnread = None,
     keep_documents: Annotated[
         bool | None, _reading("Store their text, for search and reuse.", "--keep-documents")
     ] = None,
@@ -159,8 +169,11 @@ def update(
     unit: Unit = None,
     document: Document = None,
     text_field: TextField = None,
+    html_field: HtmlField = None,
+    markdown_field: MarkdownField = None,
     id_field: IdField = None,
     title_field: TitleField = None,
+    allow_unread: AllowUnread = None,
     shards: Shards = None,
     workers: Workers = None,
     memory: Memory = None,

@@ -7,7 +7,7 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.readers.rows import SAMPLE, Row, read_rows
+from wordkin.readers.delimited import SAMPLE, Row, read_rows
 from wordkin.readers.triples import bare_name
 
 _WORD_COLUMNS = [

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from wordkin.errors import InputError
 from wordkin.evaluate import questions
+from wordkin.readers.delimited import SAMPLE, parse_number, read_rows
 from wordkin.readers.finding import find_files
-from wordkin.readers.rows import SAMPLE, parse_number, read_rows
 from wordkin.readers.sources import Source, display, read_lines
 from wordkin.readers.triples import Columns, looks_like_triple, read_triples
 
@@ -64,7 +64,7 @@ def _relations(files: list[Source], encoding: str) -> questions.Sections:
     for file in files:
         section = Path(file.name).stem
         if not section.lower().startswith(_NOT_A_RELATION):
-            lines = list(read_lines(file.location, encoding, _REMEDY))
+            lines = list(read_lines(file.location, encoding, _REMEDY, content=file.content))
             relation = questions.read_relation(lines, display(file.location))
             sections[file.name if section in sections else section] = relation
     if not sections:

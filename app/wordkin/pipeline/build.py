@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from wordkin.errors import InputError
+from wordkin.errors import DamagedModel, InputError, UnknownModel
 from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
 from wordkin.pipeline.corpus.keeping import document_keeper
+from wordkin.pipeline.corpus.opening import CorpusFiles
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count import raw_counts, tables
@@ -22,14 +23,14 @@ from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
 from wordkin.pipeline.vector_stages import DenseVectors, VectorStages
-from wordkin.readers import formats, table
-from wordkin.readers.finding import describe_passed_over, find_files
-from wordkin.readers.sources import Source, display
+from wordkin.readers import count_tables, formats
+from wordkin.readers.finding import find_files
+from wordkin.readers.sources import display
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
-from wordkin.store.model import Model
+from wordkin.store.model import Model, read_manifest
 from wordkin.store.writer import ModelWriter
 from wordkin.text.language import language_warnings
 
@@ -76,7 +77,7 @@ class _Build:
         self.encoded: Sequence[EncodedShard] = ()
 
     def run(self, corpus: Locations) -> Path:
-        sources = self._find(corpus)
+        files = self._find(corpus)
         for warning in language_warnings(self.recipe.tokenizer.language):
             self.progress.warn(warning)
         if self.recipe.prior:
@@ -87,31 +88,41 @@ class _Build:
                 home = catalog.shards_home(self.resources.models, self.resources.shards)
                 shards = stack.enter_context(publishing.scratch(home / self.name))
             title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
-            vocabulary, counts, figures = self._count(runner, writer, sources, shards, title)
+            vocabulary, counts, figures = self._count(runner, writer, files, shards, title)
+            if not self.predecessor:
+                files.check_loss(figures.tokens, self._current_tokens())
             runner = runner.narrowed(self.workers)
             summary = self._derive(runner, writer, vocabulary, counts, figures, shards)
             with self.progress.stage("publish"):
                 return self._publish(writer, summary, shards)
 
-    def _find(self, corpus: Locations) -> list[Source]:
+    def _find(self, corpus: Locations) -> CorpusFiles:
         if not corpus:
             raise InputError("Name at least one corpus file or folder, or give --prior.")
         is_table = self.recipe.uses("table")
-        suffixes = table.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
-        sources, passed_over = find_files(corpus, suffixes)
-        if passed_over:
-            self.progress.show_note(describe_passed_over(passed_over))
+        suffixes = (
+            count_tables.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
+        )
+        found = find_files(corpus, suffixes)
         if not self.predecessor:
-            self.recipe = formats.settled(self.recipe, sources)
-        return sources
+            self.recipe = formats.settled(self.recipe, found.sources)
+        return CorpusFiles(found, self.recipe, self.progress, self.resources.allow_unread)
+
+    def _current_tokens(self) -> int:
+        try:
+            figures = read_manifest(catalog.locate(self.resources.models, self.name)).corpus
+        except (UnknownModel, DamagedModel):
+            return 0
+        return figures.tokens if figures else 0
 
     def _count(
-        self, runner: Runner, writer: ModelWriter, sources: list[Source], folder: Path, title: str
+        self, runner: Runner, writer: ModelWriter, files: CorpusFiles, folder: Path, title: str
     ) -> tuple[Vocabulary, list[Counted], CorpusFigures]:
         recipe = self.recipe
         if recipe.uses("table"):
             with self.progress.stage("read"):
-                vocabulary, counted, figures = tables.load(runner, sources, recipe, title)
+                files.check_share()
+                vocabulary, counted, figures = tables.load(runner, files.sources, recipe, title)
                 self._admit(vocabulary)
                 writer.vocabulary(vocabulary.words, vocabulary.counts, None)
                 raw_counts.store(runner, writer, "table_counts", counted)
@@ -122,10 +133,10 @@ class _Build:
             if recipe.keep_documents:
                 earlier = self.predecessor.model if self.predecessor else None
                 with document_keeper(runner.folder, earlier) as keeper:
-                    shards = read_corpus(runner, sources, recipe, folder, self.tally, keeper)
+                    shards = read_corpus(runner, files, recipe, folder, self.tally, keeper)
                     self.kept = keeper.store(writer)
             else:
-                shards = read_corpus(runner, sources, recipe, folder, self.tally)
+                shards = read_corpus(runner, files, recipe, folder, self.tally)
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary, self.encoded = corpus.vocabulary, corpus.shards
         self._admit(vocabulary)

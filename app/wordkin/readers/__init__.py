@@ -1,1 +1,1 @@
-"""From files to units of text and rows of tables. Start at `finding`, then `units`."""
+"""From files to documents and their units of text. Start at `finding`, then `corpus`."""

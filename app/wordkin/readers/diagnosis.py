@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from wordkin.readers.wrapping import looks_wrapped
 from wordkin.recipe import Reading
 from wordkin.text import segmenting
 
@@ -21,7 +22,7 @@ def diagnose(lines: Sequence[str], reading: Reading) -> Iterator[str]:
             f"as words. Try --language {unspaced}, or segment it first and use --tokenizer "
             "whitespace."
         )
-    if reading.unit == "line" and _looks_wrapped(lines):
+    if reading.unit == "line" and looks_wrapped(lines):
         yield "looks hard-wrapped, and no window crosses a line's end. Try --unit paragraph."
     if lines and all(line.startswith('{"') for line in lines):
         yield "looks like JSON Lines, but is read as plain text. Try --format jsonl."
@@ -44,14 +45,3 @@ def _unspaced_language(sample: str, reading: Reading) -> str | None:
     }
     # Japanese has Chinese characters among its own.
     return "ja" if letters["ja"] > letters["zh"] / 5 > 0 else max(letters, key=letters.__getitem__)
-
-
-def _looks_wrapped(lines: Sequence[str]) -> bool:
-    """Most lines end near one margin, and in mid-sentence."""
-    if len(lines) < 20:
-        return False
-    margin = sorted(map(len, lines))[len(lines) * 9 // 10]
-    full = [line for line in lines if margin - 12 <= len(line) <= margin + 8]
-    unfinished = sum(line[-1] not in ".!?\"'”।" for line in full)
-    has_sentences = sum(". " in line for line in lines) > len(lines) / 20
-    return 40 <= margin <= 130 and has_sentences and unfinished > len(lines) / 2

@@ -1,6 +1,7 @@
 """What every format is read into: one text, and the blocks that give it structure."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["prose", "heading", "code", "table"]
@@ -35,6 +36,18 @@ def plain_document(
         for found in _PARAGRAPH.finditer(text)
     )
     return Document(title, text, blocks, metadata or {})
+
+
+def concatenate(documents: Sequence[Document]) -> Document:
+    """With an empty line between them, and the first title among them."""
+    blocks, metadata, start = list[Block](), dict[str, Any](), 0
+    for document in (filled := [document for document in documents if document.text]):
+        blocks += [b._replace(start=b.start + start, end=b.end + start) for b in document.blocks]
+        metadata |= document.metadata
+        start += len(document.text) + 2
+    title = next((document.title for document in documents if document.title), None)
+    warnings = tuple(warning for document in documents for warning in document.warnings)
+    return Document(title, "\n\n".join(d.text for d in filled), tuple(blocks), metadata, warnings)
 
 
 def one_line(title: str | None) -> str | None:

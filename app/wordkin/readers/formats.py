@@ -17,6 +17,7 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".xhtml": "html",
     ".docx": "docx",
     ".pdf": "pdf",
+    ".json": "jsonl",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
@@ -26,7 +27,7 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
 }
 PAGES = ("markdown", "mdx", "rst", "html", "docx", "pdf")  # read whole
 LIGHT_MARKUP = ("markdown", "mdx", "rst")  # legible as plain text too
-TABLES = ("csv", "tsv", "parquet")
+RECORDS = ("jsonl", "csv", "tsv", "parquet")
 _CORPORA = ("text", "jsonl", "conllu")
 _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA, *LIGHT_MARKUP)}
 
@@ -34,8 +35,7 @@ _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA,
 def format_of(source: Source, reading: Reading) -> Format:
     if reading.format != "auto":
         return reading.format
-    has_fields = reading.text_fields or reading.id_field or source.suffix == ".json"
-    return FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if has_fields else "text")
+    return FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if reading.names_fields else "text")
 
 
 def folder_suffixes(reading: Reading) -> set[str]:
@@ -53,20 +53,22 @@ def may_be_stray(source: Source) -> bool:
 
     Folders hold all sorts of things, but a fault in a text or corpus file is worth stopping for.
     """
-    return not source.named_outright and source.suffix not in _CORPUS_SUFFIXES
+    return not source.named_outright and source.suffix not in _CORPUS_SUFFIXES - {".json"}
 
 
 def settled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
-    """`auto` suits a collection of documents. A corpus file is read by line and by block."""
-    reading, lone = recipe.reading, len(sources) == 1
-    from_folder = not all(source.named_outright for source in sources)
+    """`auto` suits a collection of documents. A lone corpus file is read by line and by block."""
+    reading, several = recipe.reading, len(sources) > 1
+    is_collection = several or not sources[0].named_outright
     if recipe.keep_documents:
-        files_are_documents = from_folder or not lone or format_of(sources[0], reading) != "text"
+        files_are_documents = is_collection or format_of(sources[0], reading) != "text"
     else:  # a model with document vectors publishes its blocks' ids
-        files_are_documents = from_folder and not lone and not recipe.has_document_vectors
+        files_are_documents = several and not recipe.has_document_vectors
     choices = {}
-    if reading.document == "auto" and not files_are_documents:
+    if reading.document == "auto" and several and recipe.selection.min_docs > 1:
+        choices["document"] = "record"  # else one file's blocks would vouch for its secrets
+    elif reading.document == "auto" and not files_are_documents:
         choices["document"] = "block"
-    if reading.unit == "auto" and not (from_folder or recipe.keep_documents):
+    if reading.unit == "auto" and not (is_collection or recipe.keep_documents):
         choices["unit"] = "line"
     return recipe.model_copy(update={"reading": reading.model_copy(update=choices)})

@@ -1,68 +1,37 @@
-"""Plain text as units: its lines, or its paragraphs."""
+"""Plain text as units, which no window crosses: its lines, or its paragraphs."""
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from itertools import groupby
 
-from wordkin.errors import InputError
-from wordkin.readers.sources import LONGEST_LINE
-from wordkin.readers.wrapping import LineJoiner
+from wordkin.readers.wrapping import LineJoiner, looks_wrapped
 from wordkin.recipe import Reading
 
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")  # else its "31m" would stick to a log's words
-_SPELLING_SAMPLE = 2**20  # characters of neighbouring paragraphs that decide a broken word
+_JUDGED_LINES = 500
 _LONGEST_TITLE = 100
 
 
-class Unit(NamedTuple):
-    """One line of text that no window crosses; from CoNLL-U, a parsed sentence as JSON."""
-
-    text: str
-    document: int  # any number that changes when the document does
-    document_id: str | None = None  # the user's own, if there is one
-    title: str | None = None
-    # What a kept document shows for it, if not `text`. A document that was read whole has all of
-    # its text here in its first unit, and "" in the others.
-    shown: str | None = None
-
-
 def without_colours(text: str) -> str:
-    return _COLOUR_CODE.sub("", text)
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
-def line_units(lines: Iterable[str]) -> Iterator[Unit]:
-    """An empty line starts the next document."""
-    block = 0
-    for line in lines:
-        if text := (without_colours(line) if "\x1b" in line else line).strip():
-            yield tuple.__new__(Unit, (text, block, None, None, None))  # twice as fast as Unit()
-        else:
-            block += 1
+def is_read_by_paragraph(lines: list[str], reading: Reading) -> bool:
+    if reading.unit == "auto":
+        return looks_wrapped(lines[:_JUDGED_LINES])
+    return reading.unit == "paragraph"
 
 
-def paragraph_units(lines: Iterable[str], name: str, reading: Reading) -> Iterator[Unit]:
-    number = 0
-    for paragraphs in _paragraph_batches(lines, name):
-        join = LineJoiner(paragraphs, reading.language).join
-        for text in map(join, paragraphs):
-            yield Unit(text, number := number + 1, shown=text)
+def blocks_of(lines: Iterable[str]) -> Iterator[list[str]]:
+    """The runs of lines that are not empty, trimmed."""
+    return (list(block) for filled, block in groupby(map(str.strip, lines), bool) if filled)
 
 
-def _paragraph_batches(lines: Iterable[str], name: str) -> Iterator[list[list[str]]]:
-    batch, length, block = list[list[str]](), 0, None
-    for unit in line_units(lines):
-        if unit.document != block:
-            if length > _SPELLING_SAMPLE:
-                yield batch
-                batch, length = [], 0
-            block = unit.document
-            batch.append([])
-        batch[-1].append(unit.text)
-        if (length := length + len(unit.text)) > LONGEST_LINE:
-            raise InputError(
-                f"{name} has a paragraph of over {LONGEST_LINE:,} characters. Use --unit line."
-            )
-    yield batch
+def plain_units(lines: list[str], reading: Reading, by_paragraph: bool) -> list[str]:
+    if not by_paragraph:
+        return list(filter(None, map(str.strip, lines)))
+    paragraphs = list(blocks_of(lines))
+    return list(map(LineJoiner(paragraphs, reading.language).join, paragraphs))
 
 
 def heading(text: str) -> str | None:

@@ -2,11 +2,12 @@
 
 import io
 import re
+import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import IO, Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import fsspec
 
@@ -40,10 +41,11 @@ def without_secrets(location: str) -> str:
 def list_url(url: str) -> dict[str, str] | None:
     """The files in a folder or matching a pattern, as URLs by path. None for a single file."""
     # To fsspec, any web page with links is a folder, and it fetches a whole file to see.
-    if _WEB.match(url) and PurePosixPath(path_of(url)).suffix and not is_pattern(url):
+    is_file = "?" in url or (PurePosixPath(path_of(url)).suffix and not is_pattern(url))
+    if _WEB.match(url) and is_file:
         return None
     with _as_os_errors():
-        system, root = fsspec.url_to_fs(url)
+        system, root = _file_system(url)
         if is_pattern(url) and not system.exists(root):
             paths = [path for path in system.glob(root) if system.isfile(path)]
             root = re.split(r"[*?\[]", root)[0].rpartition("/")[0]
@@ -64,12 +66,33 @@ def list_url(url: str) -> dict[str, str] | None:
 @contextmanager
 def open_url(url: str) -> Iterator[IO[bytes]]:
     with _as_os_errors():
-        system, path = fsspec.url_to_fs(url)
+        system, path = _file_system(url)
         # In one request, since not every web server answers requests for ranges.
         options = {"block_size": 0} if url.lower().startswith(("http:", "https:")) else {}
         file = system.open(path, "rb", **options)
     with file:
         yield io.BufferedReader(_Stream(file), 2**20)
+
+
+def _file_system(url: str) -> tuple[Any, str]:
+    """A signature covers an address's exact spelling, so that is kept, in redirects too."""
+    web = {"encoded": True, "get_client": _web_client}
+    links = [_escaped(link) if _WEB.match(link) else link for link in url.split("::")]
+    options = {scheme: web for scheme in ("http", "https") if f"{scheme}://" in url}
+    system, path = fsspec.url_to_fs("::".join(links), **options)
+    return system, path
+
+
+def _escaped(address: str) -> str:
+    """Only what cannot be sent as it is: spaces, and letters outside ASCII after the host."""
+    return re.sub(r"(?<=[^/:])/.*", lambda rest: quote(rest[0], string.punctuation), address)
+
+
+async def _web_client(**options: Any) -> Any:
+    import aiohttp
+
+    # trust_env honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+    return aiohttp.ClientSession(trust_env=True, requote_redirect_url=False, **options)
 
 
 class _Stream(io.RawIOBase):

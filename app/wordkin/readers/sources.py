@@ -3,11 +3,15 @@
 import codecs
 import io
 import lzma
+import re
+import shutil
 import sys
+import tempfile
+import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal, NamedTuple, cast
 
@@ -25,7 +29,11 @@ _NAME_THE_ENCODING = (
 )
 _IF_UTF16 = "If it is UTF-16, add --encoding utf-16."
 
+_HIDDEN = re.compile(r"(?:^|/)(?:\.|~\$)")  # Word keeps ~$essay.docx beside an open file
+
 EncodingErrors = Literal["strict", "replace"]
+# An upload's bytes, or a function that opens an archive's member.
+Content = bytes | Callable[[], IO[bytes]] | None
 
 # The decoder puts this lone surrogate, which is in no valid text, for what it cannot decode.
 # Python's own handlers tell neither the line nor which U+FFFD were in the file already.
@@ -37,13 +45,28 @@ class Source(NamedTuple):
     location: str  # a path, a URL, or "-"
     name: str  # short and free of absolute paths, as it may become a document's id
     named_outright: bool = True
-    content: bytes | None = None  # of a file that was sent; then `location` is only its name
+    content: Content = None  # if given, `location` only names the file
 
     @property
     def suffix(self) -> str:
         """In lower case, and beneath any compression."""
         path = PurePosixPath(remote.path_of(self.location).lower())
         return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
+
+
+class Entry(NamedTuple):
+    """What a folder or an archive holds under one name."""
+
+    name: str  # its path from there; a folder's ends in /
+    location: str
+    identity: str  # the same for two names of one file
+    fault: str | None = None  # why it cannot be read, to follow its name
+    is_folder: bool = False  # one that cannot be listed, or is listed under another name
+    content: Content = None
+
+
+def is_hidden_name(path: str) -> bool:
+    return bool(_HIDDEN.search(path))
 
 
 def display(location: str | Path) -> str:
@@ -73,26 +96,42 @@ def _read_failures() -> tuple[type[Exception], ...]:
         "compression.zstd": "ZstdError",
     }
     loaded = [getattr(sys.modules[m], name) for m, name in back_ends.items() if m in sys.modules]
-    return (OSError, ValueError, EOFError, lzma.LZMAError, zlib.error, *loaded)
+    return (OSError, ValueError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile, *loaded)
 
 
 _READ_FAILURES = _read_failures()
 
 
 @contextmanager
-def open_binary(location: str | Path, content: bytes | None = None) -> Iterator[IO[bytes]]:
+def open_binary(location: str | Path, content: Content = None) -> Iterator[IO[bytes]]:
     """A file's bytes, decompressed if need be. A failure to read them names the file."""
-    with naming_failures(location), ExitStack() as stack:
-        raw: IO[bytes]
-        if content is not None:
-            raw = io.BytesIO(content)
-        elif location == STDIN:
-            raw = sys.stdin.buffer
-        elif remote.is_url(str(location)):
-            raw = stack.enter_context(remote.open_url(str(location)))
-        else:
-            raw = stack.enter_context(Path(location).open("rb"))
-        yield stack.enter_context(xopen(raw, "rb", threads=0))
+    with (
+        naming_failures(location),
+        open_raw(location, content) as raw,
+        xopen(raw, "rb", threads=0) as file,
+    ):
+        yield file
+
+
+def open_raw(location: str | Path, content: Content = None) -> AbstractContextManager[IO[bytes]]:
+    if content is not None:
+        return io.BytesIO(content) if isinstance(content, bytes) else content()
+    if location == STDIN:
+        return nullcontext(sys.stdin.buffer)
+    if remote.is_url(str(location)):
+        return remote.open_url(str(location))
+    return Path(location).open("rb")
+
+
+@contextmanager
+def seekable(file: IO[bytes]) -> Iterator[IO[bytes]]:
+    """The file if it is on disk, or else a temporary copy: for formats whose index comes last."""
+    if isinstance(file, io.BufferedReader) and file.seekable():
+        yield file
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(file, copy)
+        yield copy
 
 
 def read_lines(
@@ -102,12 +141,13 @@ def read_lines(
     *,
     errors: EncodingErrors = "strict",
     replaced: Counter[str] | None = None,
+    content: Content = None,
 ) -> Iterator[str]:
     """Lines, each ending in "\\n" whatever the file used, but perhaps for the last.
 
     `replaced` counts, by file, the characters that `errors="replace"` has put in.
     """
-    with open_binary(location) as binary:
+    with open_binary(location, content) as binary:
         name = display(location)
         yield from decode_lines(binary, name, encoding, remedy, errors=errors, replaced=replaced)
 

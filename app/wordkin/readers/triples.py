@@ -8,7 +8,7 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from wordkin.errors import InputError
-from wordkin.readers.rows import SAMPLE, Row, parse_number, read_rows
+from wordkin.readers.delimited import SAMPLE, Row, parse_number, read_rows
 
 _TOTALS = {"total", "totals", "grandtotal", "sum"}
 _NO_VALUE = {"", "na", "nan", "null", "none", "inf", "infinity"}

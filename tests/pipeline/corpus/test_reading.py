@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 import wordkin
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.progress import Progress
+from wordkin.readers.pages.page import LARGEST_LIGHT_MARKUP
 
 TESTS = Path(__file__).parents[2]
 SAMPLES = TESTS / "readers/samples"
@@ -84,15 +86,51 @@ def test_stray_files_are_named_and_passed_over(folder, build, tmp_path):
     }
     notes = Notes()
     space = build(
-        folder({"a.txt": "the tide", "deep.md": "> " * 200 + "turns", **strays}), progress=notes
+        folder({"a.txt": "the tide", "huge.md": "turns".ljust(LARGEST_LIGHT_MARKUP + 1), **strays}),
+        progress=notes,
+        allow_unread=True,
     )
     assert counts(space) == {"the": 1, "tide": 1, "turns": 1}
     report = "\n".join(notes.warnings)
-    assert all(name in report for name in [*strays, "deep.md"]) and str(tmp_path) not in report
+    assert [name for name in [*strays, "huge.md"] if name not in report] == []
+    assert str(tmp_path) not in report
     with pytest.raises(InputError, match=r"No file could be read.*app.html has no text"):
         build(folder(strays, "only strays"))
     with pytest.raises(InputError, match=r"locked.pdf is locked"):
         build([tmp_path / "docs/a.txt", tmp_path / "docs/locked.pdf"])
+
+
+def test_nothing_is_published_if_much_of_the_input_fails(folder, build, tmp_path):
+    docs = folder({f"{n}.html": "<p>high tide" for n in range(8)} | {"package.json": "{}"})
+    first = build(docs).label
+    folder({f"{n}.html": b"\xff" for n in range(2)})
+    assert (second := build(docs).label) != first
+    (docs / "2.html").unlink()
+    (docs / "2.html").symlink_to("unmounted.html")
+    with pytest.raises(InputError, match=r"3 of 8 files could not be read.*--allow-unread"):
+        build(docs)
+    assert wordkin.load("m", tmp_path / "models").label == second
+    assert counts(build(docs, allow_unread=True))["tide"] == 5
+
+
+def test_a_rebuild_that_loses_its_one_large_file_is_not_published(folder, build):
+    docs = folder({"a.txt": "neap tide", "b.txt": "", "tickets.csv": "text\n" + "it jams\n" * 9})
+    build(docs)
+    folder({"tickets.csv": "body\n" + "it jams\n" * 9})
+    with pytest.raises(InputError, match=r"Only 2 tokens .* has 20, and tickets.csv has no column"):
+        build(docs)
+    (docs / "tickets.csv").unlink()
+    assert counts(build(docs)) == {"neap": 1, "tide": 1}
+
+
+def test_a_folder_its_files_and_its_archive_give_one_model(folder, build):
+    files = {"a.txt": WRAPPED, "b.md": "# Tide\n\nhigh", "c.json": '[{"text": "a"}, {"text": "b"}]'}
+    docs = folder(files)
+    forms = [docs, sorted(docs.iterdir()), docs / "*", [docs, docs / "a.txt"]]
+    forms += [shutil.make_archive(docs, kind, docs) for kind in ("zip", "gztar")]
+    first, *others = (build(form).manifest for form in forms)
+    assert first.corpus.documents == 4
+    assert all((other.corpus, other.parts) == (first.corpus, first.parts) for other in others)
 
 
 def test_a_bad_byte_stops_a_build_or_is_replaced_and_reported(folder, build):

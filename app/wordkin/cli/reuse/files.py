@@ -151,6 +151,10 @@ class Course:
             found = finding.find_files([location], TEXT_SUFFIXES)
             files = found.sources
             self._passed_over |= {_path(file): file for file in found.passed_over}
+            for file, reason in found.unread:
+                self._leave_unread(group, file.name, reason)
+            for file in found.repeated if group == "essays" else ():  # one student's, to another's
+                self._leave_unread(group, file.name, f"{file.name} is a link to another essay.")
             # Of several flat folders, as `class/*` gives, each is an author's.
             is_authors = len(locations) > 1 and not any("/" in file.name for file in files)
             for file in files:

@@ -14,7 +14,8 @@ import numpy as np
 
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.runner import fresh_path
-from wordkin.readers.plain import Unit, heading
+from wordkin.readers.document import Document
+from wordkin.readers.sources import Source
 from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.model import Model, file_name
 from wordkin.store.writer import ModelWriter
@@ -33,34 +34,16 @@ def id_clash(id: str) -> InputError:
 class DocumentKeeper:
     """Text and ids go to files, so that they need no share of a memory budget."""
 
-    def __init__(self, content: IO[bytes], text: IO[bytes], ids: sqlite3.Connection) -> None:
-        self._content, self._text, self._ids = content, text, ids
+    def __init__(self, content: IO[bytes], ids: sqlite3.Connection) -> None:
+        self._content, self._ids = content, ids
         self._bounds = array("q", [0])
         ids.execute("create table ids (id blob primary key, number) without rowid")
 
-    def add(self, unit: Unit, format: str) -> None:
-        """Add to the current document."""
-        if unit.shown is None:
-            gap, text = "\n", unit.text
-        else:
-            gap, text = " " if format == "conllu" else "\n\n", unit.shown
-        if text:
-            self._text.write((gap + text if self._text.tell() else text).encode(errors="replace"))
-
-    def finish(self, id: str, title: str | None, format: str) -> None:
-        """Close the current document. Its id may depend on whether its file has another."""
+    def keep(self, id: str, document: Document, source: Source) -> None:
         self._enter(id, len(self._bounds) // 3)
-        if format == "text":
-            self._text.seek(0)
-            title = heading(self._text.read(1000).decode(errors="ignore"))
-        for string in (id, title or ""):
+        for string in (id, document.title or "", document.text):
             self._content.write(string.encode(errors="replace"))
             self._bounds.append(self._content.tell())
-        self._text.seek(0)
-        shutil.copyfileobj(self._text, self._content)
-        self._bounds.append(self._content.tell())
-        self._text.seek(0)
-        self._text.truncate()
 
     def carry_over(self, earlier: Model) -> None:
         """Start with an earlier version's documents. They are read, as mapped pages would stay."""
@@ -100,10 +83,9 @@ def document_keeper(folder: Path, earlier: Model | None) -> Iterator[DocumentKee
     try:
         with (
             tempfile.TemporaryFile(dir=folder) as content,
-            tempfile.SpooledTemporaryFile(_PIECE, dir=str(folder)) as text,
             closing(sqlite3.connect(fresh_path(folder))) as ids,
         ):
-            keeper = DocumentKeeper(content, text, ids)
+            keeper = DocumentKeeper(content, ids)
             if earlier:
                 keeper.carry_over(earlier)
             yield keeper

@@ -3,26 +3,28 @@
 import hashlib
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
-from itertools import chain, groupby, starmap, tee
+from itertools import compress, groupby, tee
 from pathlib import Path
 
 import numpy as np
 from pydantic import BaseModel
 
 from wordkin.pipeline.corpus.keeping import DocumentKeeper, id_clash
-from wordkin.pipeline.corpus.opening import open_files
+from wordkin.pipeline.corpus.opening import CorpusFiles
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
+from wordkin.pipeline.corpus.vocabulary import unmatched_patterns
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.readers.corpus import Part, joined
 from wordkin.readers.formats import format_of
 from wordkin.readers.parsing import load_parser
-from wordkin.readers.plain import Unit
 from wordkin.readers.sources import Source
 from wordkin.recipe import Recipe
 from wordkin.store.kept_shards import SEEN_LINES
+from wordkin.store.parts import unpack_names
 
 SHARD_BYTES = 32 * 2**20
 _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
@@ -41,17 +43,18 @@ class CorpusTally(BaseModel):
 
 def read_corpus(
     runner: Runner,
-    sources: Sequence[Source],
+    corpus: CorpusFiles,
     recipe: Recipe,
     folder: Path,
     tally: CorpusTally,
     keeper: DocumentKeeper | None = None,
 ) -> list[Shard]:
     """Add the sources to the shards in `folder` and to their tally, and return all shards."""
+    sources = corpus.sources
     parsing = recipe.uses("dependency") or recipe.reading.lemmas
     if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
         load_parser(recipe.reading.parser)  # a missing parser is reported before any work
-    files = open_files(runner, sources, recipe.reading)
+    files = corpus.open(runner)
     with closing(files), _repeat_filter(folder, recipe.reading.dedupe) as is_new:
         batches, awaited = tee(
             _Reader(runner, recipe, tally, is_new, keeper).batches(files, parsing)
@@ -64,7 +67,10 @@ def read_corpus(
     for document_id, times in Counter(tally.document_ids).most_common(1):
         if times > 1:
             raise id_clash(document_id)
-    return [Shard(folder / name) for name in tally.shards]
+    shards = [Shard(folder / name) for name in tally.shards]
+    for warning in unmatched_patterns(recipe.selection, (unpack_names(s.names()) for s in shards)):
+        runner.progress.warn(warning)
+    return shards
 
 
 @contextmanager
@@ -100,57 +106,93 @@ class _Reader:
         self._digest = hashlib.sha256(tally.digest.encode())
 
     def batches(
-        self, files: Iterator[tuple[Source, Iterator[Unit]]], parsing: bool
+        self, files: Iterator[tuple[Source, Iterator[Part]]], parsing: bool
     ) -> Iterator[Batch]:
         reading = self._recipe.reading
         for parsed, group in groupby(files, lambda file: format_of(file[0], reading) == "conllu"):
             limit = _PARSED_SHARD_BYTES if parsed or parsing else SHARD_BYTES
-            lines = chain.from_iterable(starmap(self._lines, group))
-            for first in lines:
-                yield self._batch(chain([first], lines), limit, parsed)
+            writer = _BatchWriter(self._runner.folder, limit, parsed)
+            with closing(writer):
+                for source, parts in group:
+                    yield from self._read(source, parts, writer)
+                if writer.size:
+                    yield self._counted(writer.finish())
         self._tally.digest = self._digest.hexdigest()
 
-    def _batch(self, lines: Iterator[tuple[bytes, int]], limit: int, parsed: bool) -> Batch:
-        path, documents, size = fresh_path(self._runner.folder), [], 0
-        with path.open("wb", buffering=2**20) as file:
-            for line, document in lines:
-                size += file.write(line)
-                documents.append(document)
-                if size >= limit:
-                    break
-        batch = Batch(path, np.array(documents, np.int64), parsed)
-        with path.open("rb") as file:
+    def _read(
+        self, source: Source, parts: Iterator[Part], writer: "_BatchWriter"
+    ) -> Iterator[Batch]:
+        tally, keeper, is_new = self._tally, self._keeper, self._is_new
+        has_ids, kept, is_counted = self._recipe.has_document_vectors, list[Part](), False
+        tally.files += 1
+        for part in parts:
+            units, kinds = part.units, part.kinds or bytes(len(part.units))
+            if type(part.content) is not str:
+                self._warn(source, part)
+            if is_new:
+                new = [is_new(unit.encode(errors="replace")) for unit in units]
+                units, kinds = list(compress(units, new)), bytes(compress(kinds, new))
+            if not is_counted and (units or keeper):
+                tally.documents, is_counted = tally.documents + 1, True
+            if units:
+                text = ("\n".join(units) + "\n").encode("utf-8", "replace")
+                while rest := writer.add(text, kinds, tally.documents - 1):
+                    yield self._counted(writer.finish())
+                    text, kinds = rest
+            if keeper:  # a kept document stays whole
+                kept.append(part)
+            if part.id is not None:
+                if has_ids and is_counted:
+                    tally.document_ids.append(part.id)
+                if keeper:
+                    keeper.keep(part.id, joined(kept), source)
+                    kept = []
+                is_counted = False
+
+    def _warn(self, source: Source, part: Part) -> None:
+        for warning in getattr(part.content, "warnings", ()):
+            self._runner.progress.warn_of_file(f"{part.id or source.name} {warning}")
+
+    def _counted(self, batch: Batch) -> Batch:
+        with batch.path.open("rb") as file:
             hashlib.file_digest(file, lambda: self._digest)
         self._digest.update(batch.unit_documents.data)
-        self._tally.units += len(documents)
+        self._tally.units += len(batch.unit_documents)
         return batch
 
-    def _lines(self, source: Source, units: Iterator[Unit]) -> Iterator[tuple[bytes, int]]:
-        """Each line to count, with the number of its document."""
-        tally, keeper, is_new = self._tally, self._keeper, self._is_new
-        tally.files += 1
-        format = format_of(source, self._recipe.reading)
-        first, number = None, 0  # the current document's first unit, and its place in the file
-        for unit in units:
-            line = unit.text.encode("utf-8", "replace") + b"\n"  # JSON may hold a lone surrogate
-            counted = is_new is None or is_new(line)
-            if not (counted or keeper):  # a kept document stays whole
-                continue
-            if first is None or unit.document != first.document:
-                if first:
-                    self._close(first, f"{source.name}#{number}", format)
-                first, number = unit, number + 1
-                tally.documents += 1
-            if keeper:
-                keeper.add(unit, format)
-            if counted:
-                yield line, tally.documents - 1
-        if first:
-            self._close(first, source.name if number == 1 else f"{source.name}#{number}", format)
 
-    def _close(self, first: Unit, default_id: str, format: str) -> None:
-        id = first.document_id or default_id
-        if self._recipe.has_document_vectors:
-            self._tally.document_ids.append(id)
-        if self._keeper:
-            self._keeper.finish(id, first.title, format)
+class _BatchWriter:
+    """Writes units to a file. A batch ends with the line that reaches `limit` bytes."""
+
+    def __init__(self, folder: Path, limit: int, parsed: bool) -> None:
+        self._folder, self._limit, self._parsed = folder, limit, parsed
+        self._start()
+
+    def add(self, lines: bytes, kinds: bytes, document: int) -> tuple[bytes, bytes] | None:
+        """Returns the lines that did not fit, and their kinds."""
+        room, rest = self._limit - self.size, None
+        if room <= 0:
+            return lines, kinds
+        if len(lines) > room and (end := lines.index(b"\n", room - 1) + 1) < len(lines):
+            count = lines.count(b"\n", 0, end)
+            lines, kinds, rest = lines[:end], kinds[:count], (lines[end:], kinds[count:])
+        self.size += self._file.write(lines)
+        self._kinds += kinds
+        self._documents += [document] * len(kinds)
+        return rest
+
+    def finish(self) -> Batch:
+        self._file.close()
+        documents, kinds = np.array(self._documents, np.int64), np.array(self._kinds, np.uint8)
+        batch = Batch(self._path, documents, self._parsed, kinds)
+        self._start()
+        return batch
+
+    def close(self) -> None:
+        self._file.close()
+        self._path.unlink()
+
+    def _start(self) -> None:
+        self._path, self.size = fresh_path(self._folder), 0
+        self._file = self._path.open("wb", buffering=2**20)
+        self._documents, self._kinds = list[int](), bytearray()

@@ -30,6 +30,7 @@ class Batch(NamedTuple):
     path: Path
     unit_documents: Array
     parsed: bool
+    unit_kinds: Array  # uint8: each unit's, as its place in `readers.document.Kind`
 
 
 def tokenize(folder: Path, recipe: Recipe, batch: Batch) -> Shard:

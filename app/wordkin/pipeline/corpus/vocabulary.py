@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from wordkin.arrays import Array, spans
 from wordkin.errors import InputError
 from wordkin.pipeline.corpus.packed_words import number_words
 from wordkin.pipeline.corpus.shards import BUCKETS, RARE, UNIT_END, Shard, renumber
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
-from wordkin.recipe import Selection
+from wordkin.recipe import Selection, drop_pattern
 from wordkin.store.parts import pack_names, unpack_names
 from wordkin.text.patterns import is_address
 
@@ -74,7 +73,6 @@ class EncodedShard:
 
 def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
     stop_words = frozenset(selection.stop_words)
-    patterns = [regex.compile(pattern) for pattern in selection.drop_patterns]
     return [
         entry
         for entry in entries
@@ -83,7 +81,19 @@ def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
         and len(entry.word) <= LONGEST_WORD
         and entry.word not in stop_words
         and (selection.keep_addresses or not is_address(entry.word))
-        and not any(pattern.search(entry.word) for pattern in patterns)
+        and not selection.drops(entry.word)
+    ]
+
+
+def unmatched_patterns(selection: Selection, word_lists: Iterable[Sequence[str]]) -> list[str]:
+    """A warning for each drop pattern that matches no word, however rare."""
+    unmatched, lists = list(selection.drop_patterns), iter(word_lists)
+    while unmatched and (words := next(lists, None)) is not None:
+        unmatched = [p for p in unmatched if not any(map(drop_pattern(p).search, words))]
+    return [
+        f"--drop-pattern '{pattern}' matches no word, so it drops nothing. A pattern is matched "
+        "against one word at a time, without the spaces and punctuation around it."
+        for pattern in unmatched
     ]
 
 

@@ -15,8 +15,8 @@ from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary
 from wordkin.pipeline.count.counting import Counted
 from wordkin.pipeline.runtime.blocks import add_up, from_cells
 from wordkin.pipeline.runtime.runner import Runner
+from wordkin.readers.count_tables import read_counts
 from wordkin.readers.sources import Source, describe_replaced
-from wordkin.readers.table import read_counts
 from wordkin.recipe import Recipe
 from wordkin.store.manifest import CorpusFigures
 
@@ -27,16 +27,22 @@ def load(
     word_ids, context_ids, (rows, columns, counts), digest = _read(runner, sources, recipe)
     if counts.sum(dtype=np.float64) >= 2**53:
         raise InputError(f"The counts in {name} add up to more than 2^53, the most kept exactly.")
+    for warning in vocabularies.unmatched_patterns(recipe.selection, [[*word_ids, *context_ids]]):
+        runner.progress.warn(warning)
     totals = _totals(rows, counts, word_ids)
     entries = vocabularies.select((Entry(*item) for item in totals.items()), recipe.selection)
     vocabulary = vocabularies.rank(entries, recipe.selection, int(counts.sum()), len(totals), name)
     rows = _numbers(word_ids, vocabulary.words)[rows]
     frequencies = _totals(columns, counts * (rows >= 0), context_ids)
     stop_words = frozenset(recipe.selection.stop_words)
-    usable = (context for context, n in frequencies.items() if n and context not in stop_words)
+    usable = (
+        context
+        for context, n in frequencies.items()
+        if n and context not in stop_words and not recipe.selection.drops(context)
+    )
     contexts = sorted(usable, key=lambda c: (-frequencies[c], c))[: recipe.views[0].max_contexts]
     if not contexts:
-        raise InputError(f"--stop-words leaves no context in {name}.")
+        raise InputError(f"--stop-words or --drop-pattern leaves no context in {name}.")
     columns = _numbers(context_ids, contexts)[columns]
     kept = (rows >= 0) & (columns >= 0)
     shape = (len(vocabulary.words), len(contexts))
@@ -60,7 +66,7 @@ def _read(
     digest, entry, replaced = hashlib.sha256(), recipe.tokenizer.entry, Counter[str]()
     decoding = recipe.reading.encoding, recipe.reading.encoding_errors, replaced
     for source in sources:
-        for word, context, count in read_counts(source.location, *decoding):
+        for word, context, count in read_counts(source.location, *decoding, source.content):
             if count:
                 word, context = entry(word), entry(context)
                 digest.update(f"{word}\t{context}\t{count}\n".encode())

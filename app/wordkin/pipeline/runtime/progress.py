@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 logger = logging.getLogger("wordkin.build")
+_STORED_WARNINGS = 50
 
 
 class Progress:
@@ -27,6 +28,10 @@ class Progress:
     def warn(self, message: str) -> None:
         self.warnings.append(message)
         self.show_warning(message)
+
+    def warn_of_file(self, message: str) -> None:
+        """Every file is named, but the manifest keeps only the first few."""
+        (self.warn if len(self.warnings) < _STORED_WARNINGS else self.show_warning)(message)
 
     def show_start(self, stage: str) -> None:
         logger.info("%s ...", stage)

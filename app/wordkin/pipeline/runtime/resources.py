@@ -27,6 +27,7 @@ class Resources:
     scheduler: str | None = None
     work_dir: Path | None = None
     shards: Path | None = None
+    allow_unread: bool = False
     progress: Progress = field(default_factory=Progress)
 
 
@@ -40,6 +41,7 @@ def split_resources(
         workers=rest.pop("workers", None),
         memory=budget.parse_size(rest.pop("memory", None)),
         scheduler=rest.pop("scheduler", None),
+        allow_unread=rest.pop("allow_unread", False),
         progress=rest.pop("progress", Progress()),
         **{name: Path(rest.pop(name)) for name in ("work_dir", "shards") if name in rest},
     )

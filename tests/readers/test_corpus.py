@@ -5,8 +5,9 @@ import pytest
 
 import wordkin
 from wordkin.errors import InputError
+from wordkin.readers import corpus
+from wordkin.readers.corpus import read_documents, read_parts
 from wordkin.readers.sources import Source
-from wordkin.readers.units import read_units
 from wordkin.recipe import Reading
 
 TEXT = "The café isn't open.\nThe Wi-Fi is off.\n\nA café is open.\n"
@@ -18,16 +19,16 @@ def units(tmp_path):
         path = tmp_path / f"corpus{suffix}"
         path.write_bytes(text.encode())
         reading = Reading(**{"unit": "line", "document": "block"} | reading)
-        return list(read_units(Source(str(path), path.name), reading))
+        return list(read_parts(Source(str(path), path.name), reading))
 
     return units
 
 
 def documents(units):
-    grouped = {}
-    for unit in units:
-        grouped.setdefault(unit.document, []).append(unit.text)
-    return list(grouped.values())
+    grouped = []
+    for part in units:
+        grouped.append((grouped.pop() if part.continues else []) + part.units)
+    return grouped
 
 
 def lines(*records):
@@ -99,7 +100,7 @@ def test_a_raw_tab_in_a_json_text(units):
 def test_ids_stay_with_their_records(units, document):
     text = lines(*({"id": name, "text": "a\nb"} for name in (7, 8.0, "No.\u00a09")))
     found = units(text, ".jsonl", id_field="id", document=document)
-    assert [unit.document_id for unit in found[::2]] == ["7", "8", "No.\u00a09"]
+    assert [part.id for part in found] == ["7", "8", "No.\u00a09"]
     assert documents(found) == [["a", "b"]] * 3
 
 
@@ -109,7 +110,7 @@ def test_ids_stay_with_their_records(units, document):
         ('{"id": 2, "text": "cut', "is not valid JSON"),
         ("plain words", "is not valid JSON.*--format text"),
         ('{"a":' * 100_000, "is not valid JSON"),
-        ('[{"id": 2, "text": "a"}]', "is not a JSON object.*one JSON array"),
+        ('[{"id": 2, "text": "a"}]', "is not a JSON object"),
         ('{"id": 2, "body": "a"}', "has no field 'text'.*'body'.*--text-field"),
         ('{"id": 2, "text": {"en": "a"}}', "has an object where text should be"),
         *((f'{{"id": {bad}, "text": "a"}}', "needs .*--id-field") for bad in ("null", '""', "2.5")),
@@ -120,3 +121,34 @@ def test_ids_stay_with_their_records(units, document):
 def test_a_broken_json_line_is_named(units, line, message):
     with pytest.raises(InputError, match=f"corpus.jsonl, line 2 {message}"):
         units(lines({"id": 1, "text": "a"}) + line, ".jsonl", id_field="id")
+
+
+def whole(name, text, **reading):
+    return list(read_documents(Source(name, name, content=text.encode()), Reading(**reading)))
+
+
+@pytest.mark.parametrize("document", ["file", "record", "block", "line"])
+@pytest.mark.parametrize("unit", ["line", "paragraph"])
+@pytest.mark.parametrize("longest", [1, 7, 20])
+def test_a_file_read_in_stretches_gives_what_it_does_whole(
+    units, monkeypatch, document, unit, longest
+):
+    text, reading = "one\ntwo\n\nthree\nfour\nfive\n\n\nsix\n", {"document": document, "unit": unit}
+    expected = documents(units(text, **reading)), whole("a.txt", text, **reading)
+    monkeypatch.setattr(corpus, "LONGEST_DOCUMENT", longest)
+    assert (documents(units(text, **reading)), whole("a.txt", text, **reading)) == expected
+
+
+def test_a_corpus_without_empty_lines_is_never_held_whole(units, monkeypatch):
+    monkeypatch.setattr(corpus, "LONGEST_DOCUMENT", 100)
+    parts = units("a line of text\n" * 70)
+    assert [len(part.units) for part in parts] == [7] * 10
+    assert [part.id for part in parts] == [None] * 9 + ["corpus.txt"]
+
+
+def test_each_unit_has_its_blocks_kind(units):
+    (part,) = units(
+        "# Tide\n\nIt\nturns.\n\n    a\n    b\n\n|x|y|\n|-|-|\n", ".md", document="auto"
+    )
+    assert part.units == ["Tide", "It turns.", "a", "b", "x", "y"]
+    assert list(part.kinds) == [1, 0, 2, 2, 3, 3]

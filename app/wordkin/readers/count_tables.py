@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from wordkin.errors import InputError
-from wordkin.readers.rows import parse_number
-from wordkin.readers.sources import EncodingErrors, display, read_lines
+from wordkin.readers.delimited import parse_number
+from wordkin.readers.sources import Content, EncodingErrors, display, read_lines
 from wordkin.readers.triples import Columns, read_triples
 
 SUFFIXES = (".csv", ".tsv")
@@ -25,11 +25,10 @@ def read_counts(
     encoding: str,
     errors: EncodingErrors = "strict",
     replaced: Counter[str] | None = None,
+    content: Content = None,
 ) -> Iterator[tuple[str, str, int]]:
-    name, lines = (
-        display(location),
-        read_lines(location, encoding, errors=errors, replaced=replaced),
-    )
+    name = display(location)
+    lines = read_lines(location, encoding, errors=errors, replaced=replaced, content=content)
     for line, word, context, count in read_triples(lines, name, _COLUMNS):
         is_plain = count.isdecimal() and len(count) < 16
         yield word, context, int(count) if is_plain else _count(count, f"{name}, line {line}")

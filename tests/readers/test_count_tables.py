@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordkin.errors import InputError
-from wordkin.readers.table import read_counts
+from wordkin.readers.count_tables import read_counts
 
 CLEAN = [("tea", "hot", 1200), ("café", "new york", 3), ("1984", "tea", 4)]
 BODY = "tea,hot,1200\ncafé,new york,3\n1984,tea,4\n"

@@ -99,7 +99,11 @@ def _csv_rows(lines: Iterable[str], name: str, separator: str) -> Iterator[tuple
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line} is not valid CSV ({error}). "
-            'Close each quotation mark, and write one inside a cell as "".'
-        ) from error
+        raise invalid_csv(f"{name}, line {line}", error) from error
+
+
+def invalid_csv(place: str, error: csv.Error) -> InputError:
+    return InputError(
+        f"{place} is not valid CSV ({error}). "
+        'Close each quotation mark, and write one inside a cell as "".'
+    )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from wordkin.errors import InputError
-from wordkin.readers.records import Record, json_object, make_record
+from wordkin.readers.document import Document
+from wordkin.readers.records.fields import Fields, Record
+from wordkin.readers.records.json_objects import json_value
 from wordkin.readers.sources import LONGEST_LINE
-from wordkin.recipe import Reading
 
 _START = re.compile(r'<doc id="([^"]+)".*? title="(.*)">\s*')
 _LINK = re.compile(r'<a href="[^"]*">|</a>')  # kept by its --links
-_JSON_FIELDS = Reading(id_field="id")
+_JSON_FIELDS = Fields({"text": "text"}, "id", "title", metadata=False)
 
 
 def articles(lines: Iterable[str], name: str) -> Iterator[Record]:
@@ -19,17 +20,15 @@ def articles(lines: Iterable[str], name: str) -> Iterator[Record]:
     for number, line in numbered:
         place = f"{name}, line {number}"
         if start := _START.fullmatch(line):
-            record = Record(start[1], start[2], _body((line for _, line in numbered), place))
+            yield _tidied(start[1], start[2], _body((line for _, line in numbered), place))
         elif line.startswith("{"):
-            record = make_record(json_object(line, place), _JSON_FIELDS, place)
+            id, document = _JSON_FIELDS.read(json_value(line, place), place)
+            yield _tidied(id, document.title or "", document.text)
         elif line.strip():
             raise InputError(
                 f"{place} is not WikiExtractor's output, where an article starts with <doc id= "
                 "or is a line of JSON. Check --format."
             )
-        else:
-            continue
-        yield _tidied(record)
 
 
 def _body(lines: Iterator[str], place: str) -> str:
@@ -43,10 +42,10 @@ def _body(lines: Iterator[str], place: str) -> str:
     raise InputError(f"{place} starts an article that has no </doc>. The file may be cut short.")
 
 
-def _tidied(record: Record) -> Record:
+def _tidied(id: str | None, title: str, text: str) -> Record:
     """The title is the first line in both forms. A redirect, which has only that, has no text."""
-    title = html.unescape(record.title or "")
-    text = _LINK.sub("", html.unescape(record.text)).strip()
+    title = html.unescape(title)
+    text = _LINK.sub("", html.unescape(text)).strip()
     first, _, rest = text.partition("\n")
     body = rest.strip() if first.strip() == title else text
-    return Record(record.id, title or None, f"{title}\n\n{body}".strip() if body else "")
+    return id, Document(title or None, f"{title}\n\n{body}".strip() if body else "", (), {})

@@ -1,0 +1,1 @@
+"""Files that hold many documents, each a record with named fields."""
