@@ -7,7 +7,7 @@ COPY app app
 RUN python -m venv /opt/wordkin && /opt/wordkin/bin/pip install ".[segment]"
 
 FROM install AS install-extras
-RUN /opt/wordkin/bin/pip install ".[demo,dask,parquet,prior]"
+RUN /opt/wordkin/bin/pip install ".[demo,dask,parquet]"
 
 FROM python:3.12-slim AS base
 # A new named volume takes the owner of the folder that it is mounted on.

@@ -32,6 +32,8 @@ PartName = Literal[
     "archive_index",
     "search",
     "prior",
+    "encoder",
+    "reranker",
 ]
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from wordkin.arrays import Array
+from wordkin.encoder.files import EncoderFiles
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.archive_index import ArchiveIndex
@@ -131,9 +132,13 @@ class Model:
         self.archive_index = self._map("archive_index", ArchiveIndex)
         self.search = self._map("search", SearchIndex)
         self.prior = self._map("prior", PriorWords)
+        self.encoder = self._map("encoder", EncoderFiles)
+        self.reranker = self._map("reranker", EncoderFiles)
         self.index = self._map_index()
-        if changed := self.files.changed():
-            raise damaged(folder, f"{min(changed)} changed while it was being loaded")
+        for name, stamp in self.files.changed().items():
+            if not stamp or stamp.inode != self.files.stamps[name].inode:
+                raise damaged(folder, f"{name} was replaced while it was being loaded")
+        self.files.confirm()  # a new link to a shared encoder changes its times
 
     @property
     def probabilities(self) -> Array:

@@ -4,6 +4,7 @@ import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
+from wordkin.encoder.files import TextEncoders
 from wordkin.errors import InputError
 from wordkin.store import catalog, publishing
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName
@@ -50,5 +51,6 @@ def _copy(model: Model, folder: Path) -> Manifest:
     if table := model.grouped_neighbors if grouped else model.neighbors:
         lists: PartName = "grouped_neighbors" if grouped else "neighbors"
         writer.arrays(lists, ids=table.ids[:, first], scores=table.scores[:, first])
+    writer.encoders(TextEncoders(model.encoder, model.reranker))
     changes = {"parts": parts | writer.stored_parts(), "slim": True, "created": datetime.now(UTC)}
     return manifest.model_copy(update=changes | {"format_version": FORMAT_VERSION})

@@ -1,10 +1,12 @@
 """Writing the parts of a version into a draft folder."""
 
+import dataclasses
+import filecmp
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +16,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from wordkin.arrays import Array, Rows
+from wordkin.encoder.files import TextEncoders
 from wordkin.store.checksums import checksum
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile, Summary
 from wordkin.store.model import INDEX_FIELD, file_name, map_fields, write_manifest
@@ -53,6 +56,14 @@ class ModelWriter:
             faiss.write_index(index, str(self._path("index", INDEX_FIELD)))
         except RuntimeError as error:
             raise OSError(f"FAISS could not write its index: {error}") from error
+
+    def encoders(self, encoders: TextEncoders) -> None:
+        """Each version has its encoders, so that it can be copied. The disk holds them once."""
+        parts: tuple[PartName, ...] = ("encoder", "reranker")
+        for part, files in zip(parts, encoders, strict=True):
+            for field in dataclasses.fields(files) if files else ():
+                self.arrays(part, **{field.name: getattr(files, field.name)})
+                _link_to_twin(self.folder / file_name(part, field.name))
 
     def offsets(self, part: PartName, field: str, sizes: Iterable[Array]) -> None:
         """Where each of these runs of cells starts, and the last ends."""
@@ -170,6 +181,17 @@ class ModelWriter:
     def _stored(self, part: PartName, field: str) -> StoredFile:
         path = self.folder / file_name(part, field)
         return StoredFile(size=path.stat().st_size, sha256=checksum(path))
+
+
+def _link_to_twin(path: Path) -> None:
+    """Replace a draft's file by a hard link to the same bytes elsewhere in the models folder."""
+    link = path.with_name("link")
+    for other in path.parents[2].glob(f"*/[!.]*/{path.name}"):
+        with suppress(OSError):  # pruned meanwhile, or a file system without links
+            if filecmp.cmp(other, path, shallow=False):
+                link.hardlink_to(other)
+                link.replace(path)
+                return
 
 
 def _header(dtype: DTypeLike, shape: tuple[int, ...]) -> dict[str, Any]:

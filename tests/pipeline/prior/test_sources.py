@@ -1,20 +1,16 @@
+import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 
-import numpy as np
 import pytest
-from huggingface_hub import hf_hub_download
 
 import wordkin
+from tests.encoders import require_hub
 from tests.priors import KNOWLEDGE, nearest
 from tests.serving import WORDKIN, environment
-from wordkin.errors import InputError, PriorUnavailable
-from wordkin.pipeline.prior import hub
-from wordkin.pipeline.prior.encoder import Encoder
+from wordkin.errors import InputError
 from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
-from wordkin.pipeline.prior.sources import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store import catalog
 
@@ -88,16 +84,33 @@ def test_a_failed_download_says_what_it_needed_and_publishes_nothing(corpus, tmp
     command = [*WORDKIN, "build", corpus, "--name", "m", "--prior", "general", "--language", "de"]
     done = subprocess.run(command, env=offline, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert MULTILINGUAL_ENCODER in done.stderr and "tokenizer.json" in done.stderr
+    assert "multilingual-MiniLM" in done.stderr and "tokenizer.json" in done.stderr
     assert not (tmp_path / "models").exists()
 
 
-def test_a_missing_extra_is_named_and_a_model_needs_none(corpus, prior_models, monkeypatch):
-    for module in ("huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"):
-        monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(PriorUnavailable, match=r"\.\[prior\]"):
-        wordkin.build(corpus, "plain", prior_models, prior="general")
-    assert wordkin.build(None, "plain", prior_models, prior="known").find("lion") is not None
+def test_an_encoder_is_kept_once_and_a_copied_version_needs_nothing_else(corpus, encoder, tmp_path):
+    models = tmp_path / "models"
+    first = wordkin.build(corpus, "a", models, prior=encoder, updatable=True, **SMALL)
+    (tmp_path / "more.txt").write_text("The hot tea.")
+    updated = wordkin.update("a", tmp_path / "more.txt", models)
+    derived = wordkin.build(corpus, "b", models, prior="a", **SMALL)
+    graphs = [path.stat().st_ino for path in models.glob("*/*/encoder.graph.npy")]
+    assert len(graphs) == 3 and len(set(graphs)) == 1
+    assert first.encoder is updated.encoder is derived.encoder
+
+    copy = shutil.copytree(first.stored.folder, tmp_path / "elsewhere/a/v1")
+    for folder in (models, encoder):
+        shutil.rmtree(folder)
+    lion, cat, bus = wordkin.load(copy).encoder.encode(["lion", "cat", "bus"])
+    assert lion @ cat > 0.7 > lion @ bus
+
+
+def test_a_damaged_encoder_is_not_passed_on(encoder, tmp_path):
+    first = wordkin.build(None, "m", tmp_path / "m", prior=encoder, **SMALL)
+    with (first.stored.folder / "encoder.graph.npy").open("r+b") as file:
+        file.seek(-9, 2)
+        file.write(b"?")
+    assert wordkin.build(None, "m", tmp_path / "m", prior=encoder, **SMALL).encoder.dim == 24
 
 
 def test_general_words_are_spelt_as_a_text_would_spell_them():
@@ -111,25 +124,10 @@ def test_general_words_are_spelt_as_a_text_would_spell_them():
     assert unfolded("φορέσ", "el") == "φορές"
 
 
-def downloaded(repository):
-    """The Hub's own client says whether it can be had, so that no fault of ours becomes a skip."""
-    try:
-        hf_hub_download(repository, "tokenizer.json")
-    except OSError as error:
-        pytest.skip(f"{repository} cannot be had: {error}")
-    return hub.download(repository, None)
-
-
 def test_the_real_encoder_knows_english(tmp_path):
-    general = downloaded(ENGLISH_ENCODER)
+    require_hub()
     space = wordkin.build(None, "english", tmp_path / "m", prior="general", max_vocab=1500)
-    assert space.manifest.prior.revision == general.name
+    assert space.manifest.prior.revision.startswith("c9a2bfe")
+    assert space.reranker.score("pets", ["Cats and dogs", "Tax law"]).argmax() == 0
     assert "large" in nearest(space, "big") and "buy" in nearest(space, "sell")
     assert space.analogy("man", "father", "woman").answers[0].word == "mother"
-
-
-def test_a_real_encoders_weights_give_the_vectors_of_its_graph():
-    graph = downloaded("Xenova/all-MiniLM-L6-v2")
-    weights = downloaded("sentence-transformers/all-MiniLM-L6-v2")
-    words = ["cat", "autovacuum", "ice cream"]
-    np.testing.assert_allclose(Encoder(weights, "a")(words), Encoder(graph, "b")(words), atol=1e-5)

@@ -31,8 +31,8 @@ class VectorCache:
 
 
 @contextmanager
-def open_cache(revision: str) -> Iterator[VectorCache]:
-    path = cache_folder() / f"{revision}.sqlite"
+def open_cache(encoder_id: str) -> Iterator[VectorCache]:
+    path = cache_folder() / f"{encoder_id}.sqlite"
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds corpora's words
         with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from itertools import product
 
-from wordkin.errors import import_extra
 from wordkin.text.forms import in_dictionary
 
 
 def general_frequencies(language: str) -> Mapping[str, float]:
     """Case-folded words and their shares of general text, the most frequent first."""
-    wordfreq = import_extra("wordfreq", "prior")
+    import wordfreq
+
     code = {"hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
     # Asked for a language that it lacks, wordfreq would answer with another.
     if not (path := wordfreq.available_languages().get(code)):

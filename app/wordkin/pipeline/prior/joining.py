@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array, nonzero_rows
+from wordkin.encoder.files import TextEncoders
 from wordkin.errors import InputError
 from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary, select
 from wordkin.pipeline.prior import blending, padding
-from wordkin.pipeline.prior.sources import open_source
+from wordkin.pipeline.prior.sources import open_source, text_encoders
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources
 from wordkin.pipeline.runtime.runner import Runner
@@ -43,6 +44,10 @@ class Prior:
         if predecessor:
             location = (predecessor.kept / PRIOR_LOCATION).read_text(encoding="utf-8")
         self._source = open_source(location, recipe, resources.models)
+        if predecessor:  # callers have stored its embeddings
+            self._encoders = TextEncoders(predecessor.model.encoder, predecessor.model.reranker)
+        else:
+            self._encoders = text_encoders(self._source, recipe)
         before = predecessor and predecessor.model.manifest.prior
         if before and before.revision != self._source.revision:
             resources.progress.warn(
@@ -94,6 +99,7 @@ class Prior:
             shares = blending.mix(vectors, counted, *weights, self._weight)
         writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
         writer.arrays("prior", frequencies=frequencies, shares=shares)
+        writer.encoders(self._encoders)
         padding.add_empty_rows(writer, len(general))
         record = PriorRecord(
             name=self._source.name,

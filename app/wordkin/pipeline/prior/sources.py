@@ -1,7 +1,5 @@
 """What `--prior` can name: an encoder, on the Hub or in a folder, or another model."""
 
-import hashlib
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,24 +8,22 @@ from typing import Protocol
 import numpy as np
 
 from wordkin.arrays import Array, spans
-from wordkin.errors import InputError, PriorUnavailable, import_extra
-from wordkin.pipeline.prior import hub
+from wordkin.encoder import pretrained
+from wordkin.encoder.converting import NEEDED, network_file
+from wordkin.encoder.encoders import CrossEncoder, Encoder
+from wordkin.encoder.files import EncoderFiles, TextEncoders
+from wordkin.errors import InputError
 from wordkin.pipeline.prior.cache import STORED_TYPE, open_cache
-from wordkin.pipeline.prior.encoder import NEEDED, Encoder, encoder_files
 from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
 from wordkin.store import catalog
-from wordkin.store.checksums import checksum
 from wordkin.store.model import MANIFEST, Model
 
-GENERAL = "general"
-ENGLISH_ENCODER = "sentence-transformers/paraphrase-MiniLM-L6-v2"
-MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(.+))?")
+GENERAL, NO_RERANKER = "general", "none"
 _WORDS_PER_TASK = 1000
 _LIBRARIES = 150e6  # bytes: onnxruntime and wordfreq's list
-_BYTES_PER_GRAPH_BYTE = 2  # loading a graph copies its weights
+_BYTES_PER_GRAPH_BYTE = 8  # it is made from 32-bit weights, and loading it makes copies
 
 
 class Source(Protocol):
@@ -35,6 +31,7 @@ class Source(Protocol):
     revision: str
     location: str  # finds it again, for an update
     memory: float  # bytes that it takes while in use
+    text_encoders: TextEncoders
 
     def words(self) -> Iterator[str]:
         """General words, the most frequent first."""
@@ -49,51 +46,49 @@ class Source(Protocol):
 def open_source(location: str, recipe: Recipe, models: Path) -> Source:
     language = recipe.language.code
     if location == GENERAL:
-        location = ENGLISH_ENCODER if language == "en" else MULTILINGUAL_ENCODER
+        location = pretrained.general(language).words
     elif location.partition("@")[0] in catalog.names(models):
-        return ModelSource(
-            Model(catalog.locate(models, location), checksums=True), location, recipe
-        )
+        return ModelSource(Model(catalog.locate(models, location)), location, recipe)
     elif (folder := Path(location).expanduser()).is_dir():
-        return _open_folder(folder.resolve(), recipe, language)
-    if not (match := _HUB_ID.fullmatch(location)):
+        location = str(folder := folder.resolve())
+        if (folder / MANIFEST).is_file() or (folder / catalog.CURRENT).is_file():
+            return ModelSource(Model(catalog.locate_path(folder)), location, recipe)
+        if not network_file(folder):
+            raise InputError(f"{folder} holds neither a wordkin model nor an encoder ({NEEDED}).")
+        return EncoderSource(pretrained.fetch(location), language, location)
+    elif not pretrained.HUB_ID.fullmatch(location):
         names = ", ".join(catalog.names(models)) or "none yet"
         raise InputError(
             f"There is no prior {location!r}. Give general, a Hugging Face model as OWNER/NAME, a "
             f"folder, or one of the models in {models} ({names})."
         )
-    _require_encoding()
-    folder = hub.download(*match.groups())
-    return EncoderSource(folder, match[1], folder.name, f"{match[1]}@{folder.name}", language)
+    return EncoderSource(pretrained.fetch(location), language)
 
 
-def _open_folder(folder: Path, recipe: Recipe, language: str) -> Source:
-    if (folder / MANIFEST).is_file() or (folder / catalog.CURRENT).is_file():
-        return ModelSource(Model(catalog.locate_path(folder), checksums=True), str(folder), recipe)
-    if not (files := encoder_files(folder)):
-        raise InputError(f"{folder} holds neither a wordkin model nor an encoder ({NEEDED}).")
-    _require_encoding()
-    digest = hashlib.sha256("".join(map(checksum, files)).encode())
-    return EncoderSource(folder, folder.name, digest.hexdigest()[:40], str(folder), language)
-
-
-def _require_encoding() -> None:
-    """Before a download or a count, which a missing package would waste."""
-    try:
-        for module in ("huggingface_hub", "onnxruntime", "tokenizers", "wordfreq"):
-            import_extra(module, "prior")
-    except InputError as error:
-        raise PriorUnavailable(str(error)) from error
+def text_encoders(source: Source, recipe: Recipe) -> TextEncoders:
+    """Those that a new model keeps for its text routes. Downloads what it needs."""
+    assert recipe.prior
+    (encoder, reranker), wanted = source.text_encoders, None
+    if recipe.prior.source == GENERAL:
+        general = pretrained.general(recipe.language.code)
+        if general.passages != general.words:
+            encoder = pretrained.fetch(general.passages)
+        wanted = wanted or general.reranker
+    if wanted == NO_RERANKER:
+        reranker = None
+    elif wanted:
+        reranker = pretrained.fetch(wanted, "reranker")
+        CrossEncoder.load(reranker)  # a fault shows now, and not at the first search
+    return TextEncoders(encoder, reranker)
 
 
 class EncoderSource:
-    def __init__(
-        self, folder: Path, name: str, revision: str, location: str, language: str
-    ) -> None:
-        self.name, self.revision, self.location = name, revision, location
-        self._folder, self._language = folder, language
-        weights = sum(file.stat().st_size for file in encoder_files(folder))
-        self.memory = _LIBRARIES + _BYTES_PER_GRAPH_BYTE * weights
+    def __init__(self, files: EncoderFiles, language: str, folder: str | None = None) -> None:
+        self.encoder, self._language = Encoder.load(files), language
+        self.name, self.revision = files.settings.name, files.settings.revision
+        self.location = folder or f"{self.name}@{self.revision}"
+        self.text_encoders = TextEncoders(files)
+        self.memory = _LIBRARIES + _BYTES_PER_GRAPH_BYTE * len(files.graph)
 
     @cached_property
     def _frequencies(self) -> Mapping[str, float]:
@@ -106,13 +101,13 @@ class EncoderSource:
         return self._frequencies.get(word.casefold(), 0)
 
     def vectors(self, runner: Runner, words: Sequence[str]) -> Array:
-        with open_cache(self.revision) as cache:
+        with open_cache(self.encoder.id) as cache:
             if missing := [word for word in words if cache.get(word) is None]:
                 runner.progress.show_note(
                     f"Encoding {len(missing):,} words with {self.name}, once."
                 )
                 batches = [missing[span] for span in spans(len(missing), _WORDS_PER_TASK)]
-                encoded = runner.stream(Encoder(self._folder, self.name), batches, local=True)
+                encoded = runner.stream(self.encoder.encode, batches, local=True)
                 for batch, vectors in zip(batches, encoded, strict=True):
                     cache.add(batch, vectors)
             return np.array([cache.get(word) for word in words], STORED_TYPE)
@@ -124,6 +119,7 @@ class ModelSource:
             raise InputError(f"{model.label} has no dense vectors, so it cannot be a prior.")
         self.name, self.revision, self.location = model.name, model.version, location
         self.memory = float(model.vectors.unit.nbytes)
+        self.text_encoders = TextEncoders(model.encoder, model.reranker)
         self._unit, self._frequencies = model.vectors.unit, model.probabilities
         self._ids: dict[str, int] = {}
         # Where the new model's spelling joins Apple and apple, the more frequent stands for both.

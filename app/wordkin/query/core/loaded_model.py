@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array
+from wordkin.encoder.encoders import CrossEncoder, Encoder
 from wordkin.errors import Unanswerable, UnknownWord
 from wordkin.store.model import Model
 from wordkin.store.parts import Vectors
@@ -93,6 +94,14 @@ class LoadedModel:
                 "Build it with a number, such as --dim 300."
             )
         return self.stored.vectors
+
+    @cached_property
+    def encoder(self) -> Encoder | None:
+        return Encoder.load(self.stored.encoder) if self.stored.encoder else None
+
+    @cached_property
+    def reranker(self) -> CrossEncoder | None:
+        return CrossEncoder.load(self.stored.reranker) if self.stored.reranker else None
 
     @cached_property
     def probabilities(self) -> Array:
