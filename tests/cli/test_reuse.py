@@ -150,6 +150,12 @@ def test_essays_that_were_archived_from_the_folder_above(run, course):
     assert pairs_of(run(*arguments, "--kept", "--json")) == [("2025/ada.txt", "2024/ada.txt")]
 
 
+def test_a_linked_folder_is_named_as_unchecked(run, course, capsys):
+    (course / "essays/linked").symlink_to(course / "readings")
+    assert run("essays", "--json") == 3
+    assert [file["name"] for file in json.loads(capsys.readouterr().out)["unread"]] == ["linked/"]
+
+
 def test_an_earlier_report_is_no_essay(run, course):
     first = run("essays", "--report", "essays/class.html", "--passages")
     write(course, {"essays/out.txt": first})

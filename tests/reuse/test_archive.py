@@ -1,12 +1,15 @@
 import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 import wordkin
 from tests.corpora import zipf_text
 from tests.reuse_texts import BEES, BREAD, CHESS, CHINESE, LIGHTHOUSE, READING, SAME_TOPIC
+from wordkin.collection.collection import collection_of
 from wordkin.errors import InputError, Unanswerable
+from wordkin.readers.document import plain_document
 
 WORDS = zipf_text(lines=600).split()
 random.Random(0).shuffle(WORDS)
@@ -54,10 +57,7 @@ def test_it_finds_what_the_true_sources_would_show(archive, essay):
     assert matches(found.passages) == matches(given.passages) != []
     for one in found.passages:
         assert DOCUMENTS[one.source_id][one.source_start : one.source_end] == one.source_text
-        assert (one.source_in, archive.stored.kept_documents.id(one.source)) == (
-            "archive",
-            one.source_id,
-        )
+        assert one.source_in == "archive"
 
 
 @pytest.mark.parametrize("essay", [SAME_TOPIC, "", "Hello"])
@@ -104,13 +104,58 @@ def test_a_large_class_and_readings_beside_the_archive(archive):
     assert archive.reuse_batch([], archive=True).pairs == []
 
 
-def test_an_update_adds_to_it_and_a_budget_changes_nothing(archive, home):
-    new = write(home / "new", {"chess.txt": CHESS})
-    updated = wordkin.update("past", new, home / "models", memory="1GB")
-    found = updated.reuse(f"{CHESS} {BEES}", archive=True)
-    assert [one.source_id for one in found.passages] == ["chess.txt", "bees.txt"]
-    whole = wordkin.build([home / "old", new], "whole", home / "models", **OPTIONS)
-    assert np.array_equal(whole.stored.archive_index.entries, updated.stored.archive_index.entries)
+@pytest.fixture
+def empty(models, tmp_path):
+    shutil.copytree(models, tmp_path / "models")
+    return wordkin.load("themes", tmp_path / "models")
+
+
+def sources(space, text, **options):
+    return [source.id for source in space.reuse(text, archive=True, **options).sources]
+
+
+def test_it_follows_every_write(empty):
+    collection = collection_of(empty, create=True)
+    collection.put([("a", plain_document(BEES))])
+    assert sources(empty, BEES) == ["a"]
+    collection.put([("a", plain_document(BREAD))])
+    assert (sources(empty, BEES), sources(empty, BREAD)) == ([], ["a"])
+    collection.delete(["a"])
+    assert sources(empty, BREAD) == []
+
+
+def test_a_text_that_is_kept_many_times_is_found(empty):
+    copies = [(f"{n}", plain_document(LIGHTHOUSE[0])) for n in range(50)]
+    collection_of(empty, create=True).put(copies)
+    assert empty.reuse(f"{BEES} {LIGHTHOUSE[0]}", archive=True).passages[0].text == LIGHTHOUSE[0]
+
+
+def test_of_copies_that_are_stored_at_once_all_but_one_are_caught(empty):
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda id: empty.reuse({"id": id, "text": BEES}, store=True), range(4))
+    assert sorted(one.score for one in found) == [0, 1, 1, 1]
+
+
+def test_storing_replaces_only_a_texts_own_draft(empty):
+    assert sources(empty, {"id": "essay", "text": BEES}, store=True) == []
+    assert empty.reuse({"id": "essay", "text": BEES}, store=True).sources[0].same_id
+    with pytest.raises(InputError, match="Another text is kept as 'essay'"):
+        empty.reuse({"id": "essay", "text": BREAD}, store=True)
+    with pytest.raises(InputError, match="give it an id"):
+        empty.reuse(BREAD, store=True)
+    assert (sources(empty, BEES), sources(empty, BREAD)) == (["essay"], [])
+    assert (
+        sources(empty, {"id": "essay", "text": f"{BEES} {BREAD}", "kept": True}, store=True) == []
+    )
+    assert sources(empty, BREAD) == ["essay"]
+
+
+def test_an_authors_stored_drafts_neither_match_nor_hide_a_source(empty):
+    empty.reuse({"id": "guide", "text": READING}, store=True)
+    for draft in range(8):
+        essay = {"id": draft, "text": f"{BEES} {REWORDED}", "author": "ada"}
+        assert sources(empty, essay, store=True) == ["guide"]
+    assert sources(empty, {"text": BEES, "author": "bo"}) == ["0"]
 
 
 def test_a_model_without_documents_says_how_to_keep_them(space):

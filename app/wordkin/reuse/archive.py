@@ -1,16 +1,17 @@
-"""Which parts of a model's kept documents a text may copy, found by the trigrams they share."""
+"""Which parts of the collection a text may copy, found by the trigrams that they share."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.errors import Unanswerable
+from wordkin.collection.snapshot import Snapshot
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.reuse import tuning
 from wordkin.reuse.answers import AuthoredText
-from wordkin.reuse.groups import group_max, grouped, ranks
+from wordkin.reuse.groups import group_max, ranks
 from wordkin.reuse.mending import Mender, Span
 from wordkin.text.fingerprints import Fingerprinter
 
@@ -19,60 +20,63 @@ class Excerpts(NamedTuple):
     """A kept document, of which only `spans` are read."""
 
     number: int
-    id: str
-    text: str
+    document: AuthoredText
     spans: list[Span]
-    blocks: list[int]  # those that the index named
+    passages: list[int]  # those that the index named
 
 
 class Archive:
-    def __init__(self, model: LoadedModel) -> None:
-        documents, index = model.stored.kept_documents, model.stored.archive_index
-        if documents is None or index is None:
-            raise Unanswerable(
-                f"{model.label} has no archive, as it does not keep its documents. "
-                "Build it with --keep-documents."
-            )
-        self._model, self._documents, self._index = model, documents, index
+    def __init__(self, model: LoadedModel, snapshot: Snapshot) -> None:
+        self._model, self._snapshot = model, snapshot
 
-    def blocks_like(self, texts: Iterable[AuthoredText]) -> set[int]:
-        """For each part of each text, the few blocks that share the most rare trigrams with it."""
+    def passages_like(self, texts: Iterable[AuthoredText]) -> set[int]:
+        """For each part of each text, the few passages that share the most rare trigrams."""
         found, fingerprinter = set[int](), Fingerprinter()
         for text in texts:
             mended, _ = Mender([text.text], self._is_known).mend(text.text)
-            places, blocks, votes = self._shared(fingerprinter.trigrams(mended), text.kept_id)
+            places, passages, _ = self._snapshot.passages_with(fingerprinter.trigrams(mended))
+            others = ~np.isin(passages, self._own_passages(text))
+            places, passages = places[others], passages[others]
+            votes = np.bincount(places)[places] ** -tuning.ARCHIVE_DISCOUNT
             # Windows overlap by half, so that no copy is lost between two of them.
             for shift in (0, tuning.ARCHIVE_WINDOW // 2):
-                found.update(_best_blocks((places + shift) // tuning.ARCHIVE_WINDOW, blocks, votes))
+                found.update(_best((places + shift) // tuning.ARCHIVE_WINDOW, passages, votes))
         return found
 
-    def excerpts(self, blocks: set[int]) -> list[Excerpts]:
-        """The documents of these blocks. Each block is read with the one on either side."""
-        index, named, found = self._index, np.array(sorted(blocks), np.int64), []
-        for own in (named[rows] for rows in grouped(index.documents[named])):
-            number = index.documents.item(own[0])
-            around = np.unique((own[:, None] + [-1, 0, 1]).clip(0, len(index.documents) - 1))
-            around = around[index.documents[around] == number]
-            runs = np.split(around, np.flatnonzero(np.diff(around) > 1) + 1)
-            spans = [(index.starts.item(run[0]), index.stops.item(run[-1])) for run in runs]
-            id, _, text = self._documents[number]
-            found.append(Excerpts(number, id, text, spans, own.tolist()))
+    def excerpts(self, named: set[int]) -> list[Excerpts]:
+        """The documents of these passages. Each is read with the one on either side."""
+        around = {number + step for number in named for step in (-1, 0, 1)}
+        passages, found = sorted(self._snapshot.stored.existing_passages(list(around))), []
+        for number, group in groupby(passages, lambda passage: passage.document):
+            own = list(group)
+            if hits := [passage.number for passage in own if passage.number in named]:
+                runs = [
+                    list(run) for _, run in groupby(enumerate(own), lambda p: p[1].number - p[0])
+                ]
+                spans = [(run[0][1].start, run[-1][1].end) for run in runs]
+                author = own[0].metadata.get("author")
+                document = AuthoredText(
+                    id=own[0].id,
+                    text=self._snapshot.text(number),
+                    author=author if isinstance(author, str | int) else None,
+                )
+                found.append(Excerpts(number, document, spans, hits))
         return found
 
     def _is_known(self, word: str) -> bool:
         return self._model.tokenizer.normalize(word) in self._model.ids
 
-    def _shared(self, trigrams: Array, id: str | None) -> tuple[Array, Array, Array]:
-        """Each trigram's place, a block that has it, and its vote, which falls if many have it."""
-        places, blocks = self._index.blocks_with(trigrams)
-        if id is not None and (own := self._documents.find(id)) is not None:
-            others = self._index.documents[blocks] != own
-            places, blocks = places[others], blocks[others]
-        return places, blocks, np.bincount(places)[places] ** -tuning.ARCHIVE_DISCOUNT
+    def _own_passages(self, text: AuthoredText) -> list[int]:
+        """The text's kept copy and its author's drafts, which would outvote a real source."""
+        snapshot = self._snapshot
+        own = [passage.number for passage in snapshot.passages_of(text.kept_id or "")]
+        if text.author is not None and (query := snapshot.where({"author": text.author})):
+            own += snapshot.search(query, snapshot.passage_count).passages.tolist()
+        return own
 
 
-def _best_blocks(windows: Array, blocks: Array, votes: Array) -> list[int]:
-    pairs, pair_of_vote = np.unique(windows << 32 | blocks, return_inverse=True)
+def _best(windows: Array, passages: Array, votes: Array) -> list[int]:
+    pairs, pair_of_vote = np.unique(windows << 32 | passages, return_inverse=True)
     totals = np.bincount(pair_of_vote, votes)
     least = np.maximum(
         tuning.SHARE_OF_LEADER * group_max(pairs >> 32, totals), tuning.ARCHIVE_VOTES

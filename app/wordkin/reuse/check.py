@@ -1,13 +1,17 @@
 """Reused text: one document against its possible sources, or a whole class at once."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 from pydantic import ValidationError
 
+from wordkin.collection.collection import collection_of
+from wordkin.collection.entries import check_id, whole_characters
 from wordkin.errors import InputError, LimitExceeded, describe
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText, PassageLike, named
+from wordkin.readers.document import plain_document
 from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse, SourceShare
 from wordkin.reuse.archive import Archive, Excerpts
 from wordkin.reuse.comparison import Comparison
@@ -29,12 +33,43 @@ def reuse(
     *,
     ignore: Iterable[PassageLike] | str = (),
     archive: bool = False,
+    store: bool = False,
 ) -> Reuse:
     """The passages of `text` that come from `sources`, but for what comes from `ignore`.
 
-    With `archive`, the model's kept documents are sources too.
+    With `archive`, the model's kept documents are sources too. `store` implies it, and then
+    keeps the text under its id.
     """
-    check = _compare(model, [_authored(text)], sources, ignore, archive)
+    own = _authored(text)
+    with _storing(model, own) if store else nullcontext():
+        return _answer(model, _compare(model, [own], sources, ignore, archive or store))
+
+
+@contextmanager
+def _storing(model: LoadedModel, text: AuthoredText) -> Iterator[None]:
+    """Nobody writes between the check and the keeping, so of two copies one sees the other."""
+    if text.id is None:
+        raise InputError('To store a text, give it an id: {"id": ..., "text": ...}.')
+    id = check_id(str(text.id))
+    collection = collection_of(model, create=True)
+    with collection.exclusive():
+        with collection.snapshot() as snapshot:
+            earlier = snapshot.get(id)
+        is_same = earlier is not None and earlier.text == whole_characters(text.text)
+        if earlier and not is_same and text.kept_id != id:
+            raise InputError(
+                f"Another text is kept as {id!r}. Give this one an id of its own, or send it "
+                'with "kept": true if it is a new draft that is to replace that one.'
+            )
+        yield
+        if not is_same:
+            title, metadata = (earlier.title, earlier.metadata) if earlier else (None, {})
+            metadata |= {} if text.author is None else {"author": text.author}
+            document = plain_document(text.text, title, metadata)
+            collection.put([(id, document)], getattr(model, "encoder", None))
+
+
+def _answer(model: LoadedModel, check: Comparison) -> Reuse:
     stretches = check.stretches(check.against_sources())
     by_source: dict[int, list[Stretch]] = {}
     for stretch in sorted(stretches, key=lambda stretch: stretch.source):
@@ -145,16 +180,17 @@ def _archived_sources(
     Most that the index names are innocent. Those of a whole class would not fit into one check,
     so they are weeded out for a few texts at a time.
     """
-    archive, groups = Archive(model), list(_in_groups(texts))
-    if len(groups) == 1:
-        return archive.excerpts(archive.blocks_like(texts))
-    reused = set[int]()
-    for group in groups:
-        suspects = archive.excerpts(archive.blocks_like(group))
-        check = Comparison(model, group, [], suspects, ignored)
-        for source in np.unique(check.against_sources().sources).tolist():
-            reused.update(suspects[source - len(group)].blocks)
-    return archive.excerpts(reused)
+    with collection_of(model).snapshot() as snapshot:
+        archive, groups = Archive(model, snapshot), list(_in_groups(texts))
+        if len(groups) == 1:
+            return archive.excerpts(archive.passages_like(texts))
+        reused = set[int]()
+        for group in groups:
+            suspects = archive.excerpts(archive.passages_like(group))
+            check = Comparison(model, group, [], suspects, ignored)
+            for source in np.unique(check.against_sources().sources).tolist():
+                reused.update(suspects[source - len(group)].passages)
+        return archive.excerpts(reused)
 
 
 def _in_groups(texts: list[AuthoredText]) -> Iterator[list[AuthoredText]]:

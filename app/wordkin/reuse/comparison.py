@@ -34,13 +34,13 @@ class Comparison:
         archived: Sequence[Excerpts],
         ignore: Sequence[AuthoredText],
     ) -> None:
-        kept = [AuthoredText(id=document.id, text=document.text) for document in archived]
+        kept = [one.document for one in archived]
         given, first_kept = [*texts, *sources, *kept, *ignore], len(texts) + len(sources)
         self.texts, self.sources = range(len(texts)), range(len(texts), first_kept + len(kept))
         self.names = [
             *(SourceName("texts", place, text.id) for place, text in enumerate(texts)),
             *(SourceName("sources", place, text.id) for place, text in enumerate(sources)),
-            *(SourceName("archive", document.number, document.id) for document in archived),
+            *(SourceName("archive", one.number, one.document.id) for one in archived),
         ]
         self._authors = _number_authors(given, self.texts, range(first_kept, self.sources.stop))
 
@@ -142,5 +142,5 @@ def _number_authors(given: list[AuthoredText], texts: range, kept: range) -> Arr
     ]
     by_id = {given[text].kept_id: authors[text] for text in texts}
     for number in kept:
-        authors[number] = by_id.get(str(given[number].id), number)
+        authors[number] = by_id.get(str(given[number].id), authors[number])
     return np.array(authors, np.int64)

@@ -60,6 +60,7 @@ def reuse(
 ) -> None:
     """Check essays for text reused from each other, from the readings and from an archive."""
     from wordkin.cli.reuse import files, page, tables
+    from wordkin.collection.collection import collection_of
     from wordkin.reuse.check import check_listing, pair_texts
 
     check_listing(min_score, max_pairs)
@@ -67,8 +68,9 @@ def reuse(
     course = files.Course(encoding, encoding_errors, loaded.language.code, authors)
     course.read(essays, sources or [], ignore or [])
     archive |= kept
-    if archive and (documents := loaded.stored.kept_documents):
-        course.find_in_archive(lambda id: documents.find(id) is not None, kept)
+    if archive:
+        with collection_of(loaded).snapshot() as snapshot:
+            course.find_in_archive(lambda id: bool(snapshot.stored.held([id])), kept)
     for note in [*course.notes, *(file.reason for file in course.unread)]:
         say(note, sys.stderr)
     if not course.essays or (len(course.essays) + len(course.readings) < 2 and not archive):

@@ -91,6 +91,11 @@ class Course:
             replaced += Counter({file.name: read.replaced})
             self.unread += [UnreadFile(name=file.name, reason=read.caveat)] if read.caveat else []
         self.notes += [describe_replaced(replaced)] if replaced else []
+        if authors := Counter(essay.author for essay in self.essays if essay.author):
+            self.notes.append(
+                f"Took {len(authors):,} folders for authors, with up to {max(authors.values()):,} "
+                "essays each. One folder's essays are not compared with each other."
+            )
 
     def find_in_archive(self, is_kept: Callable[[str], bool], essays_are_kept: bool) -> None:
         """A kept file's id is the end of its path, from whichever folder was named then."""
@@ -151,6 +156,9 @@ class Course:
             found = finding.find_files([location], TEXT_SUFFIXES)
             files = found.sources
             self._passed_over |= {_path(file): file for file in found.passed_over}
+            self.notes += found._replace(passed_over=[]).notes
+            for file, reason in found.unread:
+                self._leave_unread(group, file.name, reason)
             for file, reason in found.unread:
                 self._leave_unread(group, file.name, reason)
             for file in found.repeated if group == "essays" else ():  # one student's, to another's
