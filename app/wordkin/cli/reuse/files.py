@@ -156,9 +156,6 @@ class Course:
             found = finding.find_files([location], TEXT_SUFFIXES)
             files = found.sources
             self._passed_over |= {_path(file): file for file in found.passed_over}
-            self.notes += found._replace(passed_over=[]).notes
-            for file, reason in found.unread:
-                self._leave_unread(group, file.name, reason)
             for file, reason in found.unread:
                 self._leave_unread(group, file.name, reason)
             for file in found.repeated if group == "essays" else ():  # one student's, to another's
