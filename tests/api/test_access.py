@@ -111,10 +111,22 @@ def test_write_keys_alone_would_leave_what_is_written_open(models):
         client(models, host="0.0.0.0", write_keys="secret").__enter__()
 
 
-def test_an_address_that_only_uvicorn_knows_of_counts_too(with_documents):
+@pytest.mark.parametrize(
+    ("address", "name", "status"),
+    [
+        ("192.0.2.1", "localhost", 403),  # as under `uvicorn --host 0.0.0.0`
+        ("127.0.0.1", "localhost.example.org:8000", 403),
+        *(("127.0.0.1", name, 404) for name in ("LOCALHOST:8000", "[::1]:8000", "[::1]")),
+    ],
+)
+def test_without_keys_documents_need_a_loopback_address_and_name(
+    with_documents, address, name, status
+):
     app = create_app(Settings(models=with_documents))
-    with TestClient(app, base_url="http://192.0.2.1") as http:  # in process: it opens no socket
-        assert http.post("/documents/search", json=SEARCH).status_code == 403
+    # This client calls the application in process, and opens no socket.
+    with TestClient(app, base_url=f"http://{address}", headers={"host": name}) as http:
+        assert http.get("/documents/similar?id=nothing").status_code == status
+        assert http.get("/similar?word=cat").status_code == 200
 
 
 def test_compose_opens_documents_only_on_loopback_and_sets_dask_memory(request):

@@ -1,9 +1,11 @@
 """Keeping documents private on a server that other machines can reach without a key."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import ip_address
 
+from starlette.datastructures import Headers
 from starlette.types import Scope
 
 from wordkin.api.problems import Forbidden
@@ -20,8 +22,8 @@ _WITHOUT_DOCUMENTS = {
     *("/models/{name}", "/v1/models/{name}"),
 }
 _REFUSAL = (
-    "{name} has documents or may be sent some, and this server is open to other machines "
-    "without a key. Set WORDKIN_API_KEYS, or listen on 127.0.0.1. To let anyone who can reach "
+    "{name} has documents or may be sent some, and this server can be reached beyond localhost "
+    "without a key. Set WORDKIN_API_KEYS, or use localhost alone. To let anyone who can reach "
     "the server read them, pass --public-documents or set WORDKIN_PUBLIC_DOCUMENTS=1."
 )
 
@@ -43,7 +45,7 @@ def check_request(settings: Settings, space: Space, scope: Scope) -> None:
     if (
         _lacks_choice(settings)
         and scope["route"].path not in _WITHOUT_DOCUMENTS
-        and not (is_loopback(settings.host) and _came_to_loopback(scope))
+        and not (is_loopback(settings.host) and _is_local(scope))
         and serves_documents(settings, space)
     ):
         raise Forbidden(_REFUSAL.format(name=space.stored.name))
@@ -54,16 +56,22 @@ def is_loopback(host: str) -> bool:
     try:
         return ip_address(host.removeprefix("::ffff:")).is_loopback
     except ValueError:
-        return host.lower() == "localhost"
+        return host.lower().rpartition(".")[2] == "localhost"
 
 
 def _lacks_choice(settings: Settings) -> bool:
     return not (settings.api_keys or settings.public_documents)
 
 
-def _came_to_loopback(scope: Scope) -> bool:
-    """Plain uvicorn listens where its own flags say, which the settings do not know."""
+def _is_local(scope: Scope) -> bool:
+    """Whether a request came to a loopback address, under a loopback name.
+
+    Plain uvicorn listens where its own flags say, which the settings do not know. Another name is
+    that of a proxy, or of a web page whose DNS now points here (DNS rebinding).
+    """
     try:
-        return is_loopback(str(ip_address((scope.get("server") or [""])[0])))
+        address = ip_address((scope.get("server") or [""])[0])
     except ValueError:  # a Unix socket, or a caller in this process
         return True
+    host = re.sub(r":\d*$", "", Headers(scope=scope).get("host", "localhost")).strip("[].")
+    return is_loopback(str(address)) and is_loopback(host)

@@ -60,6 +60,7 @@ def evaluate(
     found = score_model(
         model, tests, metric=metric, infer=infer, candidates=candidates or None, forms=forms
     )
+    model.stored.files.confirm()
     (print_json if as_json else _print)(found)
 
 

@@ -112,6 +112,7 @@ def export(
             forms=forms,
         )
         lines = list(rules)
+        model.stored.files.confirm()
         exporting.write_lines(lines, output)
         _say(f"Wrote {sum(not line.startswith('#') for line in lines):,} rules to {output}.")
         return
@@ -125,6 +126,7 @@ def export(
     left_out = exporting.write_vectors(
         words, vectors, output, format, normalize=normalize, phrase_joiner=joiner
     )
+    model.stored.files.confirm()
     written = len(words) - len(left_out)
     _say(f"Wrote {written:,} vectors of {vectors.unit.shape[1]} dimensions to {output}.")
     if left_out:

@@ -36,7 +36,10 @@ def _checked(question: Callable[..., Any]) -> Callable[..., Any]:
         files = model.stored.files
         if not files.look_unchanged():
             files.confirm()
-        return question(model, *args, **kwargs)
+        answer = question(model, *args, **kwargs)
+        if not files.look_unchanged():
+            files.confirm()
+        return answer
 
     return method
 

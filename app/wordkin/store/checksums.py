@@ -1,6 +1,7 @@
 """Checking a version's files against their checksums, and noticing when one changes afterwards."""
 
 import hashlib
+import os
 import time
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,8 +16,8 @@ from wordkin.system import cache_folder
 _REMEMBERED_BYTES = 8_000_000  # a smaller file is hashed in a few milliseconds
 _REMEMBERED_SECONDS = 30 * 86_400  # a failing disk changes no time, so a check expires
 _CLOCK_TICK_SECONDS = 2  # the coarsest file times: a second write within one tick would not show
-# Looking at every file costs half as much as /similar, so looks are rationed by a token bucket.
-_LOOK_SECONDS, _BURST_SECONDS = 0.002, 2
+# Looking at every file costs about as much as /similar, so looks are rationed by a token bucket.
+_LOOK_SECONDS, _BURST_SECONDS = 0.005, 5
 
 
 class Stamp(NamedTuple):
@@ -32,11 +33,16 @@ Stamps = Mapping[str, Stamp]  # by file name
 
 
 def stamp_of(path: Path) -> Stamp | None:
+    fields = _stat(bytes(path))
+    return Stamp(*fields) if fields else None
+
+
+def _stat(path: bytes) -> tuple[int, int, int, int] | None:
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 - this runs for each file before a question
     except OSError:
         return None
-    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def checksum(path: Path) -> str:
@@ -81,20 +87,19 @@ class CheckedFiles:
         passed: Stamps | None = None,
     ) -> None:
         self._folder, self._expected = folder.absolute(), expected
-        self._paths = {name: self._folder / name for name in expected}
+        self._paths = {name: bytes(self._folder / name) for name in expected}
         self._next_look, self._fault = 0.0, ""
         self.stamps = {name: check_size(folder / name, file) for name, file in expected.items()}
         unread = [name for name in expected if self.stamps[name] != (passed or {}).get(name)]
         with ThreadPoolExecutor(4) as threads:
             list(threads.map(lambda name: self._verify(name, self.stamps[name], reread), unread))
 
-    def changed(self) -> dict[str, Stamp | None]:
-        """The files whose stamps differ now. None stands for one that has gone."""
-        now = ((name, stamp_of(path)) for name, path in self._paths.items())
-        return {name: stamp for name, stamp in now if stamp != self.stamps[name]}
+    def changed(self) -> list[str]:
+        """The files whose stamps differ now, or that have gone."""
+        return [name for name, path in self._paths.items() if _stat(path) != self.stamps[name]]
 
     def look_unchanged(self) -> bool:
-        """Cheap enough for every question: past 500 calls a second, it looks every 2 ms."""
+        """Cheap enough for every question: past 200 calls a second, it looks every 5 ms."""
         now = time.monotonic()
         if now < self._next_look:
             return True
@@ -105,7 +110,8 @@ class CheckedFiles:
 
     def confirm(self) -> None:
         """Raise DamagedModel if the mapped bytes are, or ever were, found wrong."""
-        for name, stamp in self.changed().items():
+        for name in self.changed():
+            stamp = stamp_of(self._folder / name)
             if stamp is None or stamp.inode != self.stamps[name].inode:
                 # Deleted or replaced, so the mapping keeps the bytes that passed.
                 self._paths = {other: path for other, path in self._paths.items() if other != name}
