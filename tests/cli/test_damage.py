@@ -7,8 +7,10 @@ import pytest
 
 import wordkin
 from tests.corpora import themed_text
+from tests.versions import flip_a_byte
 from wordkin.cli.main import main
 from wordkin.store import catalog, publishing
+from wordkin.store.writer import ModelWriter
 
 FORMAT_1 = Path(__file__).parents[1] / "compatibility" / "format-1"
 
@@ -113,3 +115,21 @@ def test_prune_removes_the_shards_of_an_update_that_died_and_not_of_a_live_one(h
     monkeypatch.setattr(publishing, "publish", publish_after_a_prune)
     wordkin.update("words", "more.txt")
     assert versions_with_shards() == catalog.versions(Path("models"), "words")
+
+
+def test_prune_leaves_the_shards_of_another_models_folder(here):
+    wordkin.build("more.txt", "words", "staging", dim=4, updatable=True, shards="models.shards")
+    assert failure("models", "prune", "--min-age", "0", "--keep", "1") is None
+    assert shards_of(catalog.locate(Path("staging"), "words")).is_dir()
+
+
+def test_an_update_is_not_published_if_its_model_was_written_to_meanwhile(here, monkeypatch):
+    def finish_after_damage(*given):
+        flip_a_byte(here)
+        return finish(*given)
+
+    finish = ModelWriter.finish
+    monkeypatch.setattr(ModelWriter, "finish", finish_after_damage)
+    Path("new.txt").write_text(themed_text(8, seed=2))
+    assert "fails its checksum" in failure("update", "words", "new.txt")
+    assert catalog.locate(Path("models"), "words") == here

@@ -29,6 +29,7 @@ from wordkin.readers.sources import display
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
 from wordkin.store.kept_documents import KeptDocuments
+from wordkin.store.kept_shards import note_owner
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model, read_manifest
 from wordkin.store.writer import ModelWriter
@@ -199,9 +200,12 @@ class _Build:
         old = self.predecessor.model if self.predecessor else None
         aligned = summary.updated_from and summary.updated_from.mean_cosine is not None
         writer.finish(summary, old.manifest.space_id if old and aligned else None)
+        if old:
+            old.files.confirm()
         version = publishing.new_version()
         with ExitStack() as unless_published:
             if self.updatable:
+                note_owner(shards, self.resources.models)
                 kept = updating.keep_shards(shards, self.tally, version, self.predecessor)
                 unless_published.callback(shutil.rmtree, kept)
             replacing = old.version if old else None

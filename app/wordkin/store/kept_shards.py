@@ -3,10 +3,12 @@
     SHARD/*.npy          a stretch of the corpus as numbers, for each shard that the tally lists
     ledger.json          the tally: what has been read
     checksums.json       every other file's size and SHA-256 (from model format 2)
+    models.txt           the way from here to the version's models folder (from format 3)
 
 The other names below are there if the recipe needs them.
 """
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from zipfile import BadZipFile
@@ -25,6 +27,7 @@ NEIGHBORHOODS = "neighborhoods.npz"
 SEEN_LINES = "seen-lines.sqlite"
 PRIOR_LOCATION = "prior.txt"
 _CHECKSUMS = "checksums.json"
+_OWNER = "models.txt"
 _FIRST_FORMAT_WITH_CHECKSUMS = 2
 
 Checksums = dict[str, StoredFile]  # by each file's path within the folder
@@ -37,6 +40,20 @@ class _Listing(BaseModel):
 
 def shard_file(shard: Path, field: str) -> Path:
     return shard / f"{field}.npy"
+
+
+def note_owner(folder: Path, models: Path) -> None:
+    (folder / _OWNER).write_bytes(_way_to(models, folder))
+
+
+def belongs_to(folder: Path, models: Path) -> bool:
+    """Several models folders may keep their shards in one place."""
+    owner = folder / _OWNER
+    return owner.is_file() and owner.read_bytes() == _way_to(models, folder)
+
+
+def _way_to(models: Path, folder: Path) -> bytes:
+    return os.fsencode(os.path.relpath(models.resolve(), folder.resolve()))
 
 
 def seal(folder: Path, version: str, inherited: Mapping[str, StoredFile]) -> Path:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from wordkin.errors import DamagedModel, InputError, UnknownModel
 from wordkin.store import catalog, publishing
 from wordkin.store.checksums import label
-from wordkin.store.kept_shards import TALLY, verify_shards
+from wordkin.store.kept_shards import belongs_to, verify_shards
 from wordkin.store.model import verify
 
 _REMEDIES: dict[int | None, str] = {
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
 class Pruning(NamedTuple):
     removed: list[str]
     too_young: list[str]
-    stray_shards: list[str]  # of versions that are not in the models folder
+    stray_shards: list[str]  # built for this models folder, of versions that are not in it
 
 
 def chosen_names(models: Path, name: str | None) -> list[str]:
@@ -108,7 +108,7 @@ def _plan(models: Path, home: Path, name: str, keep: int, min_age: timedelta) ->
         raise DamagedModel(f"Nothing of {name} was pruned, as its current version fails. {fault}")
     # A build places its shards just before it publishes, and may die in between.
     for kept in (home / name / one for one in catalog.versions(home, name) if one not in versions):
-        if (kept / TALLY).exists() and not publishing.is_in_use(kept) and _age(kept) >= min_age:
+        if belongs_to(kept, models) and not publishing.is_in_use(kept) and _age(kept) >= min_age:
             plan.stray_shards.append(kept.name)
     return plan
 
