@@ -164,9 +164,11 @@ def test_pruned_versions_stop_at_once_and_new_permissions_stop_nothing(publish, 
         folder = publish("v3")
         maintenance.prune(tmp_path, "m", keep=1, min_age=timedelta(0))
         assert [ask(http, model=f"m@{v}").status_code for v in ("v1", "v2")] == [404, 404]
+        loaded = http.app.state.service.registry.current["m"]
         for path in folder.iterdir():
             path.chmod(0o444)
         assert served(http) == "m@v3"
+        assert http.app.state.service.registry.current["m"] is loaded
 
 
 def test_a_name_cannot_leave_the_models_folder(space, tmp_path):

@@ -155,8 +155,8 @@ class Registry:
                     self._faults = {**self._faults, default: str(error)}
 
     def _withdraw_changed(self) -> None:
-        """Let go of versions that were pruned or written to. A sound one is then loaded afresh."""
-        stale = {space for space in self.spaces() if space.stored.files.changed()}
+        """Let go of versions that were pruned, replaced or damaged."""
+        stale = {space for space in self.spaces() if not space.stored.files.recheck()}
         for space in stale:
             logs.log("version withdrawn", logging.WARNING, model=space.label)
         self.current = {name: one for name, one in self.current.items() if one not in stale}
@@ -194,7 +194,7 @@ class Registry:
                 self._metrics.count_reload(name, "loaded")
 
     def _load(self, folder: Path) -> Space:
-        if (space := self._loaded(label(folder))) and not space.stored.files.changed():
+        if (space := self._loaded(label(folder))) and space.stored.files.look_unchanged():
             return space
         files = _listing(folder)
         if (refusal := self._refused.get(folder)) and refusal.files == files:

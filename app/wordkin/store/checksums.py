@@ -94,23 +94,28 @@ class CheckedFiles:
         with ThreadPoolExecutor(4) as threads:
             list(threads.map(lambda name: self._verify(name, self.stamps[name], reread), unread))
 
-    def changed(self) -> list[str]:
-        """The files whose stamps differ now, or that have gone."""
-        return [name for name, path in self._paths.items() if _stat(path) != self.stamps[name]]
-
     def look_unchanged(self) -> bool:
         """Cheap enough for every question: past 200 calls a second, it looks every 5 ms."""
         now = time.monotonic()
         if now < self._next_look:
             return True
-        if self._fault or self.changed():
+        if self._fault or self._changed():
             return False
         self._next_look = max(self._next_look, now - _BURST_SECONDS) + _LOOK_SECONDS
         return True
 
+    def recheck(self) -> bool:
+        """Whether every file is still in its place, and sound. Only changed ones are read."""
+        for name, then in self.stamps.items():
+            if not (now := stamp_of(self._folder / name)) or now.inode != then.inode:
+                return False
+        with suppress(DamagedModel):
+            self.confirm()
+        return not self._fault
+
     def confirm(self) -> None:
         """Raise DamagedModel if the mapped bytes are, or ever were, found wrong."""
-        for name in self.changed():
+        for name in self._changed():
             stamp = stamp_of(self._folder / name)
             if stamp is None or stamp.inode != self.stamps[name].inode:
                 # Deleted or replaced, so the mapping keeps the bytes that passed.
@@ -118,11 +123,14 @@ class CheckedFiles:
             elif not self._fault:
                 try:
                     self._verify(name, stamp, reread=True)
-                    self.stamps[name] = stamp  # only its times or permissions changed
+                    self.stamps[name] = stamp  # only its times, links or permissions changed
                 except DamagedModel as error:
                     self._fault, self._next_look = f"{error} Then load it again.", 0
         if self._fault:
             raise DamagedModel(self._fault)
+
+    def _changed(self) -> list[str]:
+        return [name for name, path in self._paths.items() if _stat(path) != self.stamps[name]]
 
     def _verify(self, name: str, stamp: Stamp, reread: bool) -> None:
         expected = self._expected[name].sha256

@@ -135,10 +135,8 @@ class Model:
         self.encoder = self._map("encoder", EncoderFiles)
         self.reranker = self._map("reranker", EncoderFiles)
         self.index = self._map_index()
-        for name, stamp in self.files.changed().items():
-            if not stamp or stamp.inode != self.files.stamps[name].inode:
-                raise damaged(folder, f"{name} was replaced while it was being loaded")
-        self.files.confirm()  # a new link to a shared encoder changes its times
+        if not self.files.recheck():
+            raise damaged(folder, "a file changed while it was being loaded")
 
     @property
     def probabilities(self) -> Array:

@@ -48,7 +48,7 @@ class _PoolProcess:
         if isinstance(version, WordkinError):
             raise version
         space = self._spaces.get(version.folder)
-        if space is None or space.stored.files.stamps != version.stamps:
+        if space is None or not space.stored.files.recheck():
             space = Space(Model(version.folder, passed=version.stamps))
             self._spaces[version.folder] = space
         self._in_use.append(space)
