@@ -48,11 +48,13 @@ def open_source(location: str, recipe: Recipe, models: Path) -> Source:
     if location == GENERAL:
         location = pretrained.general(language).words
     elif location.partition("@")[0] in catalog.names(models):
-        return ModelSource(Model(catalog.locate(models, location)), location, recipe)
+        return ModelSource(
+            Model(catalog.locate(models, location), checksums=True), location, recipe
+        )
     elif (folder := Path(location).expanduser()).is_dir():
         location = str(folder := folder.resolve())
         if (folder / MANIFEST).is_file() or (folder / catalog.CURRENT).is_file():
-            return ModelSource(Model(catalog.locate_path(folder)), location, recipe)
+            return ModelSource(Model(catalog.locate_path(folder), checksums=True), location, recipe)
         if not network_file(folder):
             raise InputError(f"{folder} holds neither a wordkin model nor an encoder ({NEEDED}).")
         return EncoderSource(pretrained.fetch(location), language, location)
