@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from urllib.parse import quote, urlencode
 
 import pytest
@@ -30,22 +31,23 @@ SENTENCE = "She fed the cat, and he drank the tea."
 def http(corpus, models, tmp_path_factory):
     """A model of each kind, since some routes answer only from documents."""
     both = tmp_path_factory.mktemp("any_text")
-    (both / "themes").symlink_to(models / "themes")
+    shutil.copytree(models / "themes", both / "themes")
     wordkin.build(corpus, "documents", both, recipe="lsa", dim=4, keep_documents=True)
-    with client(both) as http:
+    with client(both, write_keys=["writer"]) as http:
+        http.headers["Authorization"] = "Bearer writer"
         yield http
 
 
 def send(http, request, model):
-    if request.method == "POST":
+    if request.method in ("POST", "PUT"):
         body = json.dumps(request.fields | {"model": model})
-        return http.post(request.path, content=body)
+        return http.request(request.method, request.path, content=body)
     fields = request.fields | {"model": model}
     escaped = {
         name: quote(str(value), "", errors="surrogatepass") for name, value in fields.items()
     }
     query = urlencode(fields, doseq=True, errors="surrogatepass")
-    return http.get(f"{request.path.format(**escaped)}?{query}")
+    return http.request(request.method, f"{request.path.format(**escaped)}?{query}")
 
 
 @pytest.mark.parametrize("route", [one for one in examples() if one.places(str)], ids=str)

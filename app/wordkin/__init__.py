@@ -4,18 +4,22 @@ from wordkin.errors import (
     DamagedModel,
     InputError,
     LimitExceeded,
+    ReadOnly,
+    StorageFailed,
     Unanswerable,
     UnknownDocument,
     UnknownModel,
     UnknownWord,
     WordkinError,
 )
-from wordkin.library import build, load, update
+from wordkin.library import build, load, sync, update
 
 __all__ = [
     "DamagedModel",
     "InputError",
     "LimitExceeded",
+    "ReadOnly",
+    "StorageFailed",
     "Unanswerable",
     "UnknownDocument",
     "UnknownModel",
@@ -23,5 +27,6 @@ __all__ = [
     "WordkinError",
     "build",
     "load",
+    "sync",
     "update",
 ]

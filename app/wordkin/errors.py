@@ -19,6 +19,10 @@ class InputError(WordkinError):
     code = "invalid_input"
 
 
+class NothingToRead(InputError):
+    """A folder holds no file of a format that is read."""
+
+
 class PriorUnavailable(InputError):
     """The encoder that `--prior` names could not be downloaded."""
 

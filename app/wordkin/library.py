@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordkin.errors import InputError
 from wordkin.system import check_system
 
 if TYPE_CHECKING:
+    from wordkin.collection.sync import Synced
     from wordkin.query.space import Space
 
 Location = str | Path
@@ -49,6 +51,23 @@ def update(
     return load(update_version(name, new_text, models, **options))
 
 
+def sync(
+    name: str,
+    folder: Location,
+    models: Location = "models",
+    *,
+    allow_empty: bool = False,
+    **options: Any,
+) -> "Synced":
+    """Make a model's documents follow a folder. Options are the flags of `wordkin sync`."""
+    from wordkin.collection.sync import FolderSync
+
+    follower = FolderSync(Path(models), name, folder, options)
+    synced = follower.run(allow_empty=allow_empty)
+    follower.encode()
+    return synced
+
+
 def build_version(
     corpus: Location | Sequence[Location] | None,
     name: str,
@@ -64,6 +83,11 @@ def build_version(
     from wordkin.pipeline.runtime.resources import split_resources
 
     resources, options = split_resources(models, options)
+    if options.pop("from_documents", False):
+        if corpus:
+            raise InputError("--from-documents takes no corpus. Add files with `wordkin sync`.")
+        chosen = make_recipe(recipe or pipeline.current_recipe(resources.models, name), **options)
+        return pipeline.build_from_documents(name, chosen, resources, updatable)
     chosen = make_recipe(recipe, **options)
     return pipeline.build(_listed(corpus or []), name, chosen, resources, updatable)
 

@@ -44,10 +44,10 @@ _FILE_OPTIONS = {
 OPTION_NAMES = frozenset(_PLACES) | frozenset(_SINGULARS)
 
 
-def make_recipe(recipe: str | Path | None = None, **options: Any) -> Recipe:
+def make_recipe(recipe: Recipe | str | Path | None = None, **options: Any) -> Recipe:
     """Options override the file, and the file overrides its preset. None means "not given"."""
     options = _tidy({name: value for name, value in options.items() if value is not None})
-    if recipe is None or str(recipe).lower() in PRESETS:
+    if recipe is None or isinstance(recipe, Recipe) or str(recipe).lower() in PRESETS:
         return _assemble(recipe, None, options)
     path = Path(recipe)
     if path.suffix.lower() != ".toml" and not path.is_file():
@@ -66,14 +66,17 @@ def make_recipe(recipe: str | Path | None = None, **options: Any) -> Recipe:
 
 def with_reading(recipe: Recipe, options: Mapping[str, Any]) -> Recipe:
     """The same recipe, for files that are laid out differently."""
+    return recipe.model_copy(update={"reading": changed_reading(recipe.reading, options)})
+
+
+def changed_reading(reading: Reading, options: Mapping[str, Any]) -> Reading:
     given = _tidy({name: value for name, value in options.items() if value is not None})
     if fixed := given.keys() - _FILE_OPTIONS:
         raise InputError(f"An update cannot change {', '.join(sorted(fixed))}. Build anew.")
     try:
-        reading = Reading.model_validate(recipe.reading.model_dump() | given)
+        return Reading.model_validate(reading.model_dump() | given)
     except ValidationError as error:
         raise InputError(f"{describe(error)}.") from None
-    return recipe.model_copy(update={"reading": reading})
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -120,11 +123,18 @@ def _implied_preset(options: Mapping[str, Any], own_views: bool) -> str:
     return "default"
 
 
+def _preset(name: object, views: object, options: Mapping[str, Any]) -> Recipe:
+    name = _implied_preset(options, views is not None) if name is None else str(name).lower()
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name!r}. {_choices()}.")
+    return PRESETS[name]
+
+
 def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
-    preset = _implied_preset(options, views is not None) if preset is None else str(preset).lower()
-    if preset not in PRESETS:
-        raise InputError(f"There is no preset {preset!r}. {_choices()}.")
-    fields = PRESETS[preset].model_dump()
+    fields = (
+        preset if isinstance(preset, Recipe) else _preset(preset, views, options)
+    ).model_dump()
+    del fields["tokenizer"]["version"]  # a new build takes the newest
     if views is not None:
         if not (views and isinstance(views, list) and all(isinstance(v, dict) for v in views)):
             raise InputError("Give each view in a [[views]] table of its own.")
@@ -160,7 +170,7 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
         options.setdefault("open_class", False)  # the user's list replaces the preset's
     if "prior" in options:
         fields["prior"], options["prior"] = {}, str(options["prior"])
-    elif "prior_weight" in options:
+    elif "prior_weight" in options and not fields["prior"]:
         raise InputError("Impossible recipe: --prior-weight needs --prior.")
     if options.get("context") == "table":
         options.setdefault("min_count", 1)

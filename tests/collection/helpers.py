@@ -34,7 +34,7 @@ class WordEncoder:
     def __init__(self, id="words"):
         self.id, self.seen = id, []
 
-    def encode(self, texts, role):
+    def encode(self, texts, role, threads):
         self.seen += texts
         return np.array([self.vector(text) for text in texts], np.float32)
 

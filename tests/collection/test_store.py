@@ -86,9 +86,9 @@ def test_trigrams_lead_to_their_passages(collection):
 def test_an_unchanged_passage_is_encoded_once(collection):
     encoder, first = WordEncoder(), "# Tea\n\nGreen leaves.\n\n# Pot\n\nClay.\n"
     collection.put([("a", read_document("a.md", first.encode()))])
-    assert (collection.encode(encoder), collection.encode(encoder)) == (2, 0)
+    assert (collection.encode(encoder, seconds=-1), collection.encode(encoder)) == (2, 0)
     changed = read_document("a.md", first.replace("Clay", "Iron").encode())
     collection.delete(["a"])
     collection.put([("renamed", changed)], encoder)
-    assert collection.encode(encoder) == 0
+    assert collection.unencoded(encoder) == []
     assert len(encoder.seen) == len(set(encoder.seen)) == 3

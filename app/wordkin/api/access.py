@@ -1,4 +1,4 @@
-"""Keeping documents private on a server that other machines can reach without a key."""
+"""Who may write documents, and keeping them private where other machines can reach a server."""
 
 import re
 from collections.abc import Iterable
@@ -8,8 +8,10 @@ from ipaddress import ip_address
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
-from wordkin.api.problems import Forbidden
+from wordkin.api.http.middleware import key_digests, offers_key
+from wordkin.api.problems import Forbidden, Unauthorized
 from wordkin.api.settings import Settings
+from wordkin.collection.collection import has_collection
 from wordkin.errors import InputError
 from wordkin.query.space import Space
 
@@ -28,9 +30,23 @@ _REFUSAL = (
 )
 
 
+def require_write_key(settings: Settings, scope: Scope) -> None:
+    if not settings.write_keys:
+        raise Forbidden(
+            "This server takes no writes. To allow them, start it with WORDKIN_WRITE_KEYS set to "
+            "a secret, and send that in the header `Authorization: Bearer KEY`."
+        )
+    if not offers_key(scope, key_digests(settings.write_keys)):
+        is_reader = offers_key(scope, key_digests(settings.api_keys))
+        raise (Forbidden if is_reader else Unauthorized)(
+            "A write needs one of WORDKIN_WRITE_KEYS, in the header `Authorization: Bearer KEY`. "
+            "A key of WORDKIN_API_KEYS only reads."
+        )
+
+
 def serves_documents(settings: Settings, space: Space) -> bool:
     """Whether a request to this version could read documents. Not cached: they may arrive later."""
-    return bool(settings.write_keys) or space.stored.kept_documents is not None
+    return bool(settings.write_keys) or has_collection(space)
 
 
 def check_start(settings: Settings, spaces: Iterable[Space]) -> None:

@@ -22,6 +22,7 @@ from wordkin.api.http.parameters import check_parameters
 from wordkin.api.http.protocol import STALL_SECONDS
 from wordkin.api.routes import (
     associations,
+    collection,
     documents,
     embeddings,
     files,
@@ -39,6 +40,7 @@ from wordkin.api.settings import Settings, read_settings
 _GUARDED = (
     words,
     associations,
+    collection,
     documents,
     texts,
     embeddings,

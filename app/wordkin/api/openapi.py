@@ -14,12 +14,13 @@ Every answer names the version that gave it. Errors are RFC 9457 problem documen
 _FAILURES = {
     "400": "The request is not valid HTTP, or its address is too long.",
     "401": "The server has API keys, and the request has none of them.",
-    "403": "The request would read documents from a server that is open without a key.",
+    "403": "Documents may not be read without a key here, or may not be written by this caller.",
     "404": "An unknown word, document or model.",
     "408": "The request stalled before it was complete.",
     "413": "The body is too large.",
     "422": "A wrong argument, one past a limit, or a question that this model cannot answer.",
     "503": "The pool for heavy requests is full, or the model is not ready. See Retry-After.",
+    "507": "The disk is full, or failed. No document was changed.",
 }
 
 

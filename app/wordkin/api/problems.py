@@ -53,6 +53,7 @@ class Crash(Exception):
 _STATUS: dict[type, int] = {
     Unauthorized: 401,
     Forbidden: 403,
+    errors.ReadOnly: 403,
     errors.UnknownWord: 404,
     errors.UnknownDocument: 404,
     errors.UnknownModel: 404,
@@ -61,6 +62,7 @@ _STATUS: dict[type, int] = {
     errors.DamagedModel: 503,
     Overloaded: 503,
     NotReady: 503,
+    errors.StorageFailed: 507,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 

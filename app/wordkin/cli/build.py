@@ -76,6 +76,13 @@ def build(
     prior_weight: Annotated[
         float | None, typer.Option(help="From 0, the corpus alone, to 1, the prior alone (0.5).")
     ] = None,
+    from_documents: Annotated[
+        bool,
+        typer.Option(
+            "--from-documents",
+            help="Learn from the documents that the model holds, by its current recipe.",
+        ),
+    ] = False,
     format: Format = None,
     encoding: Encoding = None,
     encoding_errors: EncodingErrors = None,

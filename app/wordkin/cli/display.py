@@ -33,7 +33,7 @@ class Display(Progress):
             console=self._console,
             transient=True,
         )
-        self._task = self._bars.add_task("", total=None)
+        self._task = self._bars.add_task("", total=None, visible=False)
         self._stage, self._last_line = "", time.monotonic()
 
     def __enter__(self) -> Self:
@@ -61,6 +61,7 @@ class Display(Progress):
             self.show_note(f"{self._stage:<10} {done:,}" + (f" of {total:,}" if total else ""))
 
     def show_end(self, stage: str, seconds: float) -> None:
+        self._bars.update(self._task, visible=False)
         self.show_note(f"{stage:<10} {seconds:6.1f} s")
 
     def show_note(self, message: str) -> None:

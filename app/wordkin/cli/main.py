@@ -18,6 +18,7 @@ _COMMANDS = {
     "demo": "demo:demo",
     "build": "build:build",
     "update": "build:update",
+    "sync": "sync:sync",
     "serve": "serve:serve",
     "models": "models:commands",
     "inspect": "inspect:inspect",

@@ -1,4 +1,4 @@
-"""`wordkin models`: list, use, verify and prune."""
+"""`wordkin models`: list, use, verify, prune, backup and recover."""
 
 import re
 from datetime import timedelta
@@ -12,7 +12,9 @@ from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
 from wordkin.cli.report import say
 from wordkin.errors import DamagedModel, InputError
 
-commands = typer.Typer(help="List, roll back, check and prune models.", no_args_is_help=True)
+commands = typer.Typer(
+    help="List, roll back, check, prune and back up models.", no_args_is_help=True
+)
 
 OneOrAll = Annotated[str | None, typer.Argument(metavar="[NAME]", help="By default, every model.")]
 ShardsFolder = Annotated[
@@ -49,22 +51,37 @@ def use(
     models: ModelsFolder = DEFAULT_MODELS,
 ) -> None:
     """Make a version current. Running servers follow."""
-    from wordkin.store import maintenance
+    from wordkin.cli.display import Display
+    from wordkin.collection import upkeep
+    from wordkin.store import catalog, maintenance
+    from wordkin.store.model import Model
 
-    say(f"{maintenance.use(models, f'{name}@{version}' if version else name)} is now current.")
+    label = maintenance.use(models, f"{name}@{version}" if version else name)
+    say(f"{label} is now current.")
+    with Display() as display:
+        upkeep.adopt(Model(catalog.locate(models, label)), display)
 
 
 @commands.command()
 def verify(
     name: OneOrAll = None, models: ModelsFolder = DEFAULT_MODELS, shards: ShardsFolder = None
 ) -> None:
-    """Check every file and kept shard against its checksum, and fail if one differs."""
+    """Check every file, kept shard and document by its checksum, and mend a search index."""
+    from wordkin.collection import upkeep
     from wordkin.store import maintenance
 
     checked = faults = 0
     for finding in maintenance.check(models, name, shards):
         say(finding.fault or f"{finding.label} {_SOUND[finding.shards]}")
         checked, faults = checked + 1, faults + bool(finding.fault)
+    for one in maintenance.chosen_names(models, name and name.partition("@")[0]):
+        try:
+            if report := upkeep.check(models / one):
+                checked += 1
+                say(report)
+        except DamagedModel as error:
+            checked, faults = checked + 1, faults + 1
+            say(str(error))
     if faults:
         raise DamagedModel(f"{faults} of {checked} failed the check.")
     if not checked:
@@ -82,11 +99,14 @@ def prune(
     shards: ShardsFolder = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
 ) -> None:
-    """Remove old versions, with their kept shards. The current version always stays."""
+    """Remove old versions with their kept shards, and erase deleted documents from the disk."""
+    from wordkin.collection import upkeep
     from wordkin.store import maintenance
 
     age, removed = _duration(min_age), "Would remove" if dry_run else "Removed"
     for one in maintenance.chosen_names(models, name):
+        if not dry_run:
+            upkeep.secure(models / one)
         done = maintenance.prune(
             models, one, keep=keep, min_age=age, shards=shards, dry_run=dry_run
         )
@@ -96,8 +116,34 @@ def prune(
             say(f"{removed} the shards of {one}@{version}, which is not in the models folder.")
         for version in done.too_young:
             say(f"Kept {one}@{version}, which is younger than --min-age {min_age}.")
-        if not any(done):
+        if erased := upkeep.erase(models / one, dry_run=dry_run):
+            say(f"{removed} {erased:,} deleted or replaced documents of {one} from the disk.")
+        elif not any(done):
             say(f"{one} has nothing to prune.")
+
+
+@commands.command()
+def backup(
+    name: Annotated[str, typer.Argument(help="The model.")],
+    target: Annotated[Path, typer.Argument(help="A models folder that does not hold it yet.")],
+    models: ModelsFolder = DEFAULT_MODELS,
+) -> None:
+    """Copy the current version and the documents, while servers go on reading and writing."""
+    from wordkin.collection import upkeep
+    from wordkin.store import catalog
+
+    label, documents = upkeep.back_up(models, catalog.check_name(name), target)
+    say(f"Copied {label} and {documents:,} documents to {target / name}.")
+
+
+@commands.command()
+def recover(name: ModelReference, models: ModelsFolder = DEFAULT_MODELS) -> None:
+    """Print, as JSON lines, the documents that only an old version of format 2 held."""
+    from wordkin.collection import upkeep
+    from wordkin.store import catalog
+
+    for line in upkeep.recovered(catalog.locate(models, name)):
+        print(line)
 
 
 def _outline(folder: Path) -> str:

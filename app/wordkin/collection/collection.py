@@ -24,12 +24,22 @@ class HasModel(Protocol):
 
 def has_collection(model: HasModel) -> bool:
     version = model.stored.folder
-    return (version.parent / FOLDER / DATABASE).exists() or bool(_to_migrate(version))
+    return has_database(version.parent) or bool(_to_migrate(version))
+
+
+def has_database(model: Path) -> bool:
+    return (model / FOLDER / DATABASE).exists()
+
+
+def find_collection(model: HasModel) -> Collection | None:
+    """Documents of format 2 are migrated on the way."""
+    version = model.stored.folder
+    return _existing(version.parent) or _migrated(version.parent, _to_migrate(version))
 
 
 def collection_of(model: HasModel, *, create: bool = False) -> Collection:
     version = model.stored.folder
-    if found := _existing(version.parent) or _migrated(version.parent, _to_migrate(version)):
+    if found := find_collection(model):
         return found
     if not create:
         raise Unanswerable(

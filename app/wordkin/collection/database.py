@@ -33,8 +33,7 @@ create table documents (
     number integer primary key,  -- new with each change
     first_number integer not null,  -- that this id had
     id text not null unique,
-    origin text,
-    file text,
+    owner text,
     digest blob not null,
     characters integer not null,
     title text,
@@ -43,9 +42,10 @@ create table documents (
     blocks blob not null,
     text text not null
 );
-create index documents_by_file on documents (origin, file);
+create index documents_by_owner on documents (owner);
 create index documents_by_age on documents (first_number);
-create table files (origin text, name text, stamp text, primary key (origin, name)) without rowid;
+create table files (path text primary key, stamp text) without rowid;
+create table folders (path text primary key, reading text not null);
 create table passages (
     number integer primary key,
     document integer not null,
@@ -142,27 +142,32 @@ class Reading:
         for number, id, *fields in self._run(query, [after]):
             yield number, id, _document(*fields)
 
-    def listed(self, after: str, prefix: str, limit: int) -> list[Listed]:
+    def listed(self, after: str, prefix: str, limit: int, offset: int = 0) -> list[Listed]:
         rows = self._run(
             """select id, title, characters, metadata from documents
-            where id >= max(?1, ?2) and id != ?1 and id < ?2 || char(1114111) order by id limit ?3
-            """,
-            [after, prefix, limit],
+            where id >= max(?1, ?2) and id != ?1 and id < ?2 || char(1114111)
+            order by id limit ?3 offset ?4""",
+            [after, prefix, limit, offset],
         )
         return [Listed(id, title, size, json.loads(metadata)) for id, title, size, metadata in rows]
 
     def held(self, ids: Iterable[str]) -> dict[str, Held]:
-        query = "select number, first_number, digest, origin, file from documents where id = ?"
+        query = "select number, first_number, digest, owner from documents where id = ?"
         rows = ((id, self._run(query, [id]).fetchone()) for id in ids)
-        return {id: Held(row[0], row[1], row[2], Owner(*row[3:])) for id, row in rows if row}
+        return {id: Held(*row) for id, row in rows if row}
 
     def ids_of(self, owner: Owner) -> list[str]:
-        rows = self._run("select id from documents where origin is ? and file is ?", owner)
-        return [id for (id,) in rows]
+        return [id for (id,) in self._run("select id from documents where owner is ?", [owner])]
 
-    def stamps(self, origin: str) -> dict[str, str | None]:
-        """A folder's files as they were when last read; None for one to be read again."""
-        return dict(self._run("select name, stamp from files where origin = ?", [origin]))
+    def stamps(self, folder: str) -> dict[str, str | None]:
+        """The files at or beneath a path, as they were when read. None asks for another reading."""
+        query = "select * from files where path = ?1 or path > ?1 || '/' and path < ?1 || '0'"
+        return dict(self._run(query, [folder]))
+
+    def reading_of(self, folder: str) -> str | None:
+        """The options by which a folder was last read, as JSON."""
+        found: str | None = self._one("select reading from folders where path = ?", folder)
+        return found
 
     def passages(self, numbers: Iterable[int]) -> list[Passage]:
         """In the order asked."""
@@ -269,12 +274,12 @@ class Writing(Reading):
         state.last_document += 1
         state.documents += 1
         self._run(
-            "insert into documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "insert into documents values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 state.last_document,
                 first_number or state.last_document,
                 entry.id,
-                *entry.owner,
+                entry.owner,
                 entry.digest,
                 len(document.text),
                 document.title,
@@ -315,13 +320,16 @@ class Writing(Reading):
         self.state.passages = 0
 
     def set_owner(self, id: str, owner: Owner) -> None:
-        self._run("update documents set origin = ?, file = ? where id = ?", [*owner, id])
+        self._run("update documents set owner = ?1 where id = ?2 and owner is not ?1", [owner, id])
 
-    def set_stamp(self, file: Owner, stamp: str | None) -> None:
-        self._run("insert or replace into files values (?, ?, ?)", [*file, stamp])
+    def set_stamp(self, path: str, stamp: str | None) -> None:
+        self._run("insert or replace into files values (?, ?)", [path, stamp])
 
-    def forget_file(self, file: Owner) -> None:
-        self._run("delete from files where origin = ? and name = ?", file)
+    def forget_file(self, path: str) -> None:
+        self._run("delete from files where path = ?", [path])
+
+    def set_reading(self, folder: str, reading: str) -> None:
+        self._run("insert or replace into folders values (?, ?)", [folder, reading])
 
     def add_vectors(self, encoder: str, vectors: dict[bytes, Array]) -> None:
         self._connection.executemany(

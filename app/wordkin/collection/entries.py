@@ -16,16 +16,10 @@ LONGEST_ID = 4096
 _DEEPEST_METADATA = 20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-
-class Owner(NamedTuple):
-    """The file that a document was read from. One that a caller wrote has neither field."""
-
-    origin: str | None = None  # the folder or file that was named to `sync` or `build`
-    file: str | None = None  # its name there
-
-
-CALLER = Owner()
-EARLIER_RELEASE = Owner("")  # format 2 did not record where a document came from
+# A document's owner is the absolute path or the URL that it was read from, or one of these.
+Owner = str | None
+CALLER = None  # it came by `put`
+EARLIER_RELEASE = ""  # format 2 did not record the file
 
 
 class Row(NamedTuple):

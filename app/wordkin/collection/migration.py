@@ -1,5 +1,6 @@
 """Bringing over the documents that format 2 kept inside each version."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -8,9 +9,10 @@ from wordkin.collection.entries import EARLIER_RELEASE, Entry
 from wordkin.errors import DamagedModel
 from wordkin.readers.document import Document, plain_document
 from wordkin.store import catalog
-from wordkin.store.model import Model, file_name, map_fields
+from wordkin.store.model import MANIFEST, Model, file_name, map_fields
 
 _CONTENT = file_name("kept_documents", "content")
+_PARTS = ("kept_documents", "search", "archive_index")
 
 
 def versions_with_documents(model: Path) -> list[Path]:
@@ -48,6 +50,21 @@ def set_aside(stored: Writing, versions: Sequence[Path]) -> None:
         except DamagedModel:
             continue  # it stays as it is, and `models verify` names it
         stored.state.migrated.append(version.name)
+
+
+def strip(version: Path) -> None:
+    """Take a migrated version's own copy of the documents off the disk."""
+    fields = json.loads((version / MANIFEST).read_bytes())
+    fields["parts"] = {part: files for part, files in fields["parts"].items() if part not in _PARTS}
+    draft = version / f".{MANIFEST}"
+    draft.write_text(json.dumps(fields, indent=2), encoding="utf-8")
+    catalog.sync(draft)
+    draft.replace(version / MANIFEST)
+    catalog.sync(version)
+    # The content goes last, as it marks a version that is still to be stripped.
+    files = [path for part in _PARTS for path in version.glob(f"{part}.*")]
+    for path in sorted(files, key=lambda path: path.name == _CONTENT):
+        path.unlink()
 
 
 def _documents(version: Path) -> Iterator[tuple[str, Document]]:

@@ -1,8 +1,10 @@
 """A collection's folder: the database, and the indexes that are kept in step with it."""
 
 import logging
+import math
 import os
 import shutil
+import time
 import uuid
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +22,7 @@ from wordkin.collection.snapshot import Snapshot, language_in
 from wordkin.collection.text_index import INDEX_VERSION, TextIndex, Unusable, View, Writer
 from wordkin.errors import DamagedModel, InputError, ReadOnly, StorageFailed
 from wordkin.readers.document import Document
+from wordkin.readers.passages import Passage as Cut
 from wordkin.readers.passages import labelled
 from wordkin.store.catalog import sync
 from wordkin.text.analysis import analyzer_of
@@ -30,6 +33,7 @@ Outcome = Literal["added", "replaced", "unchanged"]
 Step = Callable[[int, int], None]  # told how much is done, and of how much
 
 _ENCODED_AT_ONCE = 128  # passages; an interruption loses no more work than this
+_REWRITTEN_AT_ONCE = 3000
 _LISTED_REMOVALS = 64  # each reader parses the list
 
 logger = logging.getLogger("wordkin.collection")
@@ -104,7 +108,7 @@ class Collection:
             with self.locked():
                 if self.is_writable:
                     self.repair()
-                elif self._fault():
+                elif self.index_fault():
                     break
         with self._copy_at(state.revision).snapshot() as snapshot:
             yield snapshot
@@ -163,23 +167,59 @@ class Collection:
                 with suppress(StorageFailed), self.database.writing() as stored:
                     stored.state.removed = []
 
-    def encode(self, encoder: TextEncoder, step: Step | None = None) -> int:
-        """Give each passage that lacks one its vector, and say how many did.
+    def encode(
+        self,
+        encoder: TextEncoder,
+        step: Step | None = None,
+        seconds: float = math.inf,
+        threads: int = 1,
+    ) -> int:
+        """Give passages the vectors that they lack, and say how many are left after `seconds`.
 
         Searches and writes go on meanwhile, and a later call takes up where this one stopped.
         """
-        with self.database.reading() as stored:
-            missing = stored.unencoded(encoder.id)
+        missing, deadline = self.unencoded(encoder), time.monotonic() + seconds
         for start in range(0, len(missing), _ENCODED_AT_ONCE):
+            if time.monotonic() > deadline:
+                return len(missing) - start
             with self.database.reading() as stored:
                 passages = stored.existing_passages(missing[start : start + _ENCODED_AT_ONCE])
             texts = (labelled(one.title, one.headings, one.text) for one in passages)
-            vectors = self._vectors(encoder, {vector_key(text): text for text in texts})
+            vectors = self._vectors(encoder, {vector_key(text): text for text in texts}, threads)
             with self.exclusive(), self.database.writing() as writing:
                 writing.add_vectors(encoder.id, vectors)
             if step:
                 step(min(start + _ENCODED_AT_ONCE, len(missing)), len(missing))
-        return len(missing)
+        return 0
+
+    def unencoded(self, encoder: TextEncoder) -> list[int]:
+        with self.database.reading() as stored:
+            return stored.unencoded(encoder.id)
+
+    def rewrite_index(self) -> None:
+        """Replace every row by itself, so that no segment with a deleted row's words is left.
+
+        It goes a batch at a time, and other writers take their turns in between.
+        """
+        with self.database.reading() as stored:
+            done, last = 0, stored.state.last_document
+        while done < last:
+            with self.exclusive(), self.database.reading() as stored:
+                state, rows_done = stored.state, 0
+                with self._text_index(state).writing(state) as index:
+                    for done, id, document in stored.documents(after=done):  # noqa: B020
+                        entry, passages = Entry(id, document), stored.passages_of(id)
+                        rows = [
+                            entry.row(Cut(one.start, one.end, one.headings), language_in(state))
+                            for one in passages
+                        ]
+                        index.delete(done)
+                        index.add(done, (one.number for one in passages), rows, entry.filter_terms)
+                        if (rows_done := rows_done + len(rows)) > _REWRITTEN_AT_ONCE:
+                            break
+                    else:
+                        done = last
+                    index.commit()
 
     def set_language(self, language: Language) -> None:
         with self.exclusive():
@@ -190,7 +230,7 @@ class Collection:
 
     def repair(self) -> str | None:
         """Make the text index again if it is unusable, and say why. The caller holds the lock."""
-        if fault := self._fault():
+        if fault := self.index_fault():
             with self.database.reading() as stored:
                 state = stored.state
             if state.index:
@@ -198,7 +238,7 @@ class Collection:
             self._reindex(language_in(state))
         return fault
 
-    def _fault(self) -> str | None:
+    def index_fault(self) -> str | None:
         with self.database.reading() as stored:
             try:
                 self._fresh_view(stored.state)
@@ -270,14 +310,18 @@ class Collection:
             self._dense[key] = dense
         return dense
 
-    def _vectors(self, encoder: TextEncoder, texts: dict[bytes, str]) -> dict[bytes, Array]:
+    def _vectors(
+        self, encoder: TextEncoder, texts: dict[bytes, str], threads: int = 1
+    ) -> dict[bytes, Array]:
         """Of those texts that have none yet."""
         with self.database.reading() as stored:
             known = stored.encoded(encoder.id, texts)
         keys = [key for key in texts if key not in known]
         if not keys:
             return {}
-        return dict(zip(keys, encoder.encode([texts[key] for key in keys], "passage"), strict=True))
+        return dict(
+            zip(keys, encoder.encode([texts[key] for key in keys], "passage", threads), strict=True)
+        )
 
 
 def temporary_collection(name: str, identity: str) -> Collection:

@@ -2,19 +2,20 @@
 
 import shutil
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
+from wordkin.collection.collection import collection_at
+from wordkin.collection.upkeep import adopt
 from wordkin.errors import DamagedModel, InputError, UnknownModel
 from wordkin.options import with_reading
 from wordkin.pipeline import stages, updating
-from wordkin.pipeline.corpus.keeping import document_keeper
+from wordkin.pipeline.corpus.keeping import DocumentKeeper, StoredCorpus
 from wordkin.pipeline.corpus.opening import CorpusFiles
 from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count import raw_counts, tables
 from wordkin.pipeline.count.counting import Counted
-from wordkin.pipeline.index.archive import store_archive_index
 from wordkin.pipeline.index.search import store_search_index
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
@@ -28,7 +29,6 @@ from wordkin.readers.finding import find_files
 from wordkin.readers.sources import display
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
-from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.kept_shards import note_owner
 from wordkin.store.manifest import CorpusFigures, Lineage, Summary
 from wordkin.store.model import Model, read_manifest
@@ -47,8 +47,35 @@ def build(
     if recipe.prior and not corpus:
         if updatable or recipe.keep_documents:
             raise InputError("--updatable and --keep-documents need a corpus.")
-        return build_alone(name, recipe, resources)
+        return _with_documents(build_alone(name, recipe, resources), resources)
     return _Build(name, recipe, resources, updatable).run(corpus)
+
+
+def build_from_documents(name: str, recipe: Recipe, resources: Resources, updatable: bool) -> Path:
+    """Learn a new version from the model's own collection."""
+    catalog.current(resources.models, name)
+    collection = collection_at(resources.models / name)
+    if collection is None or recipe.uses("table"):
+        raise InputError(
+            f"{name} has no documents to learn from. Add some with `wordkin sync`."
+            if collection is None
+            else "--from-documents reads text, and this recipe reads a table of counts."
+        )
+    reading = recipe.reading.model_copy(update={"format": "auto", "unit": "auto"})
+    recipe = recipe.model_copy(update={"keep_documents": True, "reading": reading})
+    build = _Build(name, recipe, resources, updatable)
+    return build.run_on(StoredCorpus(collection, recipe, resources), f"{name}'s documents")
+
+
+def current_recipe(models: Path, name: str) -> Recipe | None:
+    return read_manifest(catalog.locate(models, catalog.check_name(name))).recipe
+
+
+def _with_documents(published: Path, resources: Resources) -> Path:
+    """Encoding comes after publishing, so that search by words need not wait for it."""
+    if collection_at(published.parent):
+        adopt(Model(published), resources.progress, threads=resources.workers)
+    return published
 
 
 def update(name: str, new_text: Locations, resources: Resources, **reading: object) -> Path:
@@ -73,12 +100,17 @@ class _Build:
         self.name, self.recipe, self.resources = name, recipe, resources
         self.updatable, self.predecessor = updatable, predecessor
         self.progress, self.tally = resources.progress, CorpusTally()
-        self.kept: KeptDocuments | None = None
+        self.corpus: Locations = ()
+        self.documents: DocumentKeeper | StoredCorpus | None = None
         self.prior: Prior | None = None
         self.encoded: Sequence[EncodedShard] = ()
 
     def run(self, corpus: Locations) -> Path:
-        files = self._find(corpus)
+        title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
+        self.corpus = corpus
+        return self.run_on(self._find(corpus), title)
+
+    def run_on(self, files: CorpusFiles, title: str) -> Path:
         for warning in language_warnings(self.recipe.tokenizer.language):
             self.progress.warn(warning)
         if self.recipe.prior:
@@ -88,14 +120,19 @@ class _Build:
             if self.updatable:
                 home = catalog.shards_home(self.resources.models, self.resources.shards)
                 shards = stack.enter_context(publishing.scratch(home / self.name))
-            title = ", ".join(map(display, corpus[:3])) + (" and more" if corpus[3:] else "")
+            if isinstance(files, StoredCorpus):
+                self.documents = files
+            elif self.recipe.keep_documents:
+                keeper = DocumentKeeper(runner, self.corpus, files, self.recipe)
+                self.documents = stack.enter_context(closing(keeper))
             vocabulary, counts, figures = self._count(runner, writer, files, shards, title)
             if not self.predecessor:
                 files.check_loss(figures.tokens, self._current_tokens())
             runner = runner.narrowed(self.workers)
             summary = self._derive(runner, writer, vocabulary, counts, figures, shards)
             with self.progress.stage("publish"):
-                return self._publish(writer, summary, shards)
+                published = self._publish(writer, summary, shards)
+        return _with_documents(published, self.resources)
 
     def _find(self, corpus: Locations) -> CorpusFiles:
         if not corpus:
@@ -131,13 +168,8 @@ class _Build:
         with self.progress.stage("read"):
             if self.predecessor:
                 self.tally = self.predecessor.share_shards(folder)
-            if recipe.keep_documents:
-                earlier = self.predecessor.model if self.predecessor else None
-                with document_keeper(runner.folder, earlier) as keeper:
-                    shards = read_corpus(runner, files, recipe, folder, self.tally, keeper)
-                    self.kept = keeper.store(writer)
-            else:
-                shards = read_corpus(runner, files, recipe, folder, self.tally)
+            keeper = self.documents if isinstance(self.documents, DocumentKeeper) else None
+            shards = read_corpus(runner, files, recipe, folder, self.tally, keeper)
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary, self.encoded = corpus.vocabulary, corpus.shards
         self._admit(vocabulary)
@@ -175,12 +207,13 @@ class _Build:
             dense = VectorStages(runner, writer, recipe, old, self.prior, kept).run(
                 weighed, vocabulary, self.encoded
             )
-        if self.kept:
-            with self.progress.stage("search"):
+        if self.documents:
+            with self.progress.stage("documents"):
+                updated = old.model.version if old else None
+                collection = self.documents.write(self.resources.models / self.name, updated)
+            with self.progress.stage("search"), collection.snapshot() as snapshot:
                 words = dense.vocabulary.words
-                store_search_index(runner, writer, self.kept, recipe, words, dense.vectors)
-            with self.progress.stage("archive"):
-                store_archive_index(runner, writer, self.kept)
+                store_search_index(runner, writer, snapshot, recipe, words, dense.vectors)
         lineage = Lineage(version=old.model.version, mean_cosine=dense.mean_cosine) if old else None
         return Summary(
             tokenizer=recipe.tokenizer,
@@ -203,6 +236,8 @@ class _Build:
         if old:
             old.files.confirm()
         version = publishing.new_version()
+        if self.documents:
+            self.documents.record_version(version)
         with ExitStack() as unless_published:
             if self.updatable:
                 note_owner(shards, self.resources.models)

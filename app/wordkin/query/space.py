@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from wordkin.collection import documents
 from wordkin.query.associations.collocates import collocates
 from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
@@ -58,6 +59,10 @@ class Space(LoadedModel):
     explain = explain
     collocates = collocates
     collocations = collocations
+    put_documents = documents.put_documents
+    get_document = documents.get_document
+    list_documents = documents.list_documents
+    delete_document = documents.delete_document
     search_documents = search_documents
     similar_documents = similar_documents
     compare = compare

@@ -99,6 +99,14 @@ def read_parts(
     yield last
 
 
+def stored_parts(documents: Iterable[tuple[str, Document]], reading: Reading) -> Iterator[Part]:
+    """Documents that were read before. Those without structure are cut as plain text is."""
+    for id, document in documents:
+        is_plain = all(block.kind == "prose" and not block.anchor for block in document.blocks)
+        content = document._replace(blocks=() if is_plain else document.blocks, warnings=())
+        yield from _record_parts([(id, content)], reading)
+
+
 def fetched(source: Source, reading: Reading) -> Fetched | InputError:
     """A page's bytes for `attempt`, or why there are none."""
     try:

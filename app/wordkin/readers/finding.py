@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from wordkin.errors import InputError
+from wordkin.errors import InputError, NothingToRead
 from wordkin.readers import remote
 from wordkin.readers.archives import is_archive, list_archive
 from wordkin.readers.folders import list_folder
@@ -112,8 +112,8 @@ def _nothing_to_read(location: str, found: Found, suffixes: Collection[str]) -> 
     if found.unread:
         return InputError(f"{name} holds no file that can be read: {found.unread[0].reason}")
     if not found.passed_over:
-        return InputError(f"{name} holds or matches no file. Check the path.")
-    return InputError(
+        return NothingToRead(f"{name} holds or matches no file. Check the path.")
+    return NothingToRead(
         f"{name} holds no file ending in {', '.join(sorted(filter(None, suffixes)))}, only "
         f"{_by_suffix(found.passed_over)}. To read those, name them outright; a build also takes "
         "--format."

@@ -15,7 +15,6 @@ from wordkin.arrays import Array
 from wordkin.encoder.files import EncoderFiles
 from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
-from wordkin.store.archive_index import ArchiveIndex
 from wordkin.store.checksums import CheckedFiles, Stamps, check_size, damaged, label
 from wordkin.store.forms import Forms
 from wordkin.store.kept_documents import KeptDocuments
@@ -129,7 +128,6 @@ class Model:
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
         self.kept_documents = self._map("kept_documents", KeptDocuments)
-        self.archive_index = self._map("archive_index", ArchiveIndex)
         self.search = self._map("search", SearchIndex)
         self.prior = self._map("prior", PriorWords)
         self.encoder = self._map("encoder", EncoderFiles)

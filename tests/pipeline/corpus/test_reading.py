@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import wordkin
+from wordkin.collection.collection import collection_of
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.readers.pages.page import LARGEST_LIGHT_MARKUP
@@ -51,9 +52,8 @@ def counts(space):
 
 
 def kept(space):
-    documents = space.stored.kept_documents
-    assert all(documents.find(documents.id(n)) == n for n in range(len(documents)))
-    return [tuple(documents[number]) for number in range(len(documents))]
+    with collection_of(space).snapshot() as snapshot:
+        return [(id, one.title, one.text) for _, id, one in snapshot.stored.documents()]
 
 
 def test_the_same_text_in_any_format_gives_the_same_counts(folder, build):
@@ -218,18 +218,15 @@ def test_dedupe_thins_the_counts_and_not_the_documents(folder, build, recipe):
     assert counts(space)["bye"] == 1 and space.manifest.corpus.documents == 3
 
 
-def test_an_update_adds_documents_and_refuses_a_taken_id(folder, build, tmp_path):
+def test_an_update_adds_documents_and_replaces_a_changed_one(folder, build, tmp_path):
     build(
         folder({"b.txt": "Tide\n\nhigh", "d.txt": "low tide"}), keep_documents=True, updatable=True
     )
     new = folder({"a.txt": "neap\n\ntide", "b.txt": "again"}, "new")
-    with pytest.raises(InputError, match=r"Two documents have the id 'b.txt'"):
-        wordkin.update("m", new, tmp_path / "models", workers=1)
-    space = wordkin.update("m", new / "a.txt", tmp_path / "models", workers=1)
-    assert kept(space) == [
-        ("b.txt", "Tide", "Tide\n\nhigh"),
+    assert kept(wordkin.update("m", new, tmp_path / "models", workers=1)) == [
         ("d.txt", None, "low tide"),
         ("a.txt", "neap", "neap\n\ntide"),
+        ("b.txt", None, "again"),
     ]
 
 

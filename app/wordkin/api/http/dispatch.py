@@ -13,6 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.routing import BaseRoute, Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from wordkin.api.access import require_write_key
 from wordkin.api.handling import NeedsPool, Service
 from wordkin.api.http.bodies import read_body
 from wordkin.api.http.middleware import find_route, route_path
@@ -25,6 +26,8 @@ class Dispatch:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         method = scope.get("method")
+        if method in ("PUT", "DELETE") and find_route(self._routes, scope) is Match.FULL:
+            require_write_key(self._service.settings, scope)  # before a body is read
         if method in ("POST", "PUT") and find_route(self._routes, scope) is Match.FULL:
             reply = await self._with_body(scope, receive)
         elif method == "GET" and route_path(scope) == "/openapi.json":

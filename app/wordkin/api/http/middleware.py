@@ -73,7 +73,7 @@ class Admit:
         self, app: ASGIApp, keys: Sequence[SecretStr], guarded: Sequence[BaseRoute]
     ) -> None:
         self._app, self._guarded = app, guarded
-        self._keys = [_digest(key.get_secret_value().encode()) for key in keys]
+        self._keys = key_digests(keys)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -95,11 +95,7 @@ class Admit:
         await response(scope, receive, send)
 
     def _check_key(self, scope: Scope) -> None:
-        scheme, _, token = _header(scope, b"authorization").partition(b" ")
-        offered = _digest(token.strip())
-        matches = sum(hmac.compare_digest(offered, key) for key in self._keys)
-        is_valid = matches and scheme.lower() == b"bearer"
-        if not is_valid and find_route(self._guarded, scope) is not Match.NONE:
+        if not offers_key(scope, self._keys) and find_route(self._guarded, scope) is not Match.NONE:
             raise problems.Unauthorized(
                 "This server needs one of its API keys, in the header `Authorization: Bearer KEY`."
             )
@@ -139,6 +135,17 @@ def find_route(routes: Sequence[BaseRoute], scope: Scope) -> Match:
         if match is Match.FULL:
             break
     return best
+
+
+def key_digests(keys: Sequence[SecretStr]) -> list[bytes]:
+    return [_digest(key.get_secret_value().encode()) for key in keys]
+
+
+def offers_key(scope: Scope, digests: Sequence[bytes]) -> bool:
+    scheme, _, token = _header(scope, b"authorization").partition(b" ")
+    offered = _digest(token.strip())
+    matches = sum(hmac.compare_digest(offered, key) for key in digests)
+    return bool(matches) and scheme.lower() == b"bearer"
 
 
 def _header(scope: Scope, wanted: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """What is being served."""
 
+import asyncio
 from datetime import datetime
 from typing import Annotated
 
@@ -7,10 +8,12 @@ from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from wordkin.api.handling import begin, service_of
+from wordkin.collection.collection import has_collection
+from wordkin.collection.drift import CollectionFigures, figures_of
 from wordkin.query.core.loaded_model import Answer
+from wordkin.query.space import Space
 from wordkin.store import catalog
 from wordkin.store.manifest import PartName, Summary
-from wordkin.store.model import Model
 
 router = APIRouter(tags=["models"])
 
@@ -40,13 +43,14 @@ class ModelDetail(Summary, ModelIdentity):
 
     current: str | None = Field(description="The version that answers for the bare name.")
     versions: list[str] = Field(description="Every version of this model, oldest first.")
+    collection: CollectionFigures | None = Field(description="Null if it has no documents.")
 
 
 @router.get("/models")
 async def list_models(request: Request) -> Models:
     """The models that this server answers from."""
     registry = service_of(request).registry
-    outlines = [_outline(space.stored) for space in registry.current.values()]
+    outlines = [_outline(space) for space in registry.current.values()]
     return Models(models=outlines, default=registry.default)
 
 
@@ -60,29 +64,33 @@ async def describe_model(
     model, service = call.space.stored, call.service
     current = service.registry.current.get(model.name)
     return ModelDetail(
-        **dict(_identity(model)),
+        **dict(_identity(call.space)),
         **{field: getattr(model.manifest, field) for field in Summary.model_fields},
         current=current.stored.version if current else None,
         versions=catalog.versions(service.settings.models, model.name),
+        collection=await asyncio.to_thread(figures_of, call.space),
     )
 
 
-def _identity(model: Model) -> ModelIdentity:
+def _identity(space: Space) -> ModelIdentity:
+    model, parts = space.stored, list(space.manifest.parts)
+    if "kept_documents" not in parts and has_collection(space):
+        parts.append("kept_documents")
     return ModelIdentity(
         model=model.label,
         name=model.name,
         version=model.version,
         created=model.manifest.created,
         space_id=model.manifest.space_id,
-        parts=list(model.manifest.parts),
+        parts=parts,
         size=model.manifest.size,
     )
 
 
-def _outline(model: Model) -> ModelOutline:
-    manifest = model.manifest
+def _outline(space: Space) -> ModelOutline:
+    manifest = space.manifest
     return ModelOutline(
-        **dict(_identity(model)),
+        **dict(_identity(space)),
         words=manifest.words,
         dim=manifest.dim,
         recipe_name=manifest.recipe.name if manifest.recipe else None,

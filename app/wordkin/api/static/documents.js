@@ -13,7 +13,7 @@ export const documentsView = {
   title: "Documents",
   subject: ({ query, like }) => (like ? `like ${like}` : query && shortened(query)),
   lacks: (model) =>
-    !has(model, "search", "documents") &&
+    !has(model, "kept_documents", "documents") &&
     "This model has no documents to search. Choose one that was built with --keep-documents.",
   form: () => form("Search", lineField("query", "Words, or a question")),
   answers({ query, like, skip }) {

@@ -29,7 +29,7 @@ const SAMPLE = {
     "Its keepers rowed ashore for supplies whenever the weather allowed them to.",
 };
 
-const hasArchive = (model) => has(model, "archive_index");
+const hasArchive = (model) => has(model, "kept_documents");
 
 export const textsView = {
   title: "Two texts",

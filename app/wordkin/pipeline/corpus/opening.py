@@ -32,6 +32,7 @@ class CorpusFiles:
         self, found: Found, recipe: Recipe, progress: Progress, allow_unread: bool
     ) -> None:
         self.sources, self._recipe, self._progress = found.sources, recipe, progress
+        self.found, self.opened = found, list[str]()  # the names of those that could be read
         self._allow_unread, self._total = allow_unread, len(found.sources) + len(found.unread)
         self._unread, self._diagnosed = list[str](), set[str]()
         for note in found.notes:
@@ -40,7 +41,7 @@ class CorpusFiles:
             self._pass_over(unread.reason)
 
     def open(self, runner: Runner) -> Generator[tuple[Source, Iterator[Part]], None, None]:
-        reading, replaced, opened = self._recipe.reading, Counter[str](), 0
+        reading, replaced = self._recipe.reading, Counter[str]()
         pages = [s for s in self.sources if formats.format_of(s, reading) in formats.PAGES]
         with _converting_map(runner, pages) as run:
             conversions = run(partial(attempt, reading), (fetched(page, reading) for page in pages))
@@ -62,11 +63,11 @@ class CorpusFiles:
                 else:
                     if done <= _DIAGNOSED_FILES and format != "conllu":
                         self._diagnose(source, head, format in formats.PAGES)
-                    opened += 1
+                    self.opened.append(source.name)
                     yield source, chain(head, parts)
                 if len(self.sources) > 1:
                     self._progress.show_step(done, len(self.sources))
-        if not opened:
+        if not self.opened:
             first = self._unread[0] if self._unread else "Name the text's field with --text-field."
             raise InputError(f"No file could be read. {first}")
         self.check_share()

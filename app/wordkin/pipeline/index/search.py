@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from wordkin.arrays import Array, Rows, unit
+from wordkin.collection.snapshot import Snapshot
 from wordkin.formulas.retrieval import bm25_idf, log_tfidf
 from wordkin.pipeline.index.passages import Passages, count_passages
 from wordkin.pipeline.index.topics import learn_topics
@@ -24,12 +25,20 @@ _MOST_REPEATS = 255  # of a word in a passage
 def store_search_index(
     runner: Runner,
     writer: ModelWriter,
-    kept: KeptDocuments,
+    snapshot: Snapshot,
     recipe: Recipe,
     vocabulary: Sequence[str],
     vectors: Array | None,
 ) -> None:
     """`vectors` has a row for each word of the model's `vocabulary`."""
+    documents = [(id, one.title or "", one.text) for _, id, one in snapshot.stored.documents()]
+    strings = [string.encode() for document in documents for string in document]
+    kept = KeptDocuments(
+        np.frombuffer(b"".join(strings), np.uint8),
+        np.cumsum([0, *map(len, strings)]),
+        np.array(sorted(range(len(documents)), key=documents.__getitem__)),
+    )
+    writer.arrays("kept_documents", **vars(kept))
     passages = count_passages(runner, kept, recipe)
     _store_words(writer, passages.words, recipe.language)
     _store_passages(writer, passages)

@@ -1,0 +1,191 @@
+"""Making a collection follow a folder."""
+
+import math
+import os
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wordkin.collection.collection import collection_of, find_collection
+from wordkin.collection.following import File, Follower, owner_of, stamped, vanished
+from wordkin.collection.store import Collection
+from wordkin.collection.upkeep import Reporter, Silent, adopt
+from wordkin.errors import InputError, NothingToRead, WordkinError
+from wordkin.options import changed_reading
+from wordkin.readers.corpus import read_documents
+from wordkin.readers.finding import Found, find_files
+from wordkin.readers.formats import folder_suffixes
+from wordkin.readers.sources import Source, describe_replaced, display
+from wordkin.recipe import Reading
+from wordkin.store import catalog
+from wordkin.store.manifest import Summary
+from wordkin.store.model import Model
+
+_PAUSE_SECONDS, _PAUSES_A_LOOK = 0.5, 5  # so watching takes at most a sixth of a core
+_ENCODING_SECONDS = 3
+_UNLESS_TOLD = "Nothing was changed. If that is meant, --allow-empty removes their documents."
+
+
+class Synced(NamedTuple):
+    """Counts of documents, but for the first two."""
+
+    files: int
+    files_read: int
+    added: int
+    replaced: int
+    removed: int
+    warnings: list[str]
+
+
+class FolderSync:
+    """Each `run` brings the collection up to date. Its new passages then await `encode`."""
+
+    def __init__(
+        self,
+        models: Path,
+        name: str,
+        folder: str | Path,
+        options: Mapping[str, Any] | None = None,
+        progress: Reporter | None = None,
+    ) -> None:
+        self._models, self._name = models, catalog.check_name(name)
+        self._folder, self._path = str(folder), owner_of(folder)
+        self._options, self._progress = options or {}, progress or Silent()
+        self._last_seen: tuple[list[File], list[str]] | None = None
+        self.stored = Model(catalog.locate(models, name))
+
+    def encode(self, seconds: float = math.inf) -> int:
+        """Returns how many passages are left."""
+        return adopt(self.stored, self._progress, seconds)
+
+    def watch(self) -> Iterator[Synced | WordkinError]:
+        """Yields each change and each new failure, for ever. It encodes between its looks.
+
+        It polls, as file events do not cross network mounts or every container's.
+        """
+        failure, has_backlog = "", True
+        while True:
+            started = time.monotonic()
+            try:
+                if (version := catalog.locate(self._models, self._name)) != self.stored.folder:
+                    self.stored, has_backlog = Model(version), True
+                synced, looked = self.run(), time.monotonic() - started
+                if is_changed := bool(synced.files_read or synced.removed):
+                    yield synced
+                if has_backlog or is_changed:
+                    has_backlog = True  # even if encoding fails
+                    has_backlog = bool(self.encode(max(_ENCODING_SECONDS, looked)))
+                else:
+                    time.sleep(max(_PAUSE_SECONDS, _PAUSES_A_LOOK * looked))
+                failure = ""
+            except WordkinError as error:
+                if failure != (failure := str(error)):
+                    yield error
+                time.sleep(_PAUSE_SECONDS)
+
+    def run(self, *, allow_empty: bool = False) -> Synced:
+        reading, before = self._remembered()
+        found = self._find(reading, allow_empty and bool(before))
+        files = stamped(found.sources, reading, self._path)
+        gone, away = vanished(self._path, before, {file.path for file in files}, found)
+        if allow_empty:
+            gone, away = gone + away, []
+        elif len(gone) == len(before) > 2 * len(files):
+            raise InputError(
+                f"{display(self._folder)} has none of its {len(before):,} files. "
+                f"Is it mounted? {_UNLESS_TOLD}"
+            )
+        # A file that fails is tried once by each process, and again when anything changes.
+        if self._last_seen == (files, gone) and all(file.stamp for file in files):
+            return Synced(len(files), 0, 0, 0, 0, [])
+        changed = [
+            (file, source)
+            for file, source in zip(files, found.sources, strict=True)
+            if file.stamp is None or file.stamp != before.get(file.path)
+        ]
+        warnings = [f"Passed over: {one.reason}" for one in found.unread]
+        if away:
+            warnings.append(
+                f"{len(away):,} files, such as {away[0]}, were on a volume that is not mounted. "
+                "Their documents stay, unless you add --allow-empty."
+            )
+        counts = self._write(reading, changed, gone, warnings)
+        self._last_seen = (files, [])
+        added, replaced, removed = counts["added"], counts["replaced"], counts["removed"]
+        return Synced(len(files), len(changed), added, replaced, removed, warnings)
+
+    def _remembered(self) -> tuple[Reading, dict[str, str | None]]:
+        reading, before = folder_reading(self.stored.manifest), {}
+        if collection := find_collection(self):
+            with collection.database.reading() as stored:
+                before = stored.stamps(self._path)
+                if earlier := stored.reading_of(self._path):
+                    reading = Reading.model_validate_json(earlier)
+        return changed_reading(reading, self._options), before
+
+    def _find(self, reading: Reading, may_be_empty: bool) -> Found:
+        try:
+            return find_files([self._folder], folder_suffixes(reading))
+        except InputError as error:
+            if may_be_empty and (
+                isinstance(error, NothingToRead) or not os.path.lexists(self._path)
+            ):
+                return Found([], [], [], [])
+            raise InputError(f"{error} No document was removed.") from error
+
+    def _write(
+        self,
+        reading: Reading,
+        changed: list[tuple[File, Source]],
+        gone: list[str],
+        warnings: list[str],
+    ) -> Counter[str]:
+        collection = collection_of(self, create=True)
+        remember(collection, self._path, reading)
+        follower, replaced = Follower(collection, (file for file, _ in changed)), Counter[str]()
+        with self._progress.stage("documents") if changed else nullcontext():
+            for done, (file, source) in enumerate(changed, 1):
+                try:
+                    for id, document in read_documents(source, reading, replaced):
+                        follower.add(file, id, document)
+                        warnings += [f"{file.name} {warning}" for warning in document.warnings]
+                except InputError as error:
+                    follower.abandon(file)
+                    warnings.append(f"Passed over, and its documents stay as they were: {error}")
+                else:
+                    follower.finish(file)
+                self._progress.show_step(done, len(changed))
+            follower.close(gone)
+        warnings += describe_refused(follower.refused)
+        warnings += [describe_replaced(replaced)] if replaced else []
+        return follower.counts
+
+
+def folder_reading(model: Summary) -> Reading:
+    """The model's own options, less those that suited only a lone corpus file."""
+    if model.recipe is None:
+        return Reading(language=model.language.code)
+    if model.recipe.keep_documents and model.corpus and model.corpus.files > 1:
+        return model.recipe.reading
+    return model.recipe.reading.model_copy(
+        update={"format": "auto", "unit": "auto", "document": "auto"}
+    )
+
+
+def remember(collection: Collection, folder: str, reading: Reading) -> None:
+    with collection.exclusive(), collection.database.writing() as stored:
+        stored.set_reading(folder, reading.model_dump_json())
+
+
+def describe_refused(refused: list[tuple[str, str]]) -> list[str]:
+    if not refused:
+        return []
+    name, id = refused[0]
+    more = f", and {len(refused) - 1:,} more likewise" if refused[1:] else ""
+    return [
+        f"{id!r} of {name} was not written, as a document from elsewhere has that id{more}. "
+        "Delete that document, or give this one another id."
+    ]
