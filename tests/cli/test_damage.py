@@ -113,6 +113,7 @@ def test_prune_removes_the_shards_of_an_update_that_died_and_not_of_a_live_one(h
     assert "never-published" in versions_with_shards()
     publish = publishing.publish
     monkeypatch.setattr(publishing, "publish", publish_after_a_prune)
+    Path("more.txt").write_text(themed_text(8, seed=2))
     wordkin.update("words", "more.txt")
     assert versions_with_shards() == catalog.versions(Path("models"), "words")
 

@@ -37,6 +37,14 @@ def test_an_update_equals_a_rebuild_and_stays_comparable(zipf_file, tmp_path):
     assert new.manifest.space_id == old.manifest.space_id != rebuilt.manifest.space_id
 
 
+def test_vectors_that_moved_far_get_a_new_space_id(tmp_path):
+    old_text, new_text = zipf_text(300, 200, topics=7), zipf_text(6000, 200, topics=9, seed=1)
+    options = {"recipe": "ppmi", "dim": 8, "updatable": True}
+    old = wordkin.build(write(tmp_path / "a.txt", old_text), "m", tmp_path / "m", **options)
+    new = wordkin.update("m", write(tmp_path / "b.txt", new_text), tmp_path / "m")
+    assert new.manifest.space_id != old.manifest.space_id
+
+
 def test_a_neighborhood_is_kept_until_its_word_has_grown_by_half(zipf_file, tmp_path, monkeypatch):
     monkeypatch.setattr(refining, "CONTRAST_TOKENS", (10, 100))
 

@@ -49,6 +49,8 @@ def test_the_remedy_silences_the_warning():
     assert list(diagnose(["我们今天下午在图书馆里看书。"], Reading(language="zh"))) == []
 
 
-def test_a_build_records_the_warning(build_text):
-    (warning,) = build_text("\n".join(WRAPPED), dim="none").stored.manifest.warnings
+def test_wrapped_text_is_read_by_paragraph_or_else_gets_the_warning(build_text):
+    manifest = build_text("\n".join(WRAPPED), dim="none").manifest
+    assert manifest.corpus.units == 1 and not manifest.warnings
+    (warning,) = build_text("\n".join(WRAPPED), dim="none", unit="line").manifest.warnings
     assert "looks hard-wrapped" in warning

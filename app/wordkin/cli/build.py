@@ -35,7 +35,7 @@ EncodingErrors = Annotated[
 ]
 Unit = Annotated[
     Literal["line", "paragraph"] | None,
-    _reading("What no window crosses (line; among several files, a hard-wrapped one's paragraph)."),
+    _reading("What no window crosses (line; in a hard-wrapped file, paragraph)."),
 ]
 Document = Annotated[
     Literal["file", "record", "block", "line"] | None,
@@ -192,4 +192,5 @@ def update(
     load_pipeline()
     with Display() as display:
         published = update_version(**arguments, progress=display)
-    print_summary(Model(published), models)
+    if "publish" in display.timings:  # else there was no new text
+        print_summary(Model(published), models)

@@ -85,7 +85,16 @@ def update(name: str, new_text: Locations, resources: Resources, **reading: obje
     predecessor = Predecessor(model, home / name / model.version)
     assert model.manifest.recipe  # only a build keeps shards
     recipe = with_reading(model.manifest.recipe, reading)
-    return _Build(name, recipe, resources, True, predecessor).run(new_text)
+    try:
+        settles = reading.get("document") is None
+        return _Build(name, recipe, resources, True, predecessor, settles).run(new_text)
+    except _NothingNew:
+        resources.progress.show_warning(f"No new text to count: {model.label} stays current.")
+        return _with_documents(model.folder, resources)
+
+
+class _NothingNew(Exception):
+    """Ends an update, which then publishes nothing."""
 
 
 class _Build:
@@ -96,7 +105,9 @@ class _Build:
         resources: Resources,
         updatable: bool,
         predecessor: Predecessor | None = None,
+        settles: bool = True,
     ) -> None:
+        self.settles = settles  # whether the files may decide what a document is
         self.name, self.recipe, self.resources = name, recipe, resources
         self.updatable, self.predecessor = updatable, predecessor
         self.progress, self.tally = resources.progress, CorpusTally()
@@ -142,8 +153,8 @@ class _Build:
             count_tables.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
         )
         found = find_files(corpus, suffixes)
-        if not self.predecessor:
-            self.recipe = formats.settled(self.recipe, found.sources)
+        if self.settles:
+            self.recipe = formats.settled(self.recipe, found.sources, bool(self.predecessor))
         return CorpusFiles(found, self.recipe, self.progress, self.resources.allow_unread)
 
     def _current_tokens(self) -> int:
@@ -169,7 +180,13 @@ class _Build:
             if self.predecessor:
                 self.tally = self.predecessor.share_shards(folder)
             keeper = self.documents if isinstance(self.documents, DocumentKeeper) else None
+            units = self.tally.units
             shards = read_corpus(runner, files, recipe, folder, self.tally, keeper)
+        if self.predecessor and self.tally.units == units:
+            if keeper:  # a copy under a new id is a new document all the same
+                keeper.write(self.predecessor.model.folder.parent, self.predecessor.model.version)
+                keeper.record_version(self.predecessor.model.version)
+            raise _NothingNew
         corpus = stages.prepare(runner, shards, recipe, self.tally, title)
         vocabulary, self.encoded = corpus.vocabulary, corpus.shards
         self._admit(vocabulary)

@@ -13,6 +13,8 @@ from wordkin.pipeline.refine.contrast import Neighborhoods
 from wordkin.store.kept_shards import BASIS, NEIGHBORHOODS, SEEN_LINES, TALLY, seal, verify_shards
 from wordkin.store.model import Model, verify
 
+LEAST_MEAN_COSINE = 0.7  # below it, half of a stored vector's variance is lost in the new space
+
 
 def keep_basis(folder: Path, basis: Array) -> None:
     np.save(folder / BASIS, basis)
@@ -77,7 +79,7 @@ class Predecessor:
     def align(self, words: list[str], vectors: Array) -> float | None:
         """Rotate `vectors`, in place, onto the old ones (orthogonal Procrustes).
 
-        Returns the shared words' mean cosine, or None where the two spaces cannot be aligned.
+        Returns the shared words' mean cosine, or None where the two spaces are not comparable.
         """
         before, (new, old) = self.model.vectors, self._shared(words)
         if before is None or before.unit.shape[1] != vectors.shape[1] or not len(new):
@@ -89,7 +91,8 @@ class Predecessor:
         rotation = (left @ right).astype(np.float32)
         for span in spans(len(vectors), 8192):
             vectors[span] = vectors[span] @ rotation
-        return float(agreement.sum() / max(np.count_nonzero(before.lengths[old]), 1))
+        cosine = float(agreement.sum() / max(np.count_nonzero(before.lengths[old]), 1))
+        return cosine if cosine >= LEAST_MEAN_COSINE else None
 
     def _shared(self, words: list[str], among: float = np.inf) -> tuple[Array, Array]:
         """New and old ids. A prior's general words lie beyond the `among` that were counted."""

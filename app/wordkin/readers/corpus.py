@@ -207,6 +207,8 @@ def _plain_parts(lines: Iterator[str], name: str, reading: Reading) -> Iterator[
     is_short = sum(map(len, stretch)) <= LONGEST_DOCUMENT
     is_whole = reading.document in ("file", "record") or (reading.document == "auto" and is_short)
     by_paragraph, is_open = is_read_by_paragraph(stretch, reading), False
+    if reading.unit == "auto" and not is_short and all(map(str.strip, stretch)):
+        by_paragraph = False  # it has no paragraphs
     while stretch:
         if by_paragraph:
             _finish_paragraph(stretch, lines, name)

@@ -56,19 +56,20 @@ def may_be_stray(source: Source) -> bool:
     return not source.named_outright and source.suffix not in _CORPUS_SUFFIXES - {".json"}
 
 
-def settled(recipe: Recipe, sources: Sequence[Source]) -> Recipe:
-    """`auto` suits a collection of documents. A lone corpus file is read by line and by block."""
+def settled(recipe: Recipe, sources: Sequence[Source], updating: bool = False) -> Recipe:
+    """With `auto` resolved: files are documents, but a lone corpus file is read by block.
+
+    An update reads as its build did, unless one file's blocks would then vouch for its secrets.
+    """
     reading, several = recipe.reading, len(sources) > 1
-    is_collection = several or not sources[0].named_outright
     if recipe.keep_documents:
-        files_are_documents = is_collection or format_of(sources[0], reading) != "text"
+        by_block = not several and sources[0].named_outright
+        by_block = by_block and format_of(sources[0], reading) == "text"
     else:  # a model with document vectors publishes its blocks' ids
-        files_are_documents = several and not recipe.has_document_vectors
-    choices = {}
-    if reading.document == "auto" and several and recipe.selection.min_docs > 1:
-        choices["document"] = "record"  # else one file's blocks would vouch for its secrets
-    elif reading.document == "auto" and not files_are_documents:
-        choices["document"] = "block"
-    if reading.unit == "auto" and not (is_collection or recipe.keep_documents):
-        choices["unit"] = "line"
-    return recipe.model_copy(update={"reading": reading.model_copy(update=choices)})
+        by_block = not several or recipe.has_document_vectors
+    is_open = reading.document == "auto" or (updating and reading.document == "block")
+    if is_open and several and recipe.selection.min_docs > 1:
+        reading = reading.model_copy(update={"document": "record"})
+    elif is_open and by_block and not updating:
+        reading = reading.model_copy(update={"document": "block"})
+    return recipe.model_copy(update={"reading": reading})

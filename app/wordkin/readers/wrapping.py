@@ -20,8 +20,10 @@ _SENTENCE_END = re.compile(r"[.!?।][\"'”’)]*(?:\s|$)")
 
 def looks_wrapped(lines: Sequence[str]) -> bool:
     """Most lines that another follows stop near one margin, in mid-sentence."""
+    if not any(map(all, pairwise(lines))):  # most records are one line, or have empty ones between
+        return False
     lines = [line.rstrip() for line in lines]
-    inner = [(a, b.split()[0]) for a, b in pairwise(lines) if b and any(map(str.isalpha, a))]
+    inner = [(a, b.split(None, 1)[0]) for a, b in pairwise(lines) if b and any(map(str.isalpha, a))]
     if not inner:
         return False
     margin = sorted(len(line) for line, _ in inner)[len(inner) * 9 // 10]

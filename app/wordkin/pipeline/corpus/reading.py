@@ -3,21 +3,22 @@
 import hashlib
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import compress, groupby, tee
 from pathlib import Path
 
-import numpy as np
 from pydantic import BaseModel
 
+from wordkin.pipeline.corpus import repeats
+from wordkin.pipeline.corpus.batching import BatchWriter
 from wordkin.pipeline.corpus.keeping import DocumentKeeper, id_clash
 from wordkin.pipeline.corpus.opening import CorpusFiles
 from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.corpus.tokenizing import Batch, tokenize
 from wordkin.pipeline.corpus.vocabulary import unmatched_patterns
-from wordkin.pipeline.runtime.runner import Runner, fresh_path
+from wordkin.pipeline.runtime.runner import Map, Runner
 from wordkin.readers.corpus import Part, joined
 from wordkin.readers.formats import format_of
 from wordkin.readers.parsing import load_parser
@@ -31,13 +32,14 @@ _PARSED_SHARD_BYTES = 2 * 2**20  # parses are Python objects, and spaCy is slow
 
 
 class CorpusTally(BaseModel):
-    """What has been read into a folder of shards. An update carries it on."""
+    """What has been counted into a folder of shards. An update carries it on."""
 
     shards: list[str] = []
     files: int = 0
+    file_names: list[str] = []
     units: int = 0
     documents: int = 0
-    document_ids: list[str] = []  # kept only where documents are contexts
+    document_ids: list[str] = []  # where documents are contexts, or --min-docs meets updates
     digest: str = ""
 
 
@@ -49,28 +51,47 @@ def read_corpus(
     tally: CorpusTally,
     keeper: DocumentKeeper | None = None,
 ) -> list[Shard]:
-    """Add the sources to the shards in `folder` and to their tally, and return all shards."""
-    sources = corpus.sources
-    parsing = recipe.uses("dependency") or recipe.reading.lemmas
-    if parsing and any(format_of(source, recipe.reading) != "conllu" for source in sources):
-        load_parser(recipe.reading.parser)  # a missing parser is reported before any work
-    files = corpus.open(runner)
-    with closing(files), _repeat_filter(folder, recipe.reading.dedupe) as is_new:
-        batches, awaited = tee(
-            _Reader(runner, recipe, tally, is_new, keeper).batches(files, parsing)
-        )
-        # Progress is told in files, or for a single file in shards.
-        run = runner.shared_map if len(sources) > 1 else runner.stream
-        for shard in run(partial(tokenize, folder, recipe), batches):
-            tally.shards.append(shard.folder.name)
-            next(awaited).path.unlink()
+    """Add the corpus to the shards in `folder` and to their tally, and return all shards."""
+    several, is_updatable = len(corpus.sources) > 1, folder != runner.folder
+    keeps_ids = recipe.has_document_vectors or (is_updatable and repeats.needs_ids(recipe))
+    screens = bool(tally.shards) or (several and recipe.selection.min_docs > 1)
+    with _repeat_filter(folder, recipe.reading.dedupe) as is_new:
+        reader = _Reader(runner, recipe, is_new, keeper, keeps_ids, hashes=screens)
+        with closing(reader.batches(corpus)) as batches:
+            read = reader.read
+            if screens:
+                old = [Shard(folder / name) for name in tally.shards]
+                earlier = repeats.Earlier(old, set(tally.file_names), set(tally.document_ids))
+                left, read = repeats.without_repeats(runner, recipe, list(batches), read, earlier)
+            # Progress is told in files, or for a single file in shards.
+            run = runner.shared_map if several else runner.stream
+            _tokenize(run, recipe, folder, left if screens else batches, tally)
+    tally.files, tally.documents = tally.files + len(read.files), tally.documents + read.documents
+    tally.file_names += [file.name for file in read.files]
+    tally.document_ids += read.ids
     for document_id, times in Counter(tally.document_ids).most_common(1):
-        if times > 1:
+        if times > 1 and recipe.has_document_vectors:
             raise id_clash(document_id)
     shards = [Shard(folder / name) for name in tally.shards]
     for warning in unmatched_patterns(recipe.selection, (unpack_names(s.names()) for s in shards)):
         runner.progress.warn(warning)
     return shards
+
+
+def _tokenize(
+    run: Map, recipe: Recipe, folder: Path, batches: Iterable[Batch], tally: CorpusTally
+) -> None:
+    digest = hashlib.sha256(tally.digest.encode())
+    numbered = (b._replace(unit_documents=b.unit_documents + tally.documents) for b in batches)
+    sent, awaited = tee(numbered)
+    for shard, batch in zip(run(partial(tokenize, folder, recipe), sent), awaited, strict=True):
+        with batch.path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+        batch.path.unlink()
+        digest.update(batch.unit_documents.data)
+        tally.shards.append(shard.folder.name)
+        tally.units += len(batch.unit_documents)
+        tally.digest = digest.hexdigest()
 
 
 @contextmanager
@@ -93,106 +114,60 @@ def _repeat_filter(folder: Path, dedupe: bool) -> Iterator[Callable[[bytes], boo
 
 
 class _Reader:
+    """Numbers the documents from 0, and hands each to the keeper whole."""
+
     def __init__(
         self,
         runner: Runner,
         recipe: Recipe,
-        tally: CorpusTally,
         is_new: Callable[[bytes], bool] | None,
         keeper: DocumentKeeper | None,
+        keeps_ids: bool,
+        hashes: bool,
     ) -> None:
-        self._keeper = keeper
-        self._runner, self._recipe, self._tally, self._is_new = runner, recipe, tally, is_new
-        self._digest = hashlib.sha256(tally.digest.encode())
+        self._runner, self._recipe, self._is_new, self._keeper = runner, recipe, is_new, keeper
+        self._keeps_ids, self._hashes, self.read = keeps_ids, hashes, repeats.Read([], [])
 
-    def batches(
-        self, files: Iterator[tuple[Source, Iterator[Part]]], parsing: bool
-    ) -> Iterator[Batch]:
+    def batches(self, corpus: CorpusFiles) -> Generator[Batch, None, None]:
         reading = self._recipe.reading
-        for parsed, group in groupby(files, lambda file: format_of(file[0], reading) == "conllu"):
-            limit = _PARSED_SHARD_BYTES if parsed or parsing else SHARD_BYTES
-            writer = _BatchWriter(self._runner.folder, limit, parsed)
-            with closing(writer):
-                for source, parts in group:
-                    yield from self._read(source, parts, writer)
-                if writer.size:
-                    yield self._counted(writer.finish())
-        self._tally.digest = self._digest.hexdigest()
+        parsing = self._recipe.uses("dependency") or reading.lemmas
+        if parsing and any(format_of(source, reading) != "conllu" for source in corpus.sources):
+            load_parser(reading.parser)  # a missing parser is reported before any work
+        with closing(corpus.open(self._runner)) as files:
+            for parsed, group in groupby(files, lambda f: format_of(f[0], reading) == "conllu"):
+                limit = _PARSED_SHARD_BYTES if parsed or parsing else SHARD_BYTES
+                with closing(BatchWriter(self._runner.folder, limit, parsed)) as writer:
+                    for source, parts in group:
+                        yield from self._file(source, parts, writer)
+                    if writer.size:
+                        yield writer.finish()
 
-    def _read(
-        self, source: Source, parts: Iterator[Part], writer: "_BatchWriter"
-    ) -> Iterator[Batch]:
-        tally, keeper, is_new = self._tally, self._keeper, self._is_new
-        has_ids, kept, is_counted = self._recipe.has_document_vectors, list[Part](), False
-        tally.files += 1
+    def _file(self, source: Source, parts: Iterator[Part], writer: BatchWriter) -> Iterator[Batch]:
+        keeper, is_new, digest = self._keeper, self._is_new, hashlib.sha256()
+        first = number = self.read.documents
+        whole, is_counted, is_empty = list[Part](), False, True
         for part in parts:
-            units, kinds = part.units, part.kinds or bytes(len(part.units))
-            if type(part.content) is not str:
-                self._warn(source, part)
+            units, kinds, is_empty = part.units, part.kinds or bytes(len(part.units)), False
+            for warning in getattr(part.content, "warnings", ()):
+                self._runner.progress.warn_of_file(f"{part.id or source.name} {warning}")
+            if self._hashes:
+                digest.update("\n".join([*units, ""]).encode(errors="replace"))
             if is_new:
                 new = [is_new(unit.encode(errors="replace")) for unit in units]
                 units, kinds = list(compress(units, new)), bytes(compress(kinds, new))
-            if not is_counted and (units or keeper):
-                tally.documents, is_counted = tally.documents + 1, True
             if units:
-                text = ("\n".join(units) + "\n").encode("utf-8", "replace")
-                while rest := writer.add(text, kinds, tally.documents - 1):
-                    yield self._counted(writer.finish())
+                text, is_counted = ("\n".join(units) + "\n").encode("utf-8", "replace"), True
+                while rest := writer.add(text, kinds, number):
+                    yield writer.finish()
                     text, kinds = rest
-            if keeper:  # a kept document stays whole
-                kept.append(part)
+            if keeper:
+                whole.append(part)
             if part.id is not None:
-                if has_ids and is_counted:
-                    tally.document_ids.append(part.id)
                 if keeper:
-                    keeper.keep(part.id, joined(kept), source)
-                    kept = []
-                is_counted = False
-
-    def _warn(self, source: Source, part: Part) -> None:
-        for warning in getattr(part.content, "warnings", ()):
-            self._runner.progress.warn_of_file(f"{part.id or source.name} {warning}")
-
-    def _counted(self, batch: Batch) -> Batch:
-        with batch.path.open("rb") as file:
-            hashlib.file_digest(file, lambda: self._digest)
-        self._digest.update(batch.unit_documents.data)
-        self._tally.units += len(batch.unit_documents)
-        return batch
-
-
-class _BatchWriter:
-    """Writes units to a file. A batch ends with the line that reaches `limit` bytes."""
-
-    def __init__(self, folder: Path, limit: int, parsed: bool) -> None:
-        self._folder, self._limit, self._parsed = folder, limit, parsed
-        self._start()
-
-    def add(self, lines: bytes, kinds: bytes, document: int) -> tuple[bytes, bytes] | None:
-        """Returns the lines that did not fit, and their kinds."""
-        room, rest = self._limit - self.size, None
-        if room <= 0:
-            return lines, kinds
-        if len(lines) > room and (end := lines.index(b"\n", room - 1) + 1) < len(lines):
-            count = lines.count(b"\n", 0, end)
-            lines, kinds, rest = lines[:end], kinds[:count], (lines[end:], kinds[count:])
-        self.size += self._file.write(lines)
-        self._kinds += kinds
-        self._documents += [document] * len(kinds)
-        return rest
-
-    def finish(self) -> Batch:
-        self._file.close()
-        documents, kinds = np.array(self._documents, np.int64), np.array(self._kinds, np.uint8)
-        batch = Batch(self._path, documents, self._parsed, kinds)
-        self._start()
-        return batch
-
-    def close(self) -> None:
-        self._file.close()
-        self._path.unlink()
-
-    def _start(self) -> None:
-        self._path, self.size = fresh_path(self._folder), 0
-        self._file = self._path.open("wb", buffering=2**20)
-        self._documents, self._kinds = list[int](), bytearray()
+                    keeper.keep(part.id, joined(whole), source)
+                    whole, is_counted = [], True
+                if self._keeps_ids and is_counted:
+                    self.read.ids.append(part.id)
+                number, is_counted = number + is_counted, False
+        own = None if is_empty else digest.digest()
+        self.read.files.append(repeats.ReadFile(source.name, slice(first, number), own))
