@@ -33,9 +33,12 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def models(tmp_path_factory, corpus):
-    """A models folder, not to be changed, with one model of `corpus`: "themes"."""
+    """A models folder, not to be changed, with one model of `corpus`: "themes".
+
+    It has no terms, as the corpus pairs its adjectives and nouns at random.
+    """
     folder = tmp_path_factory.mktemp("shared") / "models"
-    wordkin.build(corpus, "themes", folder, dim=16)
+    wordkin.build(corpus, "themes", folder, dim=16, phrases=False)
     return folder
 
 

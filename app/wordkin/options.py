@@ -36,6 +36,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
 }
 _SINGULARS = {n: f"{n}s" for n in ("text_field", "html_field", "markdown_field", "drop_pattern")}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
+_WITHOUT_TERMS = ("dependency", "table")  # contexts
 _SPECTRUM_OPTIONS = {"criterion", "convention", "threshold", "max_dim"}
 _FILE_OPTIONS = {
     *("format", "encoding", "encoding_errors", "unit", "document"),
@@ -140,6 +141,10 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
             raise InputError("Give each view in a [[views]] table of its own.")
         fields["views"] = [_view(view) for view in views]
     _apply(fields, dict(options))
+    if "phrases" not in options and any(
+        v.get("context") in _WITHOUT_TERMS for v in fields["views"]
+    ):
+        fields["selection"]["phrases"] = False
     try:
         recipe = Recipe.model_validate(fields)
     except ValidationError as error:

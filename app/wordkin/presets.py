@@ -1,10 +1,11 @@
 """The named recipes."""
 
-from wordkin.recipe import Recipe, Reduction, Refinements, View
+from wordkin.recipe import Recipe, Reduction, Refinements, Selection, View
 
 _PRESETS = [
     Recipe(
         name="default",
+        selection=Selection(phrases=True),
         views=(
             View(
                 window=2,
@@ -26,6 +27,7 @@ _PRESETS = [
             ),
             View(context="document", weighting="log-ratio", shift=2, scale=0, name_scale=1.3),
         ),
+        prose=True,
         reduction=Reduction(
             exponent=0.12, adapt_exponent=True, tolerance=0.01, adapt_tolerance=True
         ),

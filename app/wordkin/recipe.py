@@ -98,8 +98,8 @@ class Selection(Frozen):
     drop_patterns: tuple[str, ...] = ()
     stop_words: tuple[str, ...] = ()
     keep_addresses: bool = False  # URLs and e-mail addresses
-    phrases: bool = False
-    phrase_threshold: float = Field(0.5, gt=0, le=1)
+    phrases: bool = False  # multi-word terms and defined abbreviations get rows beside the words
+    phrase_threshold: float = Field(0.2, gt=0, le=1)  # a term's least NPMI
 
     def drops(self, word: str) -> bool:
         return any(drop_pattern(pattern).search(word) for pattern in self.drop_patterns)
@@ -210,6 +210,7 @@ class Recipe(Frozen):
     reading: Reading = Reading()
     selection: Selection = Selection()
     views: tuple[View, ...] = Field(min_length=1)
+    prose: bool = False  # the views count code, tables and headings only for words that need them
     reduction: Reduction = Reduction()
     refinements: Refinements = Refinements()
     metric: Metric = "cosine"
@@ -237,6 +238,10 @@ class Recipe(Frozen):
         """Those that get a row if the text has them at all. A rejected pair adds none."""
         rows = (row for row in self.glossary if row.relation != "none")
         return frozenset(term for row in rows for term in (row.term, row.other) if term)
+
+    @property
+    def finds_terms(self) -> bool:
+        return self.selection.phrases or self.prose or bool(self.glossary_terms)
 
     @property
     def has_document_vectors(self) -> bool:

@@ -55,5 +55,8 @@ def test_an_update_adds_to_the_stored_counts_with_the_same_tokens(path, models, 
     before, after = (
         {entry.word: entry.count for entry in space.words(k=1000).words} for space in (old, new)
     )
+    if old.manifest.merged_phrases:  # their words get their own counts back
+        assert after["new york"] == before["new york"] == after["york"]
+        return
     added = {word: after[word] - count for word, count in before.items() if after[word] != count}
     assert added == {"the": 1, "hot": 1, "tea": 1}

@@ -117,8 +117,13 @@ def build(
     keep_addresses: Annotated[
         bool | None, _words("Count URLs and e-mail addresses as words.", "--keep-addresses")
     ] = None,
-    phrases: Annotated[bool | None, _words("Merge sticky pairs and triples.", "--phrases")] = None,
-    phrase_threshold: Annotated[float | None, _words("A phrase's least NPMI (0.5).")] = None,
+    phrases: Annotated[
+        bool | None,
+        _words(
+            "Give multi-word terms rows too (on in the default recipe).", "--phrases/--no-phrases"
+        ),
+    ] = None,
+    phrase_threshold: Annotated[float | None, _words("A term's least NPMI (0.2).")] = None,
     context: Annotated[kinds.Context | None, _contexts("What a word occurs with.")] = None,
     window: Annotated[int | None, _contexts("Words on each side.")] = None,
     shape: Annotated[kinds.Shape | None, _contexts("How weight falls with distance.")] = None,

@@ -9,7 +9,6 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus import phrases
 from wordkin.pipeline.corpus import vocabulary as vocabularies
 from wordkin.pipeline.corpus.reading import CorpusTally
 from wordkin.pipeline.corpus.shards import Shard
@@ -20,6 +19,7 @@ from wordkin.pipeline.reduce import documents, gram, reduction, tiles
 from wordkin.pipeline.reduce.tiles import TiledView
 from wordkin.pipeline.runtime.blocks import Matrix, save_block
 from wordkin.pipeline.runtime.runner import Runner
+from wordkin.pipeline.terms.finding import add_terms
 from wordkin.recipe import Recipe, View
 from wordkin.store.manifest import CorpusFigures, Spectrum
 from wordkin.store.writer import ModelWriter
@@ -46,29 +46,38 @@ class Reduced(NamedTuple):
 def prepare(
     runner: Runner, shards: Sequence[Shard], recipe: Recipe, tally: CorpusTally, name: str
 ) -> Corpus:
-    if recipe.selection.phrases:
-        with runner.progress.stage("phrases"):
-            shards = phrases.merge(runner, shards, recipe, name)
     with runner.progress.stage("vocabulary"):
-        vocabulary = vocabularies.gather(runner, shards, recipe.selection, name)
-        encoded = vocabularies.encode(runner, shards, vocabulary)
-    return Corpus(encoded, vocabulary, recipe.language, tally.documents, tally.document_ids)
+        vocabulary, terms = vocabularies.gather(runner, shards, recipe.selection, name), None
+        if not recipe.finds_terms:
+            encoded = vocabularies.encode(runner, shards, vocabulary.words)
+    if recipe.finds_terms:
+        with runner.progress.stage("terms"):
+            vocabulary, encoded, terms = add_terms(runner, shards, vocabulary, recipe)
+    return Corpus(encoded, vocabulary, recipe.language, tally.documents, tally.document_ids, terms)
 
 
 def count(
     runner: Runner, writer: ModelWriter, corpus: Corpus, recipe: Recipe, tally: CorpusTally
 ) -> tuple[list[Counted], CorpusFigures]:
+    if corpus.terms:
+        writer.arrays("terms", **vars(corpus.terms))
     ready, sentences = {}, None
     if recipe.splits_sentences:
         counted, sentences = raw_counts.store_sentences(runner, writer, corpus)
         ready[_counting_of(View(context="sentence"))] = counted
+
+    def count_views(text: Corpus) -> list[Counted]:
+        return [ready.get(_counting_of(v)) or counting.count(runner, text, v) for v in recipe.views]
+
+    prose = corpus.prose() if recipe.prose else None
     with counting.indexed(runner, corpus) as indexed:
         raw_counts.store_window(runner, writer, indexed, recipe.pmi_window)
         raw_counts.store_adjacent(runner, writer, indexed)
-        views = [
-            ready.get(_counting_of(view)) or counting.count(runner, indexed, view)
-            for view in recipe.views
-        ]
+        views = [] if prose else count_views(indexed)
+    if prose:
+        ready.clear()
+        with counting.indexed(runner, prose) as indexed:
+            views = count_views(indexed)
     if recipe.has_document_vectors:
         raw_counts.store(runner, writer, "document_counts", views[0])
     if recipe.uses("dependency"):

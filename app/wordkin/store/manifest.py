@@ -13,6 +13,7 @@ FORMAT_VERSION = 3
 
 PartName = Literal[
     "vocabulary",
+    "terms",
     "vectors",
     "index",
     "neighbors",
@@ -117,6 +118,7 @@ class Manifest(Summary):
     slim: bool = False  # a copy without the counts and documents that its recipe names
     # A word matches only in the letter case that it has in the model. Embeddings depend on this.
     exact_spellings: bool = False
+    merged_phrases: bool = False  # they replace their words in a text; embeddings depend on this
     parts: dict[PartName, dict[str, StoredFile]]
 
     @property

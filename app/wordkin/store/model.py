@@ -112,6 +112,7 @@ class Model:
         if vocabulary is None:
             raise damaged(folder, f"{MANIFEST} lists no vocabulary")
         self.vocabulary = vocabulary
+        self.terms = self._map("terms", parts.Terms)
         self.vectors = self._map("vectors", parts.Vectors)
         self.neighbors = self._map("neighbors", parts.Neighbors)
         self.window_counts = self._map("window_counts", open_window_counts)

@@ -68,8 +68,7 @@ def open_window_counts(**fields: Array) -> WindowCounts:
         indices=cast(Array, _Ids(page_starts, low_ids, pages)),
         small=cast(Array, _Nibbles(sides, high=True)),
         right_small=cast(Array, _Nibbles(sides, high=False)),
-        column_sums=fields["row_sums"],  # the table is symmetric
-        **fields,
+        **{"column_sums": fields["row_sums"]} | fields,  # without terms, the table is symmetric
     )
 
 

@@ -48,6 +48,17 @@ class Vocabulary:
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What a build found out about its entries. All but `keyness` are ids."""
+
+    multiword: Array  # those that were counted beside their words: rows, but no contexts
+    key_terms: Array  # words and multi-word terms, best first
+    keyness: Array  # of each of those
+    abbreviations: Array  # rows of a short and a long form; of one short form's, the best first
+    identifiers: Array
+
+
+@dataclass(frozen=True)
 class Vectors:
     """A word's stored vector is `unit[id] * lengths[id]`. A word with no context has length 0."""
 
@@ -111,7 +122,8 @@ class Counts(Columns):
 
     @cached_property
     def total(self) -> int:
-        return int(self.row_sums.sum())
+        """Without the rows of multi-word terms, which count their words' contexts again."""
+        return int(self.column_sums.sum())
 
     def values(self, cells: slice) -> Array:
         return _unpack_counts(self.small, self.big_at, self.big, cells)

@@ -12,7 +12,15 @@ from wordkin.store.model import Model, file_name, write_manifest
 from wordkin.store.parts import EXACT_UP_TO
 from wordkin.store.writer import ModelWriter
 
-_WHOLE: tuple[PartName, ...] = ("vocabulary", "vectors", "forms", "relations", "opposites", "prior")
+_WHOLE: tuple[PartName, ...] = (
+    "vocabulary",
+    "terms",
+    "vectors",
+    "forms",
+    "relations",
+    "opposites",
+    "prior",
+)
 _STORED_NEIGHBORS = 10  # as many as a default request asks for; more take a search
 
 

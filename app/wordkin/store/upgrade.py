@@ -58,6 +58,7 @@ def _from_format_1(manifest: Fields) -> None:
 
 def _from_format_2(manifest: Fields) -> None:
     if recipe := manifest.get("recipe"):
+        manifest["merged_phrases"] = recipe["selection"]["phrases"]
         reading = recipe["reading"]
         reading.pop("version", None)
         reading["language"] = language_code(reading["language"])

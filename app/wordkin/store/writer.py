@@ -94,7 +94,10 @@ class ModelWriter:
         gathered = {"big_at": big_at, "big": big, "row_sums": row_sums}
         self.arrays(part, **{name: np.concatenate(arrays) for name, arrays in gathered.items()})
 
-    def window_counts(self, blocks: Iterable[PackedRows], words: Sequence[str]) -> None:
+    def window_counts(
+        self, blocks: Iterable[PackedRows], words: Sequence[str], terms: Array
+    ) -> None:
+        """The table is symmetric, but that multi-word `terms` have empty columns."""
         part: PartName = "window_counts"
         written, rest = 0, defaultdict[str, list[Array]](list)
         with (
@@ -115,6 +118,10 @@ class ModelWriter:
             dtype = _offset_type(written) if name.endswith("_at") else None
             self.arrays(part, **{name: np.concatenate(arrays, dtype=dtype)})
         self.arrays(part, names=pack_names(words))
+        if len(terms):
+            column_sums = np.concatenate(rest["row_sums"])
+            column_sums[terms] = 0
+            self.arrays(part, column_sums=column_sums)
 
     def written_window_counts(self) -> WindowCounts:
         return open_window_counts(

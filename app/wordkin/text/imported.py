@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from wordkin.text.language import Language
-from wordkin.text.phrases import merge_phrases
+from wordkin.text.terms import join_terms
 from wordkin.text.tokenizer import Token
 
 _LONGEST_PHRASE = 5  # words; each one more slows the reading of every text
@@ -39,7 +39,7 @@ class ImportedWords:
         folded = [Token(self._fold(word), start, end) for word, start, end in tokens]
         return [
             single.get((start, end)) or Token(self._as_typed(text[start:end]), start, end)
-            for _, start, end in merge_phrases(text, folded, self._phrases, _LONGEST_PHRASE)
+            for _, start, end in join_terms(text, folded, self._phrases, _LONGEST_PHRASE)
         ]
 
     def _as_typed(self, phrase: str) -> str:

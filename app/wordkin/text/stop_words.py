@@ -11,7 +11,7 @@ import stop_words as library
 from wordkin.text.patterns import ELIDED
 from wordkin.text.tokenizer import Tokenizer
 
-_BY_CLASS = {
+BY_CLASS = {
     "determiners": "a an the this that these those each every either neither some any no all both"
     " few many much more most less least several such other another enough own same",
     "pronouns": "i me my mine myself we us our ours ourselves you your yours yourself yourselves"
@@ -34,7 +34,7 @@ _BY_CLASS = {
     "adverbs": "not also again ever here there then thus therefore however just only too very",
 }
 
-ENGLISH = frozenset(word for words in _BY_CLASS.values() for word in words.split())
+ENGLISH = frozenset(word for words in BY_CLASS.values() for word in words.split())
 
 _TURKISH_MISREAD = str.maketrans("þýð", "şığ")  # the library's list was decoded as Latin-1
 

@@ -181,15 +181,3 @@ def test_wide_offsets_give_the_same_counts(build_text, corpus, monkeypatch):
     for part in ("window_counts", "adjacent_counts", "weighted"):
         assert getattr(wide.stored, part).indptr.dtype == np.int64
         assert cells(wide, part) == cells(narrow, part)
-
-
-def test_phrases_of_two_and_three_words(build_text, corpus):
-    text = corpus.read_text() + "".join(
-        f"the New York {noun}\na {noun} of carbon dioxide gas\nthe {noun} Paris, France\n"
-        for noun in ("cat", "dog", "bus", "tea", "harp", "fox", "van", "milk")
-    )
-    space = build_text(text, phrases=True, phrase_threshold=0.8, min_count=5, dim=8)
-    assert {entry for entry in space.entries if " " in entry} == {"new york", "carbon dioxide gas"}
-    assert space.stored.vocabulary.counts[space.id_of("New  York")] == 8
-    tokens = space.tokens("In New\nYork, new. York")
-    assert [token.word for token in tokens] == ["in", "new york", "new", "york"]

@@ -45,7 +45,8 @@ BODIES = {
 
 @pytest.fixture(scope="module")
 def joined(corpus, prior_models):
-    return wordkin.build(corpus, "joined", prior_models, prior="known", dim=16, updatable=True)
+    options = {"prior": "known", "dim": 16, "phrases": False, "updatable": True}
+    return wordkin.build(corpus, "joined", prior_models, **options)
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from wordkin.pipeline.prior.frequencies import general_frequencies, unfolded
 from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store import catalog
 
-SMALL = {"dim": 16, "max_vocab": 1500}
+SMALL = {"phrases": False, "dim": 16, "max_vocab": 1500}
 
 
 class Notes(Progress):

@@ -1,4 +1,4 @@
-"""How often words are written with a capital, which later tells names from other words."""
+"""How words are capitalised, which later tells names, acronyms and identifiers from other words."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,15 @@ import numpy as np
 from wordkin.arrays import Array
 
 
-def capital_shares(written: Sequence[str], numbers: Array, uses: Array) -> Array:
-    """For each word, the share of its uses that begin with a capital letter."""
-    capital = np.char.isupper(np.array(written, "U1"))
+def case_shares(written: Sequence[str], numbers: Array, uses: Array) -> Array:
+    """For each word, the shares of its uses with a first capital, as ACRONYM and as camelCase."""
+    cases = np.zeros((3, len(written)), bool)
+    cases[0] = np.char.isupper(np.array(written, "U1"))
+    for place, word in enumerate(written):
+        if not (word.islower() or word.istitle()) and word[1:] != word[1:].lower():
+            is_acronym = 2 * sum(map(str.isupper, word)) >= len(word)
+            cases[1 if is_acronym else 2, place] = True
     is_word = numbers >= 0
-    capitals = np.bincount(numbers[is_word], (uses * capital)[is_word])
-    return np.asarray(capitals / np.bincount(numbers[is_word], uses[is_word]))
+    numbers, uses = numbers[is_word], uses[is_word]
+    sums = [np.bincount(numbers, uses * case[is_word]) for case in cases]
+    return np.asarray(np.transpose(sums / np.bincount(numbers, uses)))

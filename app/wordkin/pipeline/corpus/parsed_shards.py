@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.corpus.capitals import capital_shares
+from wordkin.pipeline.corpus.capitals import case_shares
 from wordkin.pipeline.corpus.shards import PUNCTUATION, RARE, UNIT_END, Shard, save_shard
 from wordkin.readers.conllu import ParsedWord
 from wordkin.recipe import Recipe
@@ -45,7 +45,7 @@ def parsed_shard(
     return save_shard(
         folder,
         pack_names(ids),
-        capital_shares(written, stream, np.ones(len(stream))),
+        case_shares(written, stream, np.ones(len(stream))),
         stream,
         unit_documents[units],
         np.array(arcs, np.int32).reshape(-1, 3),

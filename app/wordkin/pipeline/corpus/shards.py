@@ -1,6 +1,6 @@
 """Token shards: a stretch of the corpus as numbers, with a small vocabulary of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,8 @@ SENTENCE_END = -3
 PUNCTUATION = -4
 MARKS = np.arange(PUNCTUATION, 0, dtype=np.int32)
 
+PROSE, HEADING, CODE, TABLE = range(4)  # in the order of `readers.document.Kind`
+
 # A shard's words are grouped by hash, so that the vocabulary can be summed a share at a time.
 BUCKETS = 1024
 
@@ -30,6 +32,25 @@ class Shard:
 
     def __getitem__(self, name: str) -> Array:
         return np.asarray(np.load(shard_file(self.folder, name), mmap_mode="r"))
+
+    def get(self, name: str) -> Array | None:
+        """For the arrays that only some recipes and formats of shard have."""
+        return self[name] if shard_file(self.folder, name).exists() else None
+
+    def kinds(self) -> Array | None:
+        """For each token, its unit's kind of block. None if all are prose."""
+        if (kinds := self.get("unit_kinds")) is None or (kinds == PROSE).all():
+            return None
+        ends = np.flatnonzero(self["tokens"] == UNIT_END)
+        return np.repeat(kinds, np.diff(ends, prepend=-1))
+
+    def in_prose(self) -> Array:
+        kinds = self.kinds()
+        return np.ones(len(self["tokens"]), bool) if kinds is None else kinds == PROSE
+
+    def documents_at(self, positions: Array) -> Array:
+        ends = np.flatnonzero(self["tokens"] == UNIT_END)
+        return np.asarray(self["unit_documents"][np.searchsorted(ends, positions)])
 
     def names(self, buckets: slice = slice(0, BUCKETS)) -> Array:
         start, stop = self["bucket_bytes"][[buckets.start, buckets.stop]]
@@ -44,11 +65,12 @@ def renumber(tokens: Array, new_ids: Array) -> Array:
 def save_shard(
     parent: Path,
     names: Array,
-    capital_shares: Array,
+    case_shares: Array,
     tokens: Array,
     unit_documents: Array,
     arcs: Array | None = None,
     relations: Sequence[str] = (),
+    others: Mapping[str, Array] | None = None,
 ) -> Shard:
     """`unit_documents` numbers each unit's document. An arc is (head, dependent, relation)."""
     names, order, buckets = grouped(names, BUCKETS)
@@ -59,10 +81,12 @@ def save_shard(
         "tokens": tokens,
         "unit_documents": unit_documents,
         "names": names,
-        "capital_shares": capital_shares[order].astype(np.float32),
+        "capital_shares": case_shares[order, 0].astype(np.float32),
+        "inner_capital_shares": case_shares[order, 1:].astype(np.float16),
         "bucket_starts": bucket_starts,
         "bucket_bytes": np.append(0, np.flatnonzero(names == 0) + 1)[bucket_starts],
         "tallies": _tally(tokens, unit_documents, len(order)),
+        **(others or {}),
     }
     if arcs is not None:
         arrays["arcs"] = np.column_stack([new_ids[arcs[:, :2]], arcs[:, 2]])

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterable
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.corpus.capitals import capital_shares
+from wordkin.pipeline.corpus.capitals import case_shares
 from wordkin.pipeline.corpus.packed_words import WordTable, enter, new_word_table, number_words
 from wordkin.pipeline.corpus.parsed_shards import parsed_shard
 from wordkin.pipeline.corpus.shards import PUNCTUATION, SENTENCE_END, UNIT_END, Shard, save_shard
@@ -17,7 +17,8 @@ from wordkin.pipeline.runtime.jit import bare_kernel
 from wordkin.readers.conllu import ParsedWord
 from wordkin.readers.parsing import parse
 from wordkin.recipe import Recipe
-from wordkin.store.parts import unpack_names
+from wordkin.store.parts import pack_names, unpack_names
+from wordkin.text.abbreviations import definitions
 from wordkin.text.tokenizer import Tokenizer
 
 _SPACE, _NEWLINE = 32, 10
@@ -42,7 +43,16 @@ def tokenize(folder: Path, recipe: Recipe, batch: Batch) -> Shard:
         parses = parse(_lines(batch), reading.parser, recipe.language, reading.lemmas)
         return parsed_shard(folder, recipe, parses, batch.unit_documents)
     text = _marked_text(batch, recipe)
-    return save_shard(folder, *_number_tokens(text, recipe.tokenizer), batch.unit_documents)
+    numbered = _number_tokens(text, recipe.tokenizer)
+    return save_shard(folder, *numbered, batch.unit_documents, others=_for_terms(batch, recipe))
+
+
+def _for_terms(batch: Batch, recipe: Recipe) -> dict[str, Array]:
+    """What the terms stage needs, and tokens alone do not tell."""
+    found = (
+        definitions(batch.path.read_bytes(), recipe.language) if recipe.selection.phrases else ()
+    )
+    return {"unit_kinds": batch.unit_kinds, "definitions": pack_names(chain.from_iterable(found))}
 
 
 def _marked_text(batch: Batch, recipe: Recipe) -> bytes:
@@ -73,7 +83,7 @@ def _number_tokens(text: bytes, tokenizer: Tokenizer) -> tuple[Array, Array, Arr
     runs, uses = runs[:filled], np.zeros(len(spelled), np.int32)
     tokens = np.empty(_spelled_length(runs, bounds), np.int32)
     _spell_out(runs, bounds, spelled, tokens, uses)
-    return names[3:], capital_shares(written, spelled, uses), tokens
+    return names[3:], case_shares(written, spelled, uses), tokens
 
 
 def _split_runs(runs: list[str], tokenizer: Tokenizer) -> tuple[list[str], Array]:

@@ -1,9 +1,8 @@
 """Summing the shards' own vocabularies into the model's, and encoding shards by it."""
 
-import heapq
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +30,10 @@ class Entry(NamedTuple):
     capitals: float = 0  # occurrences that begin with a capital letter
 
 
+def _no_ids() -> Array:
+    return np.zeros(0, np.int32)
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     words: list[str]
@@ -39,6 +42,22 @@ class Vocabulary:
     capitals: Array
     tokens: int
     types: int
+    terms: Array = field(default_factory=_no_ids)  # multi-word; they are rows, but no contexts
+    identifiers: Array = field(default_factory=_no_ids)
+    in_little_prose: Array = field(default_factory=_no_ids)  # too little to learn a vector from
+    abbreviations: tuple[tuple[int, int], ...] = ()  # a short and a long form, the best first
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def is_term(self) -> Array:
+        return np.isin(np.arange(len(self.words)), self.terms)
+
+    @cached_property
+    def is_identifier(self) -> Array:
+        return np.isin(np.arange(len(self.words)), self.identifiers)
 
     @property
     def shows_patterns(self) -> bool:
@@ -53,22 +72,57 @@ class Vocabulary:
         return np.interp(self.capitals / self.counts, [0.75, 1], [0, 1])
 
 
+class Occurrences(NamedTuple):
+    """Of multi-word terms, by ascending start. They may overlap."""
+
+    starts: Array
+    lengths: Array
+    ids: Array
+
+
 @dataclass(frozen=True)
 class EncodedShard:
     shard: Shard
     ids_path: Path
+    terms_path: Path | None = None
 
     def ids(self) -> Array:
         """The model's id, or RARE, for each of the shard's own words."""
         return np.asarray(np.load(self.ids_path))
 
+    def terms(self) -> Occurrences:
+        """At their places in the shard's own `tokens`."""
+        listed = np.load(self.terms_path) if self.terms_path else np.zeros((3, 0), np.int32)
+        return Occurrences(*listed)
+
     def tokens(self, *marks: int) -> Array:
         """The stream in the model's ids, with the ends of units and any other `marks`."""
+        return renumber(self.shard["tokens"][self.kept(*marks)], self.ids())
+
+    def kept(self, *marks: int) -> Array:
+        """Which of the shard's own tokens `tokens` gives."""
         tokens = self.shard["tokens"]
         kept = tokens >= UNIT_END
         for mark in marks:
             kept |= tokens == mark
-        return renumber(tokens[kept], self.ids())
+        return kept
+
+    def with_terms(self, folder: Path, terms: Occurrences) -> "EncodedShard":
+        return replace(self, terms_path=_saved(folder, np.array(terms, np.int32)))
+
+    def renumbered(self, folder: Path, word_ids: Array, term_ids: Array) -> "EncodedShard":
+        """With a new id, or RARE, for each word and each term."""
+        terms = self.terms()
+        ids = term_ids[terms.ids]
+        kept = Occurrences(*(column[ids != RARE] for column in terms._replace(ids=ids)))
+        words = _saved(folder, renumber(self.ids(), word_ids))
+        return EncodedShard(self.shard, words).with_terms(folder, kept)
+
+
+def _saved(folder: Path, array: Array) -> Path:
+    path = fresh_path(folder).with_suffix(".npy")
+    np.save(path, array)
+    return path
 
 
 def select(entries: Iterable[Entry], selection: Selection) -> list[Entry]:
@@ -109,9 +163,15 @@ def rank(
             f"The vocabulary is empty: of the {tokens:,} tokens in {corpus}, no word occurs "
             f"{selection.min_count} times or more{filters}. Lower --min-count, or add text."
         )
-    size = selection.max_vocab or len(entries)
-    ranked = heapq.nsmallest(size, entries, key=lambda entry: (-entry.occurrences, entry.word))
-    words, *figures = zip(*ranked, strict=True)
+    return ranked(sorted(entries, key=by_count)[: selection.max_vocab], tokens, types)
+
+
+def by_count(entry: Entry) -> tuple[int, str]:
+    return -entry.occurrences, entry.word
+
+
+def ranked(entries: Iterable[Entry], tokens: int, types: int) -> Vocabulary:
+    words, *figures = zip(*sorted(entries, key=by_count), strict=True)
     counts, documents, capitals = map(np.array, figures)
     return Vocabulary(list(words), counts, documents, capitals, tokens, types)
 
@@ -128,8 +188,8 @@ def gather(
     return rank(entries, selection, tokens, types, corpus)
 
 
-def encode(runner: Runner, shards: Sequence[Shard], vocabulary: Vocabulary) -> list[EncodedShard]:
-    return runner.run(partial(_encode_shard, runner.folder, pack_names(vocabulary.words)), shards)
+def encode(runner: Runner, shards: Sequence[Shard], words: Sequence[str]) -> list[EncodedShard]:
+    return runner.run(partial(_encode_shard, runner.folder, pack_names(words)), shards)
 
 
 def _sum_share(
@@ -155,7 +215,6 @@ def _sum_share(
 
 
 def _encode_shard(folder: Path, vocabulary: Array, shard: Shard) -> EncodedShard:
-    path, words = fresh_path(folder).with_suffix(".npy"), np.count_nonzero(vocabulary == 0)
+    words = np.count_nonzero(vocabulary == 0)
     ids = number_words(np.concatenate([vocabulary, shard.names()]))[0][words:]
-    np.save(path, np.where(ids < words, ids, RARE))
-    return EncodedShard(shard, path)
+    return EncodedShard(shard, _saved(folder, np.where(ids < words, ids, RARE)))

@@ -16,22 +16,32 @@ from wordkin.store.manifest import PartName
 from wordkin.store.packed_counts import PackedRows, pack
 from wordkin.store.writer import ModelWriter
 
+_NO_ROWS = np.zeros(0, np.int32)
 
-def store(runner: Runner, writer: ModelWriter, part: PartName, counted: Counted) -> None:
+
+def store(
+    runner: Runner, writer: ModelWriter, part: PartName, counted: Counted, without: Array = _NO_ROWS
+) -> None:
+    """The columns are summed `without` these rows."""
     matrix = counted.matrix
     writer.counts(part, matrix, matrix.cells, counted.contexts)
-    writer.arrays(part, column_sums=column_sums(runner, matrix).astype(np.int64))
+    sums = column_sums(runner, matrix).astype(np.int64)
+    for block in matrix.blocks if len(without) else ():
+        rows = block.load()
+        left_out = rows.per_cell(np.isin(np.arange(block.start, block.stop), without))
+        np.subtract.at(sums, rows.indices[left_out], rows.data[left_out].astype(np.int64))
+    writer.arrays(part, column_sums=sums)
 
 
 def store_window(runner: Runner, writer: ModelWriter, corpus: Corpus, size: int) -> None:
     window, words = counting.window_of(runner, corpus, View(window=size, direction="both"))
     packed = stream_windows(runner, corpus.text, window, partial(_pack_sides, len(words)))
-    writer.window_counts(packed, words)
+    writer.window_counts(packed, words, corpus.vocabulary.terms)
 
 
 def store_adjacent(runner: Runner, writer: ModelWriter, corpus: Corpus) -> None:
     counted = counting.count(runner, corpus, View(window=1, direction="right"))
-    store(runner, writer, "adjacent_counts", counted)
+    store(runner, writer, "adjacent_counts", counted, corpus.vocabulary.terms)
     counted.matrix.delete()
 
 

@@ -49,9 +49,10 @@ def count_share(
     """What `finish` makes of each block of these words' rows."""
     starts = stretch.starts.part(words.start, words.stop + 1)
     positions, ends = stretch.positions.part(starts[0], starts[-1]), starts[1:] - starts[0]
+    extents = stretch.extents.part(starts[0], starts[-1])
     shares = presence.load() if presence else read_only(np.zeros(0, np.float32))
     sums, whole = new_accumulator(columns, rules.places.size), not (presence or rules.is_harmonic)
-    count = partial(_count_rows, stretch.codes.load(), shares, positions, rules, sums)
+    count = partial(_count_rows, stretch.codes.load(), shares, positions, extents, rules, sums)
     at_once = STEPS_AT_ONCE // (2 * rules.reach if presence else rules.places.size)
     enough, finished, first, done = 3 * blocks.BLOCK_CELLS // 2, [], 0, 0
     while first < len(ends):
@@ -71,6 +72,7 @@ def _count_rows(
     codes: Array,
     presence: Array,
     positions: Array,
+    extents: Array,
     rules: Rules,
     sums: Accumulator,
     ends: Array,
@@ -88,7 +90,9 @@ def _count_rows(
     stop = done + at_once
     while row < len(ends) and out.indptr[row] < enough_cells and done < stop:
         until = min(ends[row], stop)
-        touched = _add_windows(codes, presence, positions, done, until, rules, sums, touched)
+        touched = _add_windows(
+            codes, presence, positions, extents, done, until, rules, sums, touched
+        )
         done = until
         if done == ends[row]:
             close_row(sums, touched, out, row)
@@ -101,6 +105,7 @@ def _add_windows(
     codes: Array,
     presence: Array,
     positions: Array,
+    extents: Array,
     start: int,
     stop: int,
     rules: Rules,
@@ -120,10 +125,10 @@ def _add_windows(
         for side in range(2):
             if places[side, 0] == NOWHERE:
                 continue
-            gap, distance = 0.0, 0
+            gap, distance, edge = 0.0, 0, position + side * extents[occurrence]
             while gap < size and distance < reach:
                 distance += 1
-                other = np.uint64(position + (2 * side - 1) * distance)
+                other = np.uint64(edge + (2 * side - 1) * distance)
                 width = presence[other] if thinned else widths[codes[other]]
                 nearness = min(size - gap, greatest_nearness)
                 if is_harmonic:

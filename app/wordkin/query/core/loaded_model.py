@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from operator import is_
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, Field
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -14,9 +15,10 @@ from wordkin.errors import Unanswerable, UnknownWord
 from wordkin.store.model import Model
 from wordkin.store.parts import Vectors
 from wordkin.text.imported import ImportedWords
-from wordkin.text.phrases import merge_phrases
+from wordkin.text.terms import LONGEST_TERM, TermFinder, join_terms
 from wordkin.text.tokenizer import Token
 
+_LONGEST_MERGED = 3  # words
 _SUGGESTIONS = 5
 _SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model
 
@@ -43,14 +45,14 @@ class LoadedModel:
         self._imported = ImportedWords(self.ids, self.language) if respells else None
 
     def find(self, word: str) -> int | None:
-        """The id of a word as someone typed it, or None."""
+        """The id of a word as someone typed it, or of a multi-word term in any form, or None."""
         if (found := self.ids.get(word.strip())) is not None:
             return found
         if (found := self.ids.get(self.tokenizer.entry(word))) is not None:
             return found
         # The corpus's "U.S." became "u.s". A word that would lose more than punctuation is unknown.
         if self.manifest.recipe and not word.rstrip().endswith(("+", "#")):
-            return self.ids.get(" ".join(self.tokenizer.words(word)))
+            return self._terms.find(" ".join(self.tokenizer.words(word)))
         return self.ids.get(self._imported.commonest(word)) if self._imported else None
 
     def id_of(self, word: str) -> int:
@@ -77,14 +79,53 @@ class LoadedModel:
         return [match for match, _, _ in matches]
 
     def tokens(self, text: str) -> list[Token]:
-        """A text's tokens as the corpus's were made, with this model's phrases joined."""
+        """A text's tokens as the corpus's were made. A term's words stay apart."""
         if self._imported:
             return self._imported.tokens(text)
         tokens = self.tokenizer.tokens(text)
-        recipe = self.manifest.recipe
-        if recipe and recipe.selection.phrases:
-            return merge_phrases(text, tokens, self.ids)
+        if self.manifest.merged_phrases:
+            return join_terms(text, tokens, self.ids, _LONGEST_MERGED)
         return tokens
+
+    def terms_in(self, text: str) -> list[Token]:
+        """The tokens, with the longest multi-word terms joined and spelled as their entries."""
+        if self._imported or not self._terms.terms:
+            return self.tokens(text)
+        joined = join_terms(text, self.tokenizer.tokens(text), self._terms, LONGEST_TERM)
+        return [
+            token._replace(word=self.entries[self.id_of(token.word)])
+            if " " in token.word
+            else token
+            for token in joined
+        ]
+
+    @cached_property
+    def _terms(self) -> TermFinder:
+        return TermFinder(self.ids, self.language.code)
+
+    @cached_property
+    def is_term(self) -> Array:
+        """For each entry, whether it is a multi-word term that was counted beside its words."""
+        return self._marked(self.stored.terms.multiword if self.stored.terms else [])
+
+    @cached_property
+    def is_identifier(self) -> Array:
+        """For each entry, whether it is a name from code, such as `column_name` or `TupleDesc`."""
+        return self._marked(self.stored.terms.identifiers if self.stored.terms else [])
+
+    @cached_property
+    def abbreviations(self) -> dict[int, list[int]]:
+        """From a short form to the long forms that the text defines, best first, and back."""
+        linked = dict[int, list[int]]()
+        for short, long in self.stored.terms.abbreviations.tolist() if self.stored.terms else ():
+            linked.setdefault(short, []).append(long)
+            linked.setdefault(long, []).append(short)
+        return linked
+
+    def _marked(self, ids: Array | list[int]) -> Array:
+        marks = np.zeros(len(self.entries), bool)
+        marks[ids] = True
+        return marks
 
     @property
     def dense(self) -> Vectors:

@@ -15,7 +15,7 @@ from wordkin.query.vectors.geometry import INFERRED, Geometry, Point, zero_vecto
 MOST_WORDS = 1000  # in one list
 _LONGEST_TERM = 10  # words
 _LARGEST_VALUE = 1e15  # a vector's squared length must fit a float32
-_COMPOSE = "To compose it from its words, add infer=true; or build with --phrases."
+_COMPOSE = "To compose it from its words, add infer=true; or name it in a --glossary."
 
 
 def locate(geometry: Geometry, term: str, infer: bool) -> Point:
@@ -23,7 +23,7 @@ def locate(geometry: Geometry, term: str, infer: bool) -> Point:
     model = geometry.model
     if geometry.name != "dense" or model.find(term) is not None:
         return geometry.locate(term, infer)
-    words = [token.word for token in model.tokens(term)]
+    words = [token.word for token in model.terms_in(term)]
     if not 1 < len(words) <= _LONGEST_TERM:
         return geometry.locate(term, infer)
     if not infer:

@@ -1,0 +1,1 @@
+"""Multi-word terms, abbreviations, identifiers and keyness."""

@@ -1,0 +1,28 @@
+"""Words' frequencies in general language."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.pipeline.prior.frequencies import general_frequencies
+
+
+def general_shares(words: Sequence[str], language: str) -> Array:
+    """Each word's share of general text, or 0. A language without a list gives only zeros."""
+    known, shares = _by_hash(language)
+    asked = np.array([hash(word.casefold()) for word in words], np.int64)
+    places = np.searchsorted(known[:-1], asked)
+    return np.where(known[places] == asked, shares[places], 0)
+
+
+@cache
+def _by_hash(language: str) -> tuple[Array, Array]:
+    """A tenth of the list's own size, so that a process can keep it. One place is spare."""
+    frequencies = general_frequencies(language)
+    hashes = np.fromiter(map(hash, frequencies), np.int64)
+    order = np.argsort(hashes)
+    return np.append(hashes[order], 0), np.append(
+        np.fromiter(frequencies.values(), float)[order], 0
+    )
