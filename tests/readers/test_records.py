@@ -140,6 +140,10 @@ def test_stray_quotation_marks_join_no_rows_of_a_tsv(read):
     code = "def f():\n\treturn 1"  # properly quoted, and with a tab on each line
     found = whole("a.tsv", saved([["id", "text"], ["1", code]], delimiter="\t"))
     assert found["a.tsv"].text == code
+    found = whole("a.tsv", saved([["id", "text", "team"], ["1", "a\nb", "x"]], delimiter="\t"))
+    assert found["a.tsv"].text == "a\nb"
+    with pytest.raises(InputError, match="line 2 opens a quotation mark that closes 2 lines below"):
+        read(table.replace("text", "text\tnote"), "a.tsv")
 
 
 OBJECTS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
@@ -196,7 +200,7 @@ def test_a_records_other_fields_are_its_metadata():
     line += '"metadata": {"team": 2}, "odd": "\\ud800"}'
     found = whole("a.jsonl", line, text_fields=["body.text"], id_field="id")
     assert found["1"].metadata == {"body": {"lang": "en"}, "tags": ["x"], "team": 2, "odd": "?"}
-    table = "Text,team,zip,price,note,,id\na,2,01234,1.5,,x,7\n"
+    table = "Text;team;zip;price;note;;id\na;2;01234;1,5;;x;7\n"
     assert whole("a.csv", table)["a.csv"].metadata == {
         "team": 2,
         "zip": "01234",

@@ -15,7 +15,8 @@ from wordkin.readers.records.fields import Fields, Record, bare
 LONGEST_CELL = 2**25
 _SEPARATORS = {"csv": ",;\t|", "tsv": "\t,;|"}
 _ROWS_ABOVE_HEADER = 20
-_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")  # 007 is a code
+# 007 is a code, and 1,250 may have thousands or decimals.
+_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})((?:\.[0-9]{1,15}|,[0-9]{1,2})?(?:E[-+][0-9]{2})?)")
 
 
 def csv_records(lines: Iterable[str], name: str, format: str, fields: Fields) -> Iterator[Record]:
@@ -44,7 +45,7 @@ def csv_records(lines: Iterable[str], name: str, format: str, fields: Fields) ->
 def _typed(cell: str) -> str | float:
     """A table has no types, and a search's filter needs numbers."""
     if number := _NUMBER.fullmatch(cell):
-        return float(cell) if number[1] else int(cell)
+        return float(cell.replace(",", ".")) if number[1] else int(cell)
     return cell
 
 
@@ -96,7 +97,9 @@ def _rows(lines: Iterable[str], name: str, separator: str, width: int = 0) -> It
             if separator != "\t":
                 raise invalid_csv(f"{name}, line {line}", error) from error
             cells = None
-        if cells is None or (separator == "\t" and _is_one_row_a_line(taken, width)):
+        if cells and separator == "\t" and _joins_rows(taken, cells, width, f"{name}, line {line}"):
+            cells = None
+        if cells is None:
             # Many programs write TSV without quoting, so a cell may begin with a quotation.
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -107,7 +110,17 @@ def _rows(lines: Iterable[str], name: str, separator: str, width: int = 0) -> It
         taken.clear()
 
 
-def _is_one_row_a_line(lines: list[str], width: int) -> bool:
-    """Whether lines that quotation marks seem to join are each a row of a TSV without quoting."""
+def _joins_rows(lines: list[str], cells: list[str], width: int, place: str) -> bool:
+    """Whether two stray quotation marks have made one cell of several rows of a TSV."""
+    if len(lines) == 1 or not width:
+        return False
     rows = [line.split("\t") for line in lines if line.strip()]
-    return len(rows) > 1 and all(1 < len(row) <= width and row[0].strip() for row in rows)
+    swallowed = sum(cell.count("\t") for cell in cells)
+    if swallowed < len(rows) - 1 or not all(1 < len(r) <= width and r[0].strip() for r in rows):
+        return False
+    if any(len(row) < width for row in rows):
+        raise InputError(
+            f"{place} opens a quotation mark that closes {len(lines) - 1} lines below, and those "
+            "lines may be rows or part of one cell. Remove the mark, or save the table as CSV."
+        )
+    return len(rows) > 1

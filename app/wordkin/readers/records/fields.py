@@ -86,7 +86,7 @@ class Fields(NamedTuple):
                 f"It has {_list_names(record)}. Name the text's field with --text-field."
             )
         value = _field(record, self.title)
-        title = one_line(_encodable(str(value))) if type(value) in (str, int) else None
+        title = one_line(_clean(str(value))) if type(value) in (str, int) else None
         metadata = self._others(record) if self.metadata else {}
         if all(format == "text" for _, format in texts):
             document = Document(title, "\n\n".join([text for text, _ in texts]), (), metadata)
@@ -143,11 +143,12 @@ def _strings(value: Any, place: str) -> Iterator[str]:
                 "Name a field inside it, as in --text-field body.text."
             )
         if item is not None and item is not _MISSING and item != "":
-            yield without_colours(_encodable(item.decode() if type(item) is bytes else str(item)))
+            yield _clean(item.decode() if type(item) is bytes else str(item))
 
 
-def _encodable(text: str) -> str:
+def _clean(text: str) -> str:
     """JSON can spell a NUL and a lone surrogate, which no text file holds."""
+    text = without_colours(text)
     return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", " ")
 
 
@@ -185,7 +186,7 @@ def _json(value: Any, depth: int = 0) -> Any:
         case dict() | list() | tuple() if depth == _DEEPEST_METADATA:
             return None
         case dict():
-            return {_encodable(key): _json(item, depth + 1) for key, item in value.items()}
+            return {_clean(key): _json(item, depth + 1) for key, item in value.items()}
         case list() | tuple():
             return [_json(item, depth + 1) for item in value]
         case float() | Decimal() if not math.isfinite(value):
@@ -197,4 +198,4 @@ def _json(value: Any, depth: int = 0) -> Any:
         case bytes():
             text = value.decode(errors="replace")
             return None if "\ufffd" in text or "\0" in text else text
-    return _encodable(str(value))
+    return _clean(str(value))
