@@ -1,8 +1,14 @@
+import shutil
+import subprocess
+import sys
 import zlib
+from pathlib import Path
 
 import numpy as np
+import pytest
 from tantivy import Query
 
+from wordkin.collection.collection import collection_at
 from wordkin.readers.document import plain_document
 from wordkin.text.analysis import analyzer_of
 
@@ -42,3 +48,33 @@ class WordEncoder:
         seeds = [zlib.crc32(word.encode()) for word in text.split()]
         total = sum(np.random.default_rng(seed).normal(size=self.dim) for seed in seeds)
         return total / np.linalg.norm(total)
+
+
+def texts_of(models, name="themes"):
+    """Each document's text by its id, once the index is seen to hold just their passages."""
+    with collection_at(models / name).snapshot() as snapshot:
+        texts = {id: document.text for _, id, document in snapshot.stored.documents()}
+        hits = snapshot.search(Query.all_query(), 100_000)
+        assert set(ids_in(snapshot, hits)) == texts.keys()
+        assert len(hits.passages) == snapshot.passage_count
+    return texts
+
+
+def files_with(folder, word):
+    """Whose bytes hold it."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return [path.name for path in files if word.encode() in path.read_bytes()]
+
+
+def with_own_mounts(script, *arguments):
+    """Run Python where it may mount what it likes, which no other process sees."""
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.run([*unshare, "true"]).returncode:
+        pytest.skip("needs a mount namespace")
+    command = [*unshare, sys.executable, "-c", script, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    assert done.returncode == 0, done.stderr
+
+
+def mount(*arguments):
+    subprocess.run(["mount", *map(str, arguments)], check=True)

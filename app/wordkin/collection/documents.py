@@ -125,7 +125,7 @@ def put_documents(
 
 def get_document(model: LoadedModel, id: str) -> WholeDocument:
     """One document, with its text and structure."""
-    id, document = check_id(str(id)), None
+    id, document = whole_characters(str(id)), None
     if collection := find_collection(model):
         with collection.database.reading() as stored:
             document = stored.get(id)
@@ -158,7 +158,7 @@ def list_documents(
 
 def delete_document(model: LoadedModel, id: str) -> DeletedDocument:
     """It is gone from every version's answers when this returns."""
-    id, collection = check_id(str(id)), find_collection(model)
+    id, collection = whole_characters(str(id)), find_collection(model)
     if not (collection and any(collection.delete([id]))):
         raise _unknown(model, id)
     return DeletedDocument(model=model.label, id=id)

@@ -13,7 +13,7 @@ from wordkin.readers.passages import Passage, cut_passages, encoder_text, index_
 from wordkin.text.language import Language
 
 LONGEST_ID = 4096
-_DEEPEST_METADATA = 20
+_DEEPEST_METADATA = 64
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # A document's owner is the absolute path or the URL that it was read from, or one of these.
@@ -37,7 +37,7 @@ class Entry:
     """Its rows are made on first use, so that a writer can do that before it takes the lock."""
 
     def __init__(self, id: str, document: Document, owner: Owner = CALLER) -> None:
-        self.id, self.owner = check_id(id), owner
+        self.id, self.owner = id, owner
         if not isinstance(document.metadata, dict):
             raise InputError(f"The metadata of {id!r} must be an object of names and values.")
         self.document = document._replace(

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from wordkin.collection.entries import CALLER, EARLIER_RELEASE, Entry, Owner
+from wordkin.collection.entries import CALLER, EARLIER_RELEASE, Entry, Owner, check_id
 from wordkin.collection.store import Change, Collection
 from wordkin.readers import remote
 from wordkin.readers.document import Document
@@ -40,10 +40,11 @@ class Follower:
         self._contested: set[str] = set()
         self._waiting: list[Entry | File] = []
         self._leftovers: list[tuple[File, list[str]]] = []
+        self._released: set[str] = set()  # the ids among the leftovers
         self._size = 0
 
     def add(self, file: File, id: str, document: Document) -> None:
-        self._waiting.append(Entry(id, document, file.path))
+        self._waiting.append(Entry(check_id(id), document, file.path))
         self._size += len(document.text) + _DOCUMENT_OVERHEAD
         if self._size >= _BATCH_CHARACTERS:
             self._flush()
@@ -71,7 +72,9 @@ class Follower:
             return False
         if owner in self._unfinished:
             return id not in self._seen.get(owner, ())
-        return owner in (path, EARLIER_RELEASE) or not os.path.lexists(owner)
+        return (
+            id in self._released or owner in (path, EARLIER_RELEASE) or not os.path.lexists(owner)
+        )
 
     def is_stale(self, id: str, file: File) -> bool:
         """Whether to remove a document that a file had, and no longer has."""
@@ -108,6 +111,7 @@ class Follower:
         if held and held.owner and held.owner != path:
             stored.set_stamp(held.owner, None)  # should it come back, it is read again
         seen.add(entry.id)
+        self._released.discard(entry.id)
         self.counts[change.put(entry)] += 1
         self.note_written(change, entry.id)
 
@@ -118,6 +122,7 @@ class Follower:
             file = file._replace(stamp=None)  # the id may be free by the next run
         if stale := [id for id in had if id not in seen and self.is_stale(id, file)]:
             self._leftovers.append((file, stale))
+            self._released.update(stale)
         else:
             change.stored.set_stamp(file.path, file.stamp)
 
@@ -147,9 +152,11 @@ def stamped(sources: Iterable[Source], reading: Reading, folder: str | None = No
     device, files = lru_cache(None)(_device), []
     for source in sources:
         path, stamp = owner_of(source.location), _times(source)
-        if stamp:
-            is_mounted = folder and device(path.rpartition("/")[0]) != device(folder)
-            stamp = f"{_MOUNTED if is_mounted else ''}{stamp} {options} {source.name}"
+        is_mounted = folder and device(path.rpartition("/")[0]) != device(folder)
+        if stamp or is_mounted:
+            stamp = (
+                f"{_MOUNTED if is_mounted else ''}{stamp or time.time()} {options} {source.name}"
+            )
         files.append(File(path, source.name, stamp))
     return files
 

@@ -16,7 +16,7 @@ from typing import Literal
 from wordkin.arrays import Array
 from wordkin.collection.database import Database, State, Writing
 from wordkin.collection.dense_index import DenseIndex, TextEncoder
-from wordkin.collection.entries import Entry, Row, check_id, vector_key
+from wordkin.collection.entries import Entry, Row, check_id, vector_key, whole_characters
 from wordkin.collection.locking import FolderLock, TemporaryFolder
 from wordkin.collection.snapshot import Snapshot, language_in
 from wordkin.collection.text_index import INDEX_VERSION, TextIndex, Unusable, View, Writer
@@ -126,7 +126,7 @@ class Collection:
         self, documents: Iterable[tuple[str, Document]], encoder: TextEncoder | None = None
     ) -> list[Outcome]:
         """Add or replace them all, or none. They are on the disk when this returns."""
-        entries = [Entry(id, document) for id, document in documents]
+        entries = [Entry(check_id(id), document) for id, document in documents]
         check_distinct(entry.id for entry in entries)
         self.check_writable()
         rows = self.prepare(entries)
@@ -141,7 +141,7 @@ class Collection:
     def delete(self, ids: Iterable[str]) -> list[bool]:
         """Says of each whether it was there."""
         with self.changing() as change:
-            return [change.delete(check_id(id)) for id in ids]
+            return [change.delete(whole_characters(id)) for id in ids]
 
     def prepare(self, entries: Sequence[Entry]) -> list[Row]:
         """The passages of those that are new or changed. This is most of a write's work."""

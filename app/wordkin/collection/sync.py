@@ -26,7 +26,7 @@ from wordkin.store.model import Model
 
 _PAUSE_SECONDS, _PAUSES_A_LOOK = 0.5, 5  # so watching takes at most a sixth of a core
 _ENCODING_SECONDS = 3
-_UNLESS_TOLD = "Nothing was changed. If that is meant, --allow-empty removes their documents."
+_UNLESS_TOLD = "No document was removed. If its files are gone for good, add --allow-empty."
 
 
 class Synced(NamedTuple):
@@ -88,7 +88,7 @@ class FolderSync:
 
     def run(self, *, allow_empty: bool = False) -> Synced:
         reading, before = self._remembered()
-        found = self._find(reading, allow_empty and bool(before))
+        found = self._find(reading, bool(before), allow_empty)
         files = stamped(found.sources, reading, self._path)
         gone, away = vanished(self._path, before, {file.path for file in files}, found)
         if allow_empty:
@@ -126,15 +126,17 @@ class FolderSync:
                     reading = Reading.model_validate_json(earlier)
         return changed_reading(reading, self._options), before
 
-    def _find(self, reading: Reading, may_be_empty: bool) -> Found:
+    def _find(self, reading: Reading, before: bool, allow_empty: bool) -> Found:
         try:
             return find_files([self._folder], folder_suffixes(reading))
         except InputError as error:
-            if may_be_empty and (
-                isinstance(error, NothingToRead) or not os.path.lexists(self._path)
+            if (
+                before
+                and allow_empty
+                and (isinstance(error, NothingToRead) or not os.path.lexists(self._path))
             ):
                 return Found([], [], [], [])
-            raise InputError(f"{error} No document was removed.") from error
+            raise InputError(f"{error} {_UNLESS_TOLD}" if before else str(error)) from error
 
     def _write(
         self,
