@@ -125,7 +125,8 @@ def _judge(
         return ~dropped, "is not counted again: the model has all of its text."
     if needs_ids(recipe):
         revised = is_old_file & (repeated > _OLD_SHARE * sizes)
-        numbers_count = is_old_file and recipe.has_document_vectors  # as in a.txt#2
+        # A numbered id, such as a.txt#2, marks a revision only where it may not recur.
+        numbers_count = recipe.has_document_vectors and (is_old_file or recipe.keep_documents)
         for number, id in enumerate(ids):
             if id in earlier.ids and (numbers_count or not id.startswith(f"{file.name}#")):
                 revised[number] = True
