@@ -1,6 +1,7 @@
 """No server is open by mistake: misspelt variables, and documents within reach of anyone."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -104,6 +105,16 @@ def test_documents_that_arrive_later_are_withheld_and_words_go_on(space, with_do
             http.post("/reuse?model=kept@v2", json={"text": "cat " * 70_000, "archive": True}),
         ):
             assert (answer.status_code, answer.json()["code"]) == (403, "forbidden")
+
+
+def test_a_collection_that_arrives_beside_a_loaded_version_is_withheld(
+    space, with_documents, tmp_path
+):
+    copy_version(space.stored.folder, tmp_path, "kept", "v1")
+    with client(tmp_path, host="0.0.0.0") as http:
+        assert http.get("/documents").status_code == 422
+        shutil.copytree(with_documents / "kept" / ".collection", tmp_path / "kept" / ".collection")
+        assert http.get("/documents").status_code == 403
 
 
 def test_write_keys_alone_would_leave_what_is_written_open(models):

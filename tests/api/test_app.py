@@ -151,11 +151,13 @@ def test_a_parameter_that_would_have_no_effect_is_refused(http, url, advice):
     assert advice in problem(http.get(url), 422)["detail"]
 
 
-def test_every_guarded_route_refuses_an_unknown_parameter(http):
-    for path, operations in http.app.openapi()["paths"].items():
-        for method in operations if path not in OPEN_PATHS else ():
-            answer = http.request(method, f"{path}?modle=themes", content="{}")
-            assert (answer.status_code, "'modle'" in answer.text) == (422, True), path
+def test_every_guarded_route_refuses_an_unknown_parameter(models):
+    with client(models, write_keys="key") as http:
+        http.headers["authorization"] = "Bearer key"
+        for path, operations in http.app.openapi()["paths"].items():
+            for method in operations if path not in OPEN_PATHS else ():
+                answer = http.request(method, f"{path}?modle=themes", content="{}")
+                assert (answer.status_code, "'modle'" in answer.text) == (422, True), path
 
 
 def test_a_list_may_be_repeated_and_a_misplaced_or_misspelt_field_is_named(http):
