@@ -11,6 +11,7 @@ from wordkin.formulas.association import Association
 from wordkin.query.associations.collocates import Side, collocates
 from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
+from wordkin.query.associations.key_terms import terms
 from wordkin.query.associations.pmi import Margins, pmi
 from wordkin.query.core.scopes import Scope
 from wordkin.query.space import Space
@@ -88,6 +89,18 @@ class CollocationsQuestion(Question):
     min_count: MinCount = None
 
 
+class TermsQuestion(Question):
+    """The words and multi-word terms that the corpus uses more than general language does."""
+
+    model_config = example({"min_words": 2, "k": 20})
+
+    k: K = 10
+    offset: int = Field(default=0, ge=0, description="How many terms to skip.")
+    min_words: int = Field(default=1, ge=1, description="2 gives multi-word terms alone.")
+    max_words: int | None = Field(default=None, ge=1, description="1 gives single words alone.")
+
+
+add_get_and_batch(router, "/terms", TermsQuestion, terms, "The corpus's key terms")
 add_get_and_batch(router, "/pmi", PmiQuestion, pmi, "A pair's pointwise mutual information")
 add_get_and_batch(router, "/explain", ExplainQuestion, explain, "Why two words are alike")
 add_get_and_batch(router, "/collocates", CollocatesQuestion, collocates, "A word's collocates")
