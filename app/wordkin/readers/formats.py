@@ -16,6 +16,12 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".htm": "html",
     ".xhtml": "html",
     ".docx": "docx",
+    ".doc": "doc",
+    ".odt": "odt",
+    ".rtf": "rtf",
+    ".pptx": "pptx",
+    ".xlsx": "xlsx",
+    ".epub": "epub",
     ".pdf": "pdf",
     ".json": "jsonl",
     ".jsonl": "jsonl",
@@ -25,7 +31,21 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".parquet": "parquet",
     ".conllu": "conllu",
 }
-PAGES = ("markdown", "mdx", "rst", "html", "docx", "pdf")  # read whole
+# Each of these is read whole.
+PAGES = (
+    "markdown",
+    "mdx",
+    "rst",
+    "html",
+    "docx",
+    "doc",
+    "odt",
+    "rtf",
+    "pptx",
+    "xlsx",
+    "epub",
+    "pdf",
+)
 LIGHT_MARKUP = ("markdown", "mdx", "rst")  # legible as plain text too
 RECORDS = ("jsonl", "csv", "tsv", "parquet")
 _CORPORA = ("text", "jsonl", "conllu")

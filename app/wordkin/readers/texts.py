@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wordkin.errors import InputError
 from wordkin.readers.formats import FORMAT_OF_SUFFIX, PAGES, format_of
 from wordkin.readers.pages.converting import convert, fetch
-from wordkin.readers.pages.page import LARGEST_MARKUP
+from wordkin.readers.pages.limits import LARGEST_MARKUP
 from wordkin.readers.sources import EncodingErrors, Source, decode_lines, display, open_binary
 from wordkin.recipe import Reading
 

@@ -12,7 +12,7 @@ import wordkin
 from wordkin.collection.collection import collection_of
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.readers.pages.page import LARGEST_LIGHT_MARKUP
+from wordkin.readers.pages.limits import LARGEST_LIGHT_MARKUP
 
 TESTS = Path(__file__).parents[2]
 SAMPLES = TESTS / "readers/samples"

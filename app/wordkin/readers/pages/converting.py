@@ -2,15 +2,17 @@
 
 import io
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from wordkin.errors import InputError
 from wordkin.readers.document import Document, plain_document
 from wordkin.readers.formats import PAGES, format_of
-from wordkin.readers.pages.page import (
+from wordkin.readers.pages.limits import (
     LARGEST_FILE,
-    LARGEST_LIGHT_MARKUP,
     LARGEST_MARKUP,
+    LARGEST_RST,
     TooMuch,
     Unreadable,
     too_deep,
@@ -20,19 +22,27 @@ from wordkin.readers.plain import heading, without_colours
 from wordkin.readers.sources import Source, decode_lines, display, open_binary
 from wordkin.recipe import Reading
 
-_BINARY = {"docx": "Word", "pdf": "PDF"}
+_BINARY = {
+    "docx": "a Word",
+    "doc": "a Word",
+    "odt": "an OpenDocument",
+    "rtf": "an RTF",
+    "pptx": "a PowerPoint",
+    "xlsx": "an Excel",
+    "epub": "an EPUB",
+    "pdf": "a PDF",
+}
 _DECLARED_WRONGLY = (
     "The page itself declares that encoding. Correct its charset, or if only a few bytes are "
     "damaged, add --encoding-errors replace."
 )
 _LARGEST = {
     "text": LARGEST_MARKUP,
-    "markdown": LARGEST_LIGHT_MARKUP,
-    "mdx": LARGEST_LIGHT_MARKUP,
-    "rst": LARGEST_LIGHT_MARKUP,
+    "markdown": LARGEST_MARKUP,
+    "mdx": LARGEST_MARKUP,
+    "rst": LARGEST_RST,
     "html": LARGEST_MARKUP,
-    "docx": LARGEST_FILE,
-    "pdf": LARGEST_FILE,
+    **dict.fromkeys(_BINARY, LARGEST_FILE),
 }
 
 
@@ -110,20 +120,32 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = Non
     except RecursionError as error:
         raise PastLimit(f"{file.name} {too_deep()}") from error
     except Exception as error:  # a parser meets a damaged file with errors of any kind
-        kind = _BINARY.get(file.format, file.format)
+        if "Excessive depth" in str(error):  # libxml2's words
+            raise PastLimit(f"{file.name} {too_deep()}") from error
+        kind = _BINARY.get(file.format, f"a {file.format}")
         raise InputError(
-            f"{file.name} is damaged, or is not a {kind} file ({str(error).rstrip('.')[:200]})."
+            f"{file.name} is damaged, or is not {kind} file ({str(error).rstrip('.')[:200]})."
         ) from error
 
 
 def _read_binary(file: Fetched, language: str) -> Document:
-    if file.format == "pdf":
-        from wordkin.readers.pages.pdf import read_pdf
+    from wordkin.readers.pages import epub, office, pdf, word
 
-        return read_pdf(file.content, language)
-    from wordkin.readers.pages.word import read_word
-
-    return read_word(file.content)
+    content, format = file.content, file.format
+    if format in ("doc", "docx", "rtf") and content.startswith((b"PK", rb"{\rtf")):
+        format = "docx" if content.startswith(b"PK") else "rtf"  # Word opens any under any name
+    if format == "doc":
+        raise Unreadable("is in Word's old .doc format. Save it as .docx, in Word or LibreOffice.")
+    readers: dict[str, Callable[[bytes], Document]] = {
+        "docx": word.read_word,
+        "odt": office.read_odt,
+        "rtf": office.read_rtf,
+        "pptx": office.read_pptx,
+        "xlsx": office.read_xlsx,
+        "epub": epub.read_epub,
+        "pdf": partial(pdf.read_pdf, language=language),
+    }
+    return readers[format](content)
 
 
 def read_markup(markup: str, format: str) -> Document:

@@ -6,12 +6,12 @@ Lexbor (selectolax) has no such bound, and takes quadratic time on nested or unc
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import turbohtml
 from turbohtml import Element, Text
 
 from wordkin.readers.document import Document, one_line
+from wordkin.readers.pages.limits import stated_metadata
 from wordkin.readers.pages.outline import Outline
 from wordkin.readers.pages.superscripts import superscript
 from wordkin.readers.pages.visibility import Visibility, may_be_navigation, short_text
@@ -31,7 +31,6 @@ _INSETS = {"aside", "blockquote", "dl", "dd", "details", "figure"}
 _INSET_CLASS = re.compile(
     r"(?:^|\s)(?:note|tip|warning|caution|important|admonition|callout|alert|sidebar)(?:\s|$)"
 )
-_SPACES = re.compile(r"[ \t\n\r\f]+")
 _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a|div|span|pre)(\s[^<>]*)?/>")
 
 
@@ -51,6 +50,11 @@ def read_html_file(content: bytes, decode: Callable[[str | None], str]) -> Docum
     return document
 
 
+def read_html_part(content: bytes) -> Document:
+    """A page within another file, to which the user's encoding does not apply."""
+    return read_html_file(content, lambda declared: content.decode("utf-8-sig", "replace"))
+
+
 def read_html(markup: str, *, slugs: bool = False) -> Document:
     """With `slugs`, a heading that has no id gets the anchor that GitHub would give it."""
     if markup.startswith("<?xml"):  # in XHTML, <script/> is closed
@@ -65,22 +69,14 @@ def _read(page: turbohtml.Document, slugs: bool = False) -> Document:
         walker.walk(content)
     title = page.select_one("title:not(svg *, template *)")
     return walker.outline.document(
-        one_line(title.text if title else None) or walker.h1, _metadata(page)
+        one_line(title.text if title else None) or walker.h1,
+        stated_metadata(_meta(page, "description"), _meta(page, "keywords")),
     )
 
 
-def _metadata(page: turbohtml.Document) -> dict[str, Any]:
-    metadata = dict[str, Any]()
-    for meta in page.select("meta[name][content]"):
-        name, value = (
-            (meta.attr("name") or "").lower(),
-            " ".join((meta.attr("content") or "").split()),
-        )
-        if value and name in ("description", "author"):
-            metadata[name] = value
-        elif value and name == "keywords":
-            metadata[name] = [word for word in map(str.strip, value.split(",")) if word]
-    return metadata
+def _meta(page: turbohtml.Document, name: str) -> str | None:
+    meta = page.select_one(f"meta[name={name} i][content]")
+    return meta.attr("content") if meta else None
 
 
 class _Walker:
@@ -207,20 +203,18 @@ class _Walker:
         text, self._pieces = "".join(self._pieces), []
         if not text.strip():
             return
-        if self._in_code:
-            self.outline.add("code", text, self._anchor)
+        if self._in_code or self._level is None:
+            self.outline.add("code" if self._in_code else "prose", text, self._anchor)
         else:
-            text = "\n".join(_SPACES.sub(" ", line).strip() for line in text.split("\n")).strip()
-            if self._level is None:
-                self.outline.add("prose", text, self._anchor)
-            else:
-                self._add_heading(text, self._level)
+            self._add_heading(text, self._level)
         self._anchor = self._bookmark = self._level = None
 
     def _add_heading(self, text: str, level: int) -> None:
         anchor = self._anchor or self._bookmark
         if self._terms is not None:
-            self._terms = one_line(", ".join(filter(None, [self._terms, *text.split("\n")])))
+            self._terms = one_line(
+                ", ".join(filter(None, [self._terms, *map(str.strip, text.split("\n"))]))
+            )
         elif self._slugs and not anchor:
-            anchor = self.outline.slug(text)
+            anchor = self.outline.slug(" ".join(text.split()))
         self.outline.heading(text, level, anchor, name=self._terms)

@@ -1,15 +1,20 @@
 """Assembles a Document from its blocks, and keeps track of the headings above each."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import regex
 
 from wordkin.readers.document import Block, Document, Kind, one_line
+from wordkin.readers.pages.limits import LARGEST_MARKUP, too_large
+from wordkin.readers.pages.superscripts import with_superscripts
 
 _LONGEST_PATH = 12  # every block carries its path, so deeper headings are left out of it
+_SPACES = re.compile(r"[ \t\r\f]{2,}|[\t\r\f]")
 _NOT_IN_SLUG = regex.compile(r"[^\p{L}\p{M}\p{N}_ -]")
 
 
@@ -18,6 +23,9 @@ class Section(NamedTuple):
     path: tuple[str, ...]
     anchor: str | None
     parent: "Section | None"
+
+
+_TOP = Section(0, (), None, None)
 
 
 class Entry(NamedTuple):
@@ -32,23 +40,46 @@ class Outline:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        self.section = Section(0, (), None, None)
-        self._slugs = Counter[str]()
+        self.section = _TOP
+        self._slugs, self._length = Counter[str](), 0
 
     def add(self, kind: Kind, text: str, anchor: str | None = None) -> None:
-        if text := text.strip("\n").rstrip() if kind == "code" else text.strip():
+        """Lines stay apart. Code and rows also keep the spaces within them."""
+        if (length := self._length + len(text)) > LARGEST_MARKUP:  # a file may repeat a string
+            raise too_large(LARGEST_MARKUP)
+        text, self._length = with_superscripts(text), length
+        if kind in ("prose", "heading"):
+            text = "\n".join(line.strip() for line in _SPACES.sub(" ", text).split("\n"))
+        if text := text.rstrip().lstrip("\n" if kind == "code" else None):
             self.entries.append(Entry(kind, text, self.section.path, anchor or self.section.anchor))
 
     def heading(
         self, text: str, level: int, anchor: str | None = None, *, name: str | None = None
     ) -> None:
         """Close the sections of this level and deeper, and open one, called `name` in paths."""
-        if name := one_line(name or text):
+        if name := one_line(with_superscripts(name or text)):
             while self.section.parent and self.section.level >= level:
                 self.section = self.section.parent
             self.add("heading", text, anchor)
             path = (*self.section.path, name)[:_LONGEST_PATH]
             self.section = Section(level, path, anchor or self.section.anchor, self.section)
+
+    def close_sections(self) -> None:
+        self.section = _TOP
+
+    @contextmanager
+    def inset(self) -> Iterator[None]:
+        """The sections that are opened within end with it."""
+        section = self.section
+        yield
+        self.section = section
+
+    def extend(self, document: Document, file: str | None = None) -> None:
+        """Add another document's blocks to the current section. `file` is its name in anchors."""
+        for kind, start, end, headings, anchor in document.blocks:
+            path = (*self.section.path, *headings)[:_LONGEST_PATH]
+            anchor = "#".join(filter(None, (file, anchor))) if file else self.section.anchor
+            self.entries.append(Entry(kind, document.text[start:end], path, anchor))
 
     def join_row(self, bounds: Sequence[int]) -> None:
         """Make one block of the last entries, given where each cell's begin and the last one's end.
@@ -86,4 +117,10 @@ class Outline:
         if not title and self.entries and self.entries[0].kind == "heading":
             title = self.entries[0].text
         text = "\n\n".join(entry.text for entry in self.entries)
-        return Document(one_line(title), text, tuple(blocks), metadata or {}, tuple(warnings))
+        return Document(
+            one_line(with_superscripts(title or "")),
+            text,
+            tuple(blocks),
+            metadata or {},
+            tuple(warnings),
+        )

@@ -1,23 +1,33 @@
-"""The lines of a PDF, with their places on the page, as PDFium finds them."""
+"""A PDF as paragraphs, headings, listings and table rows, each with its page as its anchor.
+
+PDFium finds the characters, and the layout is ours: pdftext, pdf-oxide, pdf-inspector and kreuzberg
+leave running heads and broken words in the paragraphs, and PyMuPDF is under the AGPL.
+"""
 
 import re
 import threading
-import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import closing, suppress
+from itertools import groupby
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
-from wordkin.readers.document import Document, one_line, plain_document
-from wordkin.readers.pages.layout import Line, first_heading, paragraphs, without_margins
-from wordkin.readers.pages.page import (
+from wordkin.readers.document import Document
+from wordkin.readers.pages import layout
+from wordkin.readers.pages.layout import Line, Page, Paragraph
+from wordkin.readers.pages.limits import (
     LARGEST_MARKUP,
     Unreadable,
+    left_out,
+    stated_metadata,
     stated_title,
     too_large,
 )
+from wordkin.readers.pages.outline import Outline
+from wordkin.readers.pages.pdf_lines import printed_lines, with_typed_lines
+from wordkin.readers.pages.running_heads import without_running_heads
 from wordkin.readers.wrapping import LineJoiner
 
 MOST_PAGES = 10_000
@@ -25,20 +35,8 @@ _MOST_EXPANDED = 2**30  # bytes that draw the pages, without pictures
 _STREAM = re.compile(rb"stream\r?\n(.*?)(?:endstream|\Z)", re.S)
 _PDFIUM = threading.Lock()  # it is not safe in two threads, even on different files
 _LOCKED = (pdfium_c.FPDF_ERR_PASSWORD, pdfium_c.FPDF_ERR_SECURITY)
-_SCAN_STAMP = 80  # a scanned page may still have this many characters: a number, a watermark
-# PDFium gives a hyphen at a line's end as U+0002, with no line break after it.
-_LINE = re.compile(r"[^ \0\r\n\x02][^\r\n\x02]*\x02?")
-_NOTE_MARK = re.compile(r"([^\W\d]|[.,;:!?)”’\"])(?:\r\n| )?(\d{1,3})\b")
-_LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
-_GLYPHS = {
-    **dict.fromkeys(range(32), " "),
-    **{0: "", 2: "-", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"},
-    **dict(enumerate(_LIGATURES, 0x1B)),  # TeX's bitmap fonts give their glyphs by position
-    **dict(enumerate(_LIGATURES, 0xFB00)),
-}
-# TeX's oldest fonts set an accent before its letter.
-_ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a", strict=True))
-_LOOSE_ACCENT = re.compile(r"([´¨ˆ˜ˇ¸˚]|(?<=\w)`(?=[aeiou]))(?![st]\b)([A-Za-zı])")
+_STAMP = 80  # characters that a scanned page may have, as a watermark, beside those in its margins
+_LONGEST_HEADING = 150
 
 
 def read_pdf(content: bytes, language: str) -> Document:
@@ -46,19 +44,76 @@ def read_pdf(content: bytes, language: str) -> Document:
     with _PDFIUM, closing(_open(content)) as pdf:
         if len(pdf) > MOST_PAGES:
             raise Unreadable(f"has over {MOST_PAGES:,} pages, the most that are read. Split it.")
-        stated = stated_title(pdf.get_metadata_value("Title"))
+        title = stated_title(pdf.get_metadata_value("Title"))
+        metadata = stated_metadata(None, pdf.get_metadata_value("Keywords"))
+        warnings = left_out(pdf.count_attachments(), "an attached file", "attached files")
+        if pdf.get_formtype() == pdfium_c.FORMTYPE_XFA_FULL:
+            raise Unreadable("is an XFA form, which only Adobe's programs show. Print it to PDF.")
+        if pdf.get_formtype() == pdfium_c.FORMTYPE_ACRO_FORM:
+            pdf.init_forms()
         pages, scans = _read_pages(pdf)
-    if not any(pages) or scans == len(pages):
+        bookmarks = _bookmarks(pdf)
+    if len(scans) == len(pages) or not any(page.lines for page in pages):
         raise Unreadable("has no text to read: it is scanned, or blank. Run OCR on it first.")
-    pages = without_margins(pages)
-    found = list(paragraphs(pages))
-    joiner = LineJoiner(found, language)
-    caveat = (
-        f"has {scans:,} of {len(pages):,} pages scanned, with no text to read." if scans else None
-    )
-    return plain_document(
-        "\n\n".join(map(joiner.join, found)), stated or one_line(first_heading(pages))
-    )._replace(warnings=(caveat,) if caveat else ())
+    if scans:
+        warnings.append(
+            f"has {len(scans):,} of {len(pages):,} pages scanned, with no text to read: "
+            f"{_ranges(scans)}. Run OCR on it."
+        )
+    pages = without_running_heads(_unless_all_code(pages))
+    outline = _outline(pages, bookmarks, language)
+    return outline.document(title or layout.first_heading(pages), metadata, warnings)
+
+
+def _outline(pages: list[Page], bookmarks: dict[int, set[str]], language: str) -> Outline:
+    """A heading is short, and is larger than the text or has a bookmark. Size gives its level."""
+    outline, size = Outline(), layout.usual_size(pages)
+    paragraphs = list(layout.paragraphs(pages))
+    joiner = LineJoiner([[line.text for line in own.lines] for own in paragraphs], language)
+    for paragraph in paragraphs:
+        lines, anchor = paragraph.lines, f"page={paragraph.page}"
+        text = joiner.join([line.text for line in lines])
+        is_large = min(line.size for line in lines) > (1 + layout.OTHER_SIZE) * size
+        is_short = len(text) <= _LONGEST_HEADING and any(map(str.isalpha, text))
+        if is_short and (is_large or _letters(text) in bookmarks[paragraph.page]):
+            outline.heading(text, -round(lines[0].size), anchor)
+        elif all(line.is_code for line in lines):
+            outline.add("code", _listing(paragraph), anchor)
+        elif len(lines) == 1 and len(lines[0].cells) > 2:
+            outline.add("table", "\t".join(cell.text for cell in lines[0].cells), anchor)
+        else:
+            outline.add("prose", text, anchor)
+    return outline
+
+
+def _listing(paragraph: Paragraph) -> str:
+    margin = min(line.left for line in paragraph.lines)
+
+    def indented(line: Line) -> str:
+        spaces = round((line.left - margin) / max(line.width / len(line.text), 1))
+        return " " * min(spaces, 40) + line.text
+
+    return "\n".join(map(indented, paragraph.lines))
+
+
+def _unless_all_code(pages: list[Page]) -> list[Page]:
+    """A typewriter's font marks code only where the prose has another."""
+    lines = [line for page in pages for line in page.lines]
+    if sum(line.is_code for line in lines) < 0.8 * len(lines):
+        return pages
+    return [Page([own._replace(is_code=False) for own in lines], height) for lines, height in pages]
+
+
+def _bookmarks(pdf: pdfium.PdfDocument) -> dict[int, set[str]]:
+    titles = defaultdict[int, set[str]](set)
+    for bookmark in pdf.get_toc():
+        if (target := bookmark.get_dest()) and (index := target.get_index()) is not None:
+            titles[index + 1].add(_letters(bookmark.get_title()))
+    return titles
+
+
+def _letters(heading: str) -> str:
+    return "".join(filter(str.isalpha, heading.lower()))
 
 
 def _check_streams(content: bytes) -> None:
@@ -84,49 +139,38 @@ def _open(content: bytes) -> pdfium.PdfDocument:
         raise
 
 
-def _read_pages(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], int]:
-    """Each page's lines, and how many of the pages are scans."""
-    pages, scans, characters = [], 0, 0
-    for page in pdf:
+def _read_pages(pdf: pdfium.PdfDocument) -> tuple[list[Page], list[int]]:
+    """The pages, and the numbers of those that are scans."""
+    pages, scans, characters = [], [], 0
+    for number, page in enumerate(pdf, 1):
         with closing(page), closing(page.get_textpage()) as text:
-            if (characters := characters + text.count_chars()) > LARGEST_MARKUP:
+            _, foot, _, top = page.get_bbox()
+            printed = Page(layout.in_reading_order(list(printed_lines(text))), max(top - foot, 1))
+            lines = with_typed_lines(printed.lines, page, layout.usual_size([printed]) or 10)
+            if (characters := characters + sum(len(line.text) for line in lines)) > LARGEST_MARKUP:
                 raise too_large(LARGEST_MARKUP)
-            pages.append(list(_lines(text)))
-            scans += text.count_chars() <= _SCAN_STAMP and _is_one_picture(page)
+            lines = [line._replace(bottom=line.bottom - foot) for line in lines]
+            pages.append(Page(lines, printed.height))
+            if _is_scan(page, pages[-1]):
+                scans.append(number)
     return pages, scans
 
 
-def _is_one_picture(page: pdfium.PdfPage) -> bool:
+def _is_scan(page: pdfium.PdfPage, read: Page) -> bool:
+    """It is mostly a picture, with no text but stamps, or has only the outlines of letters."""
+    inner = (line for line in read.lines if 0.1 < line.bottom / read.height < 0.9)
+    if sum(len(line.text) for line in inner) > _STAMP:
+        return False
+    if not read.lines and pdfium_c.FPDFPage_CountObjects(page) > _STAMP:
+        return True
     bounds = [image.get_bounds() for image in page.get_objects([pdfium_c.FPDF_PAGEOBJ_IMAGE])]
     covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
     return bool(covered > page.get_width() * page.get_height() / 2)
 
 
-def _lines(text: pdfium.PdfTextPage) -> Iterator[Line]:
-    # One by one, since the call for a whole range leaves out TeX's ligatures.
-    codes = (pdfium_c.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
-    written = "".join(chr(code) if code < 0x110000 else " " for code in codes)
-    written = _NOTE_MARK.sub(lambda mark: _unless_raised(mark, text), written)
-    for line in _LINE.finditer(written):
-        own = line[0].rstrip(" \0")
-        middle = len(own[: len(own) // 2 + 1].rstrip(" \0")) - 1
-        _, bottom, _, top = text.get_charbox(line.start() + middle, loose=True)
-        left, right = (text.get_charbox(line.start() + at) for at in (0, len(own) - 1))
-        if spelled := _spelled(own):
-            yield Line(spelled, left[0], right[2], bottom, top - bottom)
-
-
-def _unless_raised(mark: re.Match[str], text: pdfium.PdfTextPage) -> str:
-    """Blanks for a note's number, which would stick to the word before it."""
-    before, own = (text.get_charbox(mark.start(group), loose=True) for group in (1, 2))
-    size = before[3] - before[1]
-    is_raised = before[1] + 0.2 * size < own[1] < before[3] and own[3] - own[1] < 0.9 * size
-    return mark[1] + "\0" * (len(mark[0]) - 1) if is_raised else mark[0]
-
-
-def _spelled(line: str) -> str:
-    line = line.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # pairs come apart
-    line = _LOOSE_ACCENT.sub(
-        lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], line.translate(_GLYPHS)
-    )
-    return unicodedata.normalize("NFC", " ".join(line.split()))
+def _ranges(pages: list[int]) -> str:
+    runs = [
+        [page for _, page in run] for _, run in groupby(enumerate(pages), lambda x: x[1] - x[0])
+    ]
+    named = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ", ".join(named[:10]) + (" and others" if len(named) > 10 else "")

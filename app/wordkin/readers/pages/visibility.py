@@ -92,6 +92,8 @@ def _opens_panel(button: Element) -> bool:
 
 def _is_note_mark(link: Element) -> bool:
     """A link to a footnote or back, which would stick to the word before it."""
+    if link.attr("role") == "doc-noteref" or link.attr("epub:type") == "noteref":
+        return True
     if not (link.attr("href") or "").startswith("#") or (text := short_text(link)) is None:
         return False
     around = (link.parent, *link.children)

@@ -13,7 +13,7 @@ from uuid import UUID
 from wordkin.errors import InputError
 from wordkin.readers.document import Document, concatenate, one_line, plain_document
 from wordkin.readers.pages.converting import read_markup
-from wordkin.readers.pages.page import LARGEST_LIGHT_MARKUP, Unreadable, too_deep, too_large
+from wordkin.readers.pages.limits import LARGEST_LIGHT_MARKUP, Unreadable, too_deep, too_large
 from wordkin.readers.plain import without_colours
 from wordkin.recipe import Reading
 
