@@ -12,7 +12,7 @@ import wordkin
 from wordkin.collection.collection import collection_of
 from wordkin.errors import InputError
 from wordkin.pipeline.runtime.progress import Progress
-from wordkin.readers.pages.limits import LARGEST_LIGHT_MARKUP
+from wordkin.readers.pages.limits import LARGEST_RST
 
 TESTS = Path(__file__).parents[2]
 SAMPLES = TESTS / "readers/samples"
@@ -86,13 +86,13 @@ def test_stray_files_are_named_and_passed_over(folder, build, tmp_path):
     }
     notes = Notes()
     space = build(
-        folder({"a.txt": "the tide", "huge.md": "turns".ljust(LARGEST_LIGHT_MARKUP + 1), **strays}),
+        folder({"a.txt": "the tide", "huge.rst": "turns".ljust(LARGEST_RST + 1), **strays}),
         progress=notes,
         allow_unread=True,
     )
     assert counts(space) == {"the": 1, "tide": 1, "turns": 1}
     report = "\n".join(notes.warnings)
-    assert [name for name in [*strays, "huge.md"] if name not in report] == []
+    assert [name for name in [*strays, "huge.rst"] if name not in report] == []
     assert str(tmp_path) not in report
     with pytest.raises(InputError, match=r"No file could be read.*app.html has no text"):
         build(folder(strays, "only strays"))

@@ -116,7 +116,8 @@ def _runs_on(before: Line, line: Line, margin: float, spacing: float, turned: bo
     drop, size = before.bottom - line.bottom, max(before.size, line.size)
     if not turned and abs(drop) < size / 2:
         return True  # the rest of the same row
-    if before.is_code and line.is_code:
+    is_same_size = abs(before.size - line.size) <= OTHER_SIZE * size
+    if before.is_code and line.is_code and is_same_size:
         return turned or 0 < drop < 3 * max(spacing, size)  # past an empty line
     if _BULLET.match(line.text):
         return False
@@ -133,7 +134,7 @@ def _runs_on(before: Line, line: Line, margin: float, spacing: float, turned: bo
         return False  # a label, or a row of figures
     if before.is_code != line.is_code or len(before.cells) > 2 or len(line.cells) > 2:
         return False
-    if abs(before.size - line.size) > OTHER_SIZE * size:
+    if not is_same_size:
         return False
     if ended and is_below and line.left > before.left + size / 2:
         return False  # indented

@@ -70,12 +70,11 @@ def _outline(pages: list[Page], bookmarks: dict[int, set[str]], language: str) -
     outline, size = Outline(), layout.usual_size(pages)
     paragraphs = list(layout.paragraphs(pages))
     joiner = LineJoiner([[line.text for line in own.lines] for own in paragraphs], language)
-    for paragraph in paragraphs:
+    for paragraph in _with_whole_headings(paragraphs, size):
         lines, anchor = paragraph.lines, f"page={paragraph.page}"
         text = joiner.join([line.text for line in lines])
-        is_large = min(line.size for line in lines) > (1 + layout.OTHER_SIZE) * size
-        is_short = len(text) <= _LONGEST_HEADING and any(map(str.isalpha, text))
-        if is_short and (is_large or _letters(text) in bookmarks[paragraph.page]):
+        is_short = len(text) <= _LONGEST_HEADING and len(_letters(text)) > 1
+        if is_short and (_is_large(lines, size) or _letters(text) in bookmarks[paragraph.page]):
             outline.heading(text, -round(lines[0].size), anchor)
         elif all(line.is_code for line in lines):
             outline.add("code", _listing(paragraph), anchor)
@@ -84,6 +83,26 @@ def _outline(pages: list[Page], bookmarks: dict[int, set[str]], language: str) -
         else:
             outline.add("prose", text, anchor)
     return outline
+
+
+def _is_large(lines: list[Line], size: float) -> bool:
+    return min(line.size for line in lines) > (1 + layout.OTHER_SIZE) * size
+
+
+def _with_whole_headings(paragraphs: list[Paragraph], size: float) -> list[Paragraph]:
+    """A heading's lines are short or centred, and so look like paragraphs of their own."""
+    whole = paragraphs[:1]
+    for paragraph in paragraphs[1:]:
+        last, first = whole[-1].lines[-1], paragraph.lines[0]
+        is_next = (
+            paragraph.page == whole[-1].page and 0 < last.bottom - first.bottom < 1.5 * last.size
+        )
+        is_alike = abs(last.size - first.size) < 0.05 * last.size and _is_large([first], size)
+        if is_next and is_alike and len(whole[-1].lines) < 3:
+            whole[-1].lines.extend(paragraph.lines)
+        else:
+            whole.append(paragraph)
+    return whole
 
 
 def _listing(paragraph: Paragraph) -> str:

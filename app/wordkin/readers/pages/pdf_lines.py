@@ -5,7 +5,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
@@ -52,7 +52,8 @@ def printed_lines(text: pdfium.PdfTextPage) -> Iterator[Line]:
         is_code = all(_is_typewritten(text, start) for start, _ in words)
         cells = []
         for first, end in pairwise([0, *gaps, len(words)]):
-            middle = boxes[(first + end) // 2][0]
+            own = sorted(chain(*boxes[first:end]), key=lambda box: box.top - box.bottom)
+            middle = own[(len(own) - 1) // 2]  # capitals and raised letters differ
             if spelled := _spelled(written[words[first][0] : words[end - 1][1]]):
                 left, right = boxes[first][0].left, boxes[end - 1][1].right
                 size = middle.top - middle.bottom

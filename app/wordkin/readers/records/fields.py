@@ -13,7 +13,7 @@ from uuid import UUID
 from wordkin.errors import InputError
 from wordkin.readers.document import Document, concatenate, one_line, plain_document
 from wordkin.readers.pages.converting import read_markup
-from wordkin.readers.pages.limits import LARGEST_LIGHT_MARKUP, Unreadable, too_deep, too_large
+from wordkin.readers.pages.limits import LARGEST_MARKUP, Unreadable, too_deep, too_large
 from wordkin.readers.plain import without_colours
 from wordkin.recipe import Reading
 
@@ -154,8 +154,8 @@ def _clean(text: str) -> str:
 
 def _converted(text: str, format: str, place: str) -> Document:
     try:
-        if format != "text" and len(text) > LARGEST_LIGHT_MARKUP:
-            raise too_large(LARGEST_LIGHT_MARKUP)
+        if format != "text" and len(text) > LARGEST_MARKUP:
+            raise too_large(LARGEST_MARKUP)
         return plain_document(text) if format == "text" else read_markup(text, format)
     except (Unreadable, RecursionError) as error:
         cause = error if isinstance(error, Unreadable) else too_deep()
