@@ -95,6 +95,8 @@ def paragraphs(pages: list[Page]) -> Iterator[Paragraph]:
             if not before or not _runs_on(before, line, margin, spacing, turned=position == 0):
                 yield from (own for own in (current, *held_notes) if own.lines)
                 current, held_notes = Paragraph([], number), []
+            elif position and _in_one_row(before, line):
+                line = line._replace(left=min(before.left, line.left))  # as after a note's number
             current.lines.append(line)
             before, margin = line, margins[_column(line)]
         if not lines or (lines[-1].bottom > 0.6 * height and not _is_cut_short(lines[-1])):
@@ -112,10 +114,14 @@ def _is_cut_short(line: Line) -> bool:
     return line.width > 20 * line.size and not _SENTENCE_END.search(line.text)
 
 
+def _in_one_row(a: Line, b: Line) -> bool:
+    return abs(a.bottom - b.bottom) < max(a.size, b.size) / 2
+
+
 def _runs_on(before: Line, line: Line, margin: float, spacing: float, turned: bool) -> bool:
     drop, size = before.bottom - line.bottom, max(before.size, line.size)
-    if not turned and abs(drop) < size / 2:
-        return True  # the rest of the same row
+    if not turned and _in_one_row(before, line):
+        return True
     is_same_size = abs(before.size - line.size) <= OTHER_SIZE * size
     if before.is_code and line.is_code and is_same_size:
         return turned or 0 < drop < 3 * max(spacing, size)  # past an empty line
