@@ -23,9 +23,9 @@ import wordkin
 from listening import wordkin_serving
 from wordkin.arrays import Array, unit
 from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.ranking.rank import rank
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
-from wordkin.query.texts.rank import rank
 
 Comparer = Callable[[str, str], float]
 Ranker = Callable[[str, list[str]], Sequence[float]]
@@ -37,7 +37,7 @@ TIMED_REQUESTS = 100
 
 def read_rows(path: Path) -> list[list[str]]:
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.word_ids(file))
+        return list(csv.reader(file))
 
 
 def read_questions(path: Path) -> Questions:

@@ -2,16 +2,17 @@
 
 import base64
 
+import cohere
 import numpy as np
 import openai
 import pytest
 
 from tests.corpora import themed_text
 from tests.serving import server
+from wordkin.query.ranking.rank import rank
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
 from wordkin.query.texts.expand import expand
-from wordkin.query.texts.rank import rank
 
 SENTENCES = themed_text(30).splitlines()
 
@@ -45,7 +46,7 @@ def vectors_of(embeddings, texts, **options):
         (compare, {"a": "She fed the cat.", "b": {"id": "b", "text": "He fed a dog."}}),
         (compare, {"a": " ".join(SENTENCES[:90]), "b": " ".join(SENTENCES[90:]), "digits": True}),
         (rank, {"query": "a cat", "passages": ["tea", {"id": 7, "text": "dog"}, ""], "k": 2}),
-        (rank, {"query": "Who fed the cat?", "passages": SENTENCES, "consensus": False}),
+        (rank, {"query": "Who fed the cat?", "passages": SENTENCES, "consensus": True}),
         (rank, {"query": "cat", "passages": []}),
         (expand, {"query": "the furry cat", "k": 3, "min_score": 0.2, "min_count": 10}),
     ],
@@ -97,6 +98,31 @@ def test_rerank_reads_the_fields_that_it_is_told_to(running):
     results = rerank(rank_fields=["title"], return_documents=False, max_chunks_per_doc=5)["results"]
     assert [(result["index"], "document" in result) for result in results] == [(1, 0), (0, 0)]
     assert "Document 1 has no text" in rerank()["detail"]
+
+
+def test_coheres_clients(running):
+    options = {"base_url": running.url, "api_key": "none", "httpx_client": running.http}
+    first, second = cohere.Client(**options), cohere.ClientV2(**options)
+    asked = {"model": "themes", "query": "Who fed the cat?"}
+    documents = [{"text": "Hugo fed the cat.", "url": "/hugo"}] * 13
+    (alone,) = first.rerank(**asked, documents=documents[:1], return_documents=True).results
+    assert (alone.document.text, alone.document.url) == ("Hugo fed the cat.", "/hugo")
+    among = first.rerank(**asked, documents=documents)
+    assert {result.relevance_score for result in among.results} == {alone.relevance_score}
+    assert among.id and among.meta.billed_units.search_units == 1
+
+    text, spans = (
+        "She drank tea. Hugo fed the cat. The cat slept.",
+        {"mode": "enabled", "max_spans": 1},
+    )
+    answer = second.rerank(**asked, documents=[text], relevant_spans=spans, priority=1)
+    assert [text[s.start : s.end] for s in answer.results[0].relevant_spans] == [
+        "Hugo fed the cat."
+    ]
+    assert answer.meta.api_version.version == "2"
+    with pytest.raises(cohere.NotFoundError) as refusal:
+        second.rerank(model="rerank-v3.5", query="cat", documents=["cat"])
+    assert "rerank-v3.5" in refusal.value.body["message"]
 
 
 def test_rerank_returns_a_text_that_was_cut_within_an_emoji(running):

@@ -80,6 +80,11 @@ class Problem(BaseModel):
         description="For an unknown word: known words that are spelt much like it.",
         exclude_if=lambda suggestions: suggestions is None,
     )
+    message: str | None = Field(
+        default=None,
+        description="On the rerank routes: `detail`, under Cohere's name for it.",
+        exclude_if=lambda message: message is None,
+    )
 
 
 class OpenAIError(BaseModel):
@@ -108,6 +113,8 @@ def problem_for(error: errors.WordkinError) -> Problem:
 
 def respond(failure: Problem, path: str, headers: Mapping[str, str] | None = None) -> Response:
     headers = {**_HEADERS.get(failure.status, {}), **(headers or {})}
+    if path.endswith("/rerank"):  # Cohere's clients show `message`
+        failure = failure.model_copy(update={"message": failure.detail})
     if not OPENAI_ROUTES.search(path):
         return Response(failure.model_dump_json(), failure.status, headers, MEDIA_TYPE)
     kind = "server_error" if failure.status >= 500 else "invalid_request_error"

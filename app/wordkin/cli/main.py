@@ -26,6 +26,7 @@ _COMMANDS = {
     "import": "exchange:import_vectors",
     "export": "exchange:export",
     "slim": "slim:slim",
+    "examples": "examples:examples",
     "reuse": "reuse:reuse",
 }
 

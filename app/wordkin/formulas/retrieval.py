@@ -8,10 +8,6 @@ from wordkin.formulas.association import Numbers
 K1 = 1.5  # repeats at which a word has half its effect; both values are the usual ones
 B = 0.75  # how far a longer text needs more of them
 
-# A text's first words tend to say what it is about, so they count as a title does in BM25F. Set on
-# Cranfield, and checked on the Python FAQ.
-OPENING, OPENING_WEIGHT = 16, 3
-
 
 def bm25_idf(holding: Numbers, texts: int) -> Array:
     """For a word that so many of all the texts hold. Always positive."""

@@ -16,12 +16,12 @@ from wordkin.pipeline.corpus.reading import CorpusTally, read_corpus
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.count import raw_counts, tables
 from wordkin.pipeline.count.counting import Counted
-from wordkin.pipeline.index.search import store_search_index
 from wordkin.pipeline.prior.alone import build_alone
 from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.pipeline.runtime.runner import Runner
+from wordkin.pipeline.topics import store_topics
 from wordkin.pipeline.updating import Predecessor
 from wordkin.pipeline.vector_stages import DenseVectors, VectorStages
 from wordkin.readers import count_tables, formats
@@ -228,9 +228,8 @@ class _Build:
             with self.progress.stage("documents"):
                 updated = old.model.version if old else None
                 collection = self.documents.write(self.resources.models / self.name, updated)
-            with self.progress.stage("search"), collection.snapshot() as snapshot:
-                words = dense.vocabulary.words
-                store_search_index(runner, writer, snapshot, recipe, words, dense.vectors)
+            with self.progress.stage("topics"), collection.snapshot() as snapshot:
+                store_topics(runner, writer, snapshot)
         lineage = Lineage(version=old.model.version, mean_cosine=dense.mean_cosine) if old else None
         return Summary(
             tokenizer=recipe.tokenizer,

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from wordkin.arrays import Rows, top
+from wordkin.collection.snapshot import Snapshot
 from wordkin.formulas.retrieval import bm25_idf, log_tfidf
 from wordkin.pipeline.reduce.lanczos import decompose
 from wordkin.pipeline.runtime.blocks import save_block
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.topics import Topics
+from wordkin.store.writer import ModelWriter
 from wordkin.text.analysis import FUNCTION_WORD, TOKEN, hashed
 from wordkin.text.language import Language
 
@@ -17,6 +19,12 @@ _TOPICS = 128
 _PASSAGES_PER_TOPIC = 3  # at least; as many topics as passages would generalise nothing
 _MOST_TERMS = 50_000
 _MOST_PASSAGES = 30_000  # in the sample that the topics are learnt from
+
+
+def store_topics(runner: Runner, writer: ModelWriter, snapshot: Snapshot) -> None:
+    passages, count = snapshot.token_blobs(), snapshot.passage_count
+    if topics := learn_topics(runner, passages, count, snapshot.language):
+        writer.arrays("topics", keys=topics.keys, idf=topics.idf, basis=topics.basis)
 
 
 def learn_topics(

@@ -11,15 +11,14 @@ from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
 from wordkin.query.associations.pmi import pmi
 from wordkin.query.core.loaded_model import LoadedModel
+from wordkin.query.ranking.rank import rank
 from wordkin.query.senses.cluster import cluster
 from wordkin.query.senses.disambiguate import disambiguate
 from wordkin.query.senses.infer import infer
 from wordkin.query.senses.senses import senses
 from wordkin.query.texts.compare import compare
-from wordkin.query.texts.documents import search_documents, similar_documents
 from wordkin.query.texts.embeddings import embed
 from wordkin.query.texts.expand import expand
-from wordkin.query.texts.rank import rank
 from wordkin.query.words.analogy import analogy
 from wordkin.query.words.similar import similar
 from wordkin.query.words.similarity import similarity
@@ -27,6 +26,8 @@ from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
 from wordkin.query.words.word_sets import odd_one_out, set_similarity
 from wordkin.reuse.check import reuse, reuse_batch
+from wordkin.search.documents import search_documents, similar_documents
+from wordkin.search.examples import examples
 
 
 def _checked(question: Callable[..., Any]) -> Callable[..., Any]:
@@ -65,6 +66,7 @@ class Space(LoadedModel):
     delete_document = documents.delete_document
     search_documents = search_documents
     similar_documents = similar_documents
+    examples = examples
     compare = compare
     rank = rank
     expand = expand

@@ -32,6 +32,7 @@ PartName = Literal[
     "kept_documents",
     "archive_index",
     "search",
+    "topics",
     "prior",
     "encoder",
     "reranker",

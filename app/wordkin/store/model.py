@@ -17,12 +17,11 @@ from wordkin.errors import DamagedModel, describe
 from wordkin.store import parts
 from wordkin.store.checksums import CheckedFiles, Stamps, check_size, damaged, label
 from wordkin.store.forms import Forms
-from wordkin.store.kept_documents import KeptDocuments
 from wordkin.store.manifest import FORMAT_VERSION, Manifest, PartName, StoredFile
 from wordkin.store.packed_counts import open_window_counts
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.store.relations import Relations
-from wordkin.store.search_index import SearchIndex
+from wordkin.store.topics import Topics
 from wordkin.store.upgrade import relations_from_opposites, upgrade
 from wordkin.store.window_ppmi import open_weighted
 
@@ -128,8 +127,7 @@ class Model:
         self.dependency_counts = self._map("dependency_counts", parts.Counts)
         self.table_counts = self._map("table_counts", parts.Counts)
         self.documents = self._map("documents", parts.Documents)
-        self.kept_documents = self._map("kept_documents", KeptDocuments)
-        self.search = self._map("search", SearchIndex)
+        self.topics = self._map("topics", Topics)
         self.prior = self._map("prior", PriorWords)
         self.encoder = self._map("encoder", EncoderFiles)
         self.reranker = self._map("reranker", EncoderFiles)

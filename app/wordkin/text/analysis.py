@@ -24,7 +24,7 @@ from wordkin.text.forms import index_key
 from wordkin.text.language import Language, language_of
 from wordkin.text.tokenizer import Token, Tokenizer
 
-ANALYSIS_VERSION = 1  # raise it with any change to an `IndexEntry`, and indexes are made again
+ANALYSIS_VERSION = 2  # raise it with any change to an `IndexEntry`, and indexes are made again
 
 # A row of a forward index. `key` and `word` are `hashed`, and `start` is within the passage.
 TOKEN = np.dtype(
@@ -37,6 +37,7 @@ _LONGEST_REMEMBERED = 60
 _REMEMBERED_RUNS = 2**17
 
 _SPACE = re.compile(r"\s")
+_FLAG = re.compile(r"""[\[(`'"]*-([^\W\d_][\w-]+)""")  # a command's, as in `ls -la`
 _VERSION = re.compile(r"v?(\d+(?:\.\d+)+)")
 _NUMBERED_NAME = re.compile(r"([^\W\d]{3,})(\d[\d.]*)")  # covid19, python3.11
 _HUMP = regex.compile(r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
@@ -80,6 +81,10 @@ class _Run(NamedTuple):
 
 def hashed(text: str) -> int:
     return zlib.crc32(text.encode(errors="surrogatepass"))
+
+
+def flag_key(word: str) -> str:
+    return f"-{word[:_LONGEST_WORD].lower()}"
 
 
 class Analyzer:
@@ -154,6 +159,8 @@ class Analyzer:
             for group in filter(None, (whole, word.subwords, word.aliases)):
                 extras += group
                 extra_terms += f"{_terms(group)}{_GAP} "
+        if flag := _FLAG.match(run):
+            extra_terms += f"{flag_key(flag[1])} "
         return _Run(_terms(sequence), _packed(sequence), extra_terms, _packed(extras))
 
 

@@ -14,10 +14,6 @@ def parts(word: str) -> list[str]:
     return found if len(found) > 1 else []
 
 
-def words_and_parts(tokenizer: Tokenizer, text: str) -> list[str]:
-    return [piece for word in tokenizer.words(text) for piece in (word, *parts(word))]
-
-
 def part_tokens(tokenizer: Tokenizer, text: str, token: Token) -> list[Token]:
     """The parts of one of the text's tokens, each with its own offsets."""
     if not parts(token.word):

@@ -8,10 +8,10 @@ import wordkin
 from tests.corpora import NOUNS, zipf_text
 from wordkin.query.matching.calibration import BEST_SUBSTITUTE, calibration
 from wordkin.query.matching.text import WordIds
+from wordkin.query.ranking.rank import rank
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
 from wordkin.query.texts.expand import expand
-from wordkin.query.texts.rank import rank
 
 
 @pytest.mark.parametrize("recipe", ["default", "ppmi"])

@@ -1,35 +1,65 @@
-"""The documents that a model keeps, or those of an LSA model."""
+"""Searching a model's documents."""
 
-from typing import Annotated
+import json
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request
-from pydantic import Field, FiniteFloat
+from fastapi import APIRouter, Query, Request
+from pydantic import BeforeValidator, Field, FiniteFloat, WithJsonSchema
 
 from wordkin.api.handling import Body, ModelName, begin, example
 from wordkin.api.routes.batched import K, Question, add_get_and_batch
-from wordkin.query.texts.documents import DocumentSearch, search_documents, similar_documents
+from wordkin.api.routes.texts import UseEncoder
+from wordkin.search.answers import DocumentSearch
+from wordkin.search.documents import search_documents, similar_documents
+from wordkin.search.examples import Examples, examples
 
 router = APIRouter(tags=["documents"])
 
+
+def _from_json(given: Any) -> Any:
+    try:
+        return json.loads(given) if isinstance(given, str) else given
+    except (ValueError, RecursionError):
+        raise ValueError('a filter is JSON, such as {"team": 1}') from None
+
+
+_FILTER = (
+    'What a document must meet: {"team": 1}, {"team": [1, 2]}, {"year": {"gte": 2020}} or '
+    '{"id": {"prefix": "guides/"}}.'
+)
+Filter = Annotated[dict[str, Any] | None, Field(description=_FILTER)]
+FilterOrJson = Annotated[
+    Any,
+    BeforeValidator(_from_json),
+    WithJsonSchema({"type": ["string", "object", "null"]}),
+    Field(description=f"{_FILTER} In a URL, as JSON."),
+]
 MinScore = Annotated[FiniteFloat | None, Field(description="Leave out lower scores.")]
+Offset = Annotated[int, Field(ge=0, description="How many of the best to skip.")]
 
 
 class SearchBody(Body):
     model_config = example({"query": "landing on the moon"})
 
-    query: str
+    query: str = Field(description='Words or a question; also "a phrase", -word and beginn*.')
     k: K = 10
+    offset: Offset = 0
+    filter: Filter = None
     min_score: MinScore = None
+    encoder: UseEncoder = True
 
 
 class SimilarDocumentsQuestion(Question):
-    """The documents closest to one of the corpus's own."""
+    """The documents closest to one of the collection's own."""
 
     model_config = example({"id": "notes.txt#3"})
 
     id: str = Field(min_length=1, max_length=10_000, description="As the search gives it.")
     k: K = 10
+    offset: Offset = 0
+    filter: FilterOrJson = None
     min_score: MinScore = None
+    encoder: UseEncoder = True
 
 
 @router.post("/documents/search", summary="Search the documents")
@@ -37,7 +67,7 @@ async def search(request: Request, body: SearchBody, model: ModelName = None) ->
     """By words, forms and meaning, each hit with its best passage. An LSA model gives cosines."""
     call = await begin(request, model, body.model)
     call.check(k=body.k, texts=[body.query])
-    answer = await call.heavy(search_documents, body.query, body.k, min_score=body.min_score)
+    answer = await call.heavy(search_documents, **body.model_dump(exclude={"model"}))
     call.count_words(len(answer.words) + len(answer.unknown_words), len(answer.unknown_words))
     return answer
 
@@ -45,3 +75,24 @@ async def search(request: Request, body: SearchBody, model: ModelName = None) ->
 add_get_and_batch(
     router, "/documents/similar", SimilarDocumentsQuestion, similar_documents, "Similar documents"
 )
+
+
+@router.get("/examples", summary="Sentences that use a word")
+async def get_examples(
+    request: Request,
+    word: Annotated[
+        list[str],
+        Query(
+            description="A word or term. Give two for the sentences that use both.",
+            openapi_examples={"example": {"value": ["moon"]}},
+        ),
+    ],
+    k: K = 10,
+    offset: Offset = 0,
+    filter: FilterOrJson = None,
+    model: ModelName = None,
+) -> Examples:
+    """In any of its forms, from the documents. Whole sentences of prose come first."""
+    call = await begin(request, model)
+    call.check(k=k, words=word)
+    return await call.heavy(examples, word, k, offset=offset, filter=filter)

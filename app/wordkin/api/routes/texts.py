@@ -7,10 +7,11 @@ from fastapi import APIRouter, Request
 from pydantic import Field
 
 from wordkin.api.handling import Body, ModelName, begin, example
+from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import Passage, length_of
+from wordkin.query.ranking.rank import Ranking, rank
 from wordkin.query.texts.compare import Comparison, compare
 from wordkin.query.texts.expand import Expansion, expand
-from wordkin.query.texts.rank import Ranking, rank
 
 router = APIRouter(tags=["texts"])
 
@@ -21,6 +22,9 @@ _LIGHT_QUERY = 300
 _LIGHT_PASSAGES = 200
 
 Digits = Annotated[bool, Field(description="Treat tokens with digits as words that have others.")]
+UseEncoder = Annotated[
+    bool, Field(description="Use the model's neural encoder, if it has one. False is much faster.")
+]
 
 
 class CompareBody(Body):
@@ -45,8 +49,11 @@ class RankBody(Body):
     query: str
     passages: list[Passage]
     k: int | None = Field(default=None, ge=1, description="How many to return; all by default.")
-    consensus: bool = Field(default=True, description="Favour what many good passages agree on.")
+    consensus: bool = Field(
+        default=False, description="Favour what many passages agree on. Scores then depend on all."
+    )
     digits: Digits = False
+    encoder: UseEncoder = True
 
 
 class ExpandBody(Body):
@@ -59,9 +66,17 @@ class ExpandBody(Body):
     digits: Digits = False
 
 
-def is_light_ranking(query: str, passages: Sequence[Passage]) -> bool:
+def runs_encoder(model: LoadedModel, wanted: bool) -> bool:
+    """Such a request goes to the pool, so that the encoder never holds up a word's look-up."""
+    return wanted and model.stored.encoder is not None
+
+
+def is_light_ranking(
+    model: LoadedModel, query: str, passages: Sequence[Passage], encoder: bool
+) -> bool:
     return (
-        len(query) <= _LIGHT_QUERY
+        not runs_encoder(model, encoder)
+        and len(query) <= _LIGHT_QUERY
         and len(passages) <= _LIGHT_PASSAGES
         and length_of(passages) <= _LIGHT_RANKING
     )
@@ -83,8 +98,8 @@ async def post_rank(request: Request, body: RankBody, model: ModelName = None) -
     call = await begin(request, model, body.model)
     call.check(k=body.k)
     call.check(items=body.passages, texts=[body.query, *body.passages])
-    options = body.model_dump(include={"k", "consensus", "digits"})
-    if is_light_ranking(body.query, body.passages):
+    options = body.model_dump(include={"k", "consensus", "digits", "encoder"})
+    if is_light_ranking(call.space, body.query, body.passages, body.encoder):
         return rank(call.space, body.query, body.passages, **options)
     return await call.heavy(rank, body.query, body.passages, **options)
 

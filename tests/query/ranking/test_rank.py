@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from tests.corpora import themed_text
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.query.texts.compare import compare
-from wordkin.query.texts.rank import rank
+from wordkin.query.ranking.rank import rank
 
-WORDS = "the a cat dog horse tea coffee drank fed violin zorblax 42 , 😀"
+WORDS = "the a zorblax quux quuxes gleep floob 42 , 😀"  # none has related words
 texts = st.lists(st.sampled_from(WORDS.split()), max_size=25).map(" ".join)
 
 
@@ -45,41 +44,45 @@ def test_how_tall_finds_the_height(build_text):
 
 @given(texts, st.lists(texts, max_size=4))
 def test_the_figures_agree_with_a_plain_computation(space, query, passages):
-    ranking = rank(space, query, passages, consensus=False)
+    ranking = rank(space, query, passages)
     assert [r.score for r in ranking.results] == sorted(r.score for r in ranking.results)[::-1]
-    asked = {term.word: term.weight for term in ranking.terms}
+    asked = {term.word: term.weight for term in ranking.terms if term.weight}
     weights = np.array(list(asked.values()))
 
     def match(term, word):
-        pairs = compare(space, term, word).aligned
-        return pairs[0].match if pairs and (term == word or word not in asked) else 0
+        return 1 if term == word else 0.875 * ({term, word} == {"quux", "quuxes"})
 
     for result, passage in zip(by_index(ranking), passages, strict=True):
-        words = space.tokenizer.words(passage)
-        table = np.zeros((len(asked), len(words) + 1))
+        tokens = space.tokenizer.tokens(passage)
+        table = np.zeros((len(asked), len(tokens) + 1))
         for row, term in zip(table, asked, strict=True):
-            row[:-1] = [match(term, word) for word in words]
-        places = np.arange(len(words) + 1)
-        coverage = weights @ table.max(axis=1)
-        proximity = max(weights @ table[:, start : start + 8].max(axis=1) for start in places)
-        lead = weights @ (table / (1 + places / 60)).max(axis=1)
-        shown = [result.coverage, result.proximity, result.lead, result.score]
-        score = (result.frequency + 0.75 * proximity + 0.5 * lead + 0.35 * result.meaning) / 2.6
-        assert shown == pytest.approx([coverage, proximity, lead, score], abs=1e-4)
-        best = dict(zip(asked, table.max(axis=1), strict=True))
-        linked = {link.query.word: link.match for link in result.aligned}
-        assert linked == pytest.approx({word: best[word] for word in linked}, abs=1e-4)
-        assert linked.keys() >= asked.keys() & set(words)
+            row[:-1] = [match(term, token.word) for token in tokens]
+        starts = np.array([*(token.start for token in tokens), 0])
+        counts = table.sum(axis=1)
+        bm25 = weights @ (counts / (counts + 1.5 * (0.25 + 0.75 * len(tokens) / 170)))
+        expected = [
+            weights @ table.max(axis=1),
+            bm25,
+            weights @ (table / (1 + starts / 250)).max(1),
+        ]
+        assert [result.coverage, result.frequency, result.lead] == pytest.approx(expected, abs=1e-4)
+        assert sum(result.shares.model_dump().values()) == pytest.approx(result.score, abs=1e-5)
         for link in result.aligned:
-            assert link.match >= 0.1
             assert passage[link.passage.start : link.passage.end] == link.passage.word
+            assert link.match == match(link.query.word, link.passage.word)
 
 
-def test_frequency_is_bm25_with_the_opening_counted_thrice(space):
-    passages = ["zorblax tea", "tea " * 20 + "zorblax zorblax", "tea " * 299 + "zorblax"]
-    found = [result.frequency for result in by_index(rank(space, "zorblax", passages))]
-    counts, lengths = np.array([3, 2, 1]), np.array([2, 22, 300])
-    assert found == pytest.approx(counts / (counts + 1.5 * (0.25 + 0.75 * lengths / 150)), abs=1e-5)
+def test_proximity_is_the_coverage_of_sixty_characters(space):
+    gap = " and so on," * 6
+    passages = [f"zorblax zorblax quux{gap} gleep", f"zorblax{gap} quux{gap} gleep"]
+    found = by_index(rank(space, "zorblax quux gleep", passages))
+    assert [result.proximity for result in found] == pytest.approx([2 / 3, 1 / 3], abs=1e-5)
+
+
+def test_a_word_that_a_long_query_repeats_weighs_more(space):
+    query = "zorblax, " * 4 + ", ".join(map(str, range(300)))
+    first, second = rank(space, query, []).terms[:2]
+    assert first.weight / second.weight == pytest.approx(3, rel=1e-3)
 
 
 def test_a_long_passage_on_the_subject_beats_one_that_mentions_it(space):
@@ -101,7 +104,7 @@ def test_a_long_passage_does_not_pay_for_what_else_it_says(space):
 
 def test_a_long_passage_shows_matches_from_its_best_section_and_then_from_the_rest(space):
     other = "She drank tea and played the violin. " * 130
-    passage = f"A quux and a gleep. {other}{'The zorblax has a quux. ' * 5}{other}"
+    passage = f"{other}A quux and a gleep. {other}{'The zorblax has a quux. ' * 5}{other}"
     (result,) = rank(space, "zorblax quux gleep", [passage]).results
     starts = {link.query.word: link.passage.start for link in result.aligned}
     assert starts["quux"] == passage.index("quux", starts["zorblax"])
@@ -110,14 +113,14 @@ def test_a_long_passage_shows_matches_from_its_best_section_and_then_from_the_re
 
 
 def test_the_sections_of_one_passage_are_no_consensus(space):
-    (result,) = rank(space, "cat", ["The cat met Zorblax. " * 2000]).results
+    (result,) = rank(space, "cat", ["The cat met Zorblax. " * 2000], consensus=True).results
     assert result.support == 0
 
 
 def test_long_passages_need_more_of_them_to_agree(space):
     def supports(sentences):
         passages = ["The cat met Zorblax. " * sentences] * 12
-        return [result.support for result in rank(space, "cat", passages).results]
+        return [result.support for result in rank(space, "cat", passages, consensus=True).results]
 
     assert all(supports(20))
     assert not any(supports(400))
@@ -134,24 +137,36 @@ def test_each_figure_comes_from_the_section_that_does_best_in_it(space):
     assert both.frequency > near.frequency
 
 
-def test_without_consensus_a_score_is_the_passages_own(space):
-    passages = [*themed_text(2).split("\n\n"), "A cat.", "a furry-cat"]
-    together = by_index(rank(space, "furry cat", passages, consensus=False))
-    alone = [rank(space, "furry cat", [passage]).results[0].score for passage in passages]
-    assert [result.score for result in together] == pytest.approx(alone, abs=2e-6)
+def test_a_score_is_the_passages_own(space):
+    passages = [*themed_text(2).split("\n\n"), "a furry-cat", "zorblax", *["Hugo's cat."] * 12]
+    query = "furry cat zorblaz"
+    alone = [rank(space, query, [passage]).results[0].score for passage in passages]
+    assert [result.score for result in by_index(rank(space, query, passages))] == alone
 
 
 @pytest.mark.parametrize(
     ("query", "passage", "links"),
     [
         ("part time", "We offer part-time work.", [("part", "part"), ("time", "time")]),
-        ("part-time", "We offer part time work.", [("part-time", "part time")]),
+        (
+            "part-time",
+            "Work part time.",
+            [("part-time", "part time"), *[("part",) * 2, ("time",) * 2]],
+        ),
         ("covid", "Cases of COVID\u201119 rose.", [("covid", "COVID")]),
-        ("COVID-19", "Cases of covid rose.", [("COVID-19", "covid")]),
-        ("covid19", "Cases of Covid 19 rose.", [("covid19", "Covid 19")]),
+        ("COVID-19", "Cases of covid rose.", [("COVID", "covid")]),
+        (
+            "covid19",
+            "Cases of Covid 19 rose.",
+            [("covid19", "Covid 19"), ("covid", "Covid"), ("19", "19")],
+        ),
         ("data base", "Two databases.", [("data", "databases"), ("base", "databases")]),
         ("wifi", "Free Wi-Fi!", [("wifi", "Wi-Fi")]),
         ("resume", "Send a résumé.", [("resume", "résumé")]),
+        ("Lodz", "A train to Łódź.", [("Lodz", "Łódź")]),
+        ("Da Nang", "Đà Nẵng", [("Da", "Đà"), ("Nang", "Nẵng")]),
+        ("trasnaction", "One transaction.", [("trasnaction", "transaction")]),
+        ("kuber", "On Kubernetes.", [("kuber", "Kubernetes")]),
     ],
 )
 def test_a_word_is_met_however_it_is_typed(space, query, passage, links):
@@ -163,9 +178,9 @@ def test_a_word_is_met_however_it_is_typed(space, query, passage, links):
 
 @pytest.mark.parametrize(
     ("query", "passage"),
-    [("ERR_CONN_42", "ERR_CONN_43"), ("away", "a way"), ("part-time", "time"), ("3.14", "14")],
+    [("away", "a way"), ("3.14", "14"), ("well", "we'll"), ("she'll", "shell"), (".NET", "net")],
 )
-def test_a_shared_piece_is_not_shown_as_a_match(space, query, passage):
+def test_a_look_alike_is_no_match(space, query, passage):
     assert rank(space, query, [passage]).results[0].aligned == []
 
 
@@ -173,7 +188,13 @@ def test_the_likeness_of_words_seldom_seen_is_not_shown(space, build_text):
     (often,) = rank(space, "cat", ["dog"]).results
     (seldom,) = rank(build_text(themed_text(12), dim=8), "cat", ["dog"]).results
     assert [link.kind for link in often.aligned] == ["related"]
-    assert (seldom.coverage > 0.1, seldom.aligned) == (True, [])
+    assert seldom.aligned == []
+
+
+@pytest.mark.parametrize("name", ["IT", "WHO"])
+def test_capitals_make_a_function_word_a_name(space, name):
+    passages = ["It is a policy for all who ask.", f"The {name} policy covers laptops and more."]
+    assert rank(space, f"{name} policy", passages).results[0].index == 1
 
 
 def test_a_word_of_the_query_does_not_stand_in_for_another(space):
@@ -186,18 +207,20 @@ def test_an_answer_that_many_passages_give_wins(space):
     passages = [f"The cat was fed by {name}." for name in names]
     agreed, alone = (rank(space, "Who fed the cat?", passages, consensus=c) for c in (True, False))
     assert [result.index for result in agreed.results] == [*range(6, 12), *range(6)]
-    assert agreed.results[0].support > agreed.results[-1].support > 0
+    assert agreed.results[0].support > agreed.results[-1].support
     assert [result.index for result in alone.results] == list(range(12))
 
 
 def test_a_few_passages_are_no_consensus(space):
     passages = [f"The cat was fed by {name}." for name in ("Quill", "Hugo", "Hugo", "Hugo")]
-    assert rank(space, "fed cat", passages) == rank(space, "fed cat", passages, consensus=False)
+    assert not any(r.support for r in rank(space, "fed cat", passages, consensus=True).results)
 
 
 def test_scores_do_not_depend_on_the_order_of_passages(space):
     passages = themed_text(24).splitlines()
-    forward, backward = (by_index(rank(space, "fed the cat", passages[::s])) for s in (1, -1))
+    forward, backward = (
+        by_index(rank(space, "fed the cat", passages[::step], consensus=True)) for step in (1, -1)
+    )
     assert any(result.support for result in forward)
     assert [r.score for r in forward] == pytest.approx([r.score for r in backward][::-1], abs=2e-6)
 
@@ -216,7 +239,7 @@ def test_without_a_match_passages_keep_their_order(space, query):
 def test_a_sparse_model_ranks_by_the_same_words(build_text):
     space = build_text(themed_text(20), recipe="ppmi", dim="none")
     results = rank(space, "the cat", ["a dog", "the tea", "some cats"]).results
-    assert [result.index for result in results] == [2, 1, 0]
+    assert [result.index for result in results] == [2, 0, 1]  # "the" counts for nothing
 
 
 @pytest.mark.parametrize(
@@ -225,10 +248,9 @@ def test_a_sparse_model_ranks_by_the_same_words(build_text):
         ("cat", "a cat", {}, InputError, "passages is a list"),
         ("cat", ["cat"], {"k": 0}, InputError, "k must be"),
         ("cat " * 2501, ["cat"], {}, LimitExceeded, "10,000 characters"),
-        (" ".join(map(str, range(201))), ["cat"], {}, LimitExceeded, "200 different words"),
         ("cat", ["cat " * 250_001] * 2, {}, LimitExceeded, "2,000,000 characters"),
     ],
-    ids=["one passage", "k", "long query", "many terms", "long passages"],
+    ids=["one passage", "k", "long query", "long passages"],
 )
 def test_refusals(space, query, passages, options, error, message):
     with pytest.raises(error, match=message):

@@ -1,8 +1,6 @@
 """Searching kept documents."""
 
 import json
-import math
-from collections import Counter
 
 import pytest
 
@@ -54,7 +52,6 @@ def ids(answer):
     ("query", "id", "matched"),
     [
         ("What is err_conn_43?", "43", ["ERR_CONN_43"]),
-        ("part time", "jobs", ["part-time"]),
         ("parttime", "jobs", ["part-time"]),
         ("cafe email", "jobs", ["café", "e-mail"]),
         ("covid", "virus", ["COVID"]),
@@ -74,7 +71,7 @@ def test_a_hit_shows_the_words_that_matched(kept, query, id, matched):
     assert all(hit.passage.start <= w.start < w.end <= hit.passage.end for w in hit.passage.matched)
 
 
-@pytest.mark.parametrize("query", ["austria", "new", "E1041", "", "?!"])
+@pytest.mark.parametrize("query", ["austria", "new thing", "E1041", "", "?!"])
 def test_a_word_that_no_document_has_finds_nothing(kept, query):
     answer = kept.search_documents(query)
     assert (answer.documents, answer.words) == ([], [])
@@ -90,13 +87,8 @@ def test_a_misspelt_word_finds_the_right_one(kept):
     }
 
 
-def test_the_topic_finds_a_document_without_the_word(keep):
-    documents = dict(list(THEMED.items())[:11])
-    documents["theme 4"] = documents["theme 4"].replace("cat", "dog")
-    space = keep(documents, recipe="ppmi", dim="none")
-    *with_it, without = space.search_documents("cat").documents
-    assert {hit.id for hit in with_it if hit.passage.matched} == {"theme 0", "theme 8"}
-    assert (without.id, without.passage.matched) == ("theme 4", [])
+def test_topics_know_which_words_go_together(keep):
+    space = keep(dict(list(THEMED.items())[:11]), recipe="ppmi", dim="none")
     dog, tea = space.rank("cat", ["a hungry dog", "a sweet tea"]).results
     assert dog.topic > 0.1 > tea.topic
 
@@ -108,23 +100,15 @@ def test_k_and_min_score_cut_one_list(kept):
     assert kept.search_documents("hot tea", min_score=hits[3].score).documents == hits[:4]
 
 
-def test_codes_score_by_bm25_alone(keep):
-    documents = {"a": "e1 e1 e2", "b": "e2 e3 e3 e3 e4", "c": "e4 e1", "d": "e5 e4"}
-    space = keep(documents, recipe="ppmi", dim="none")
-    # Each is all opening, so its words count thrice.
-    counts = {id: Counter(text.split() * 3) for id, text in documents.items()}
-    idf = {"e1": math.log(1 + 2.5 / 2.5), "e3": math.log(1 + 3.5 / 1.5)}
-    expected = {
-        id: sum(
-            weight * own[word] / (own[word] + 1.5 * (0.25 + 0.75 * own.total() / 9))
-            for word, weight in idf.items()
-        )
-        * (0.4 / sum(idf.values()))
-        for id, own in counts.items()
-        if id != "d"
-    }
-    found = {hit.id: hit.score for hit in space.search_documents("e1 e3").documents}
-    assert found == pytest.approx(expected, abs=1e-5)
+def test_search_and_rank_give_one_score(keep):
+    space = keep(THEMED, dim="none", recipe="ppmi")
+    hits = space.search_documents("furry cat").documents
+    ranked = space.rank("furry cat", [THEMED[hit.id] for hit in hits]).results
+    assert [result.index for result in ranked] == list(range(10))
+    assert [hit.score for hit in hits] == pytest.approx([r.score for r in ranked], abs=1e-3)
+    assert sum(filter(None, hits[0].shares.model_dump().values())) == pytest.approx(
+        hits[0].score, abs=1e-5
+    )
 
 
 def test_similar_documents(kept):
@@ -136,9 +120,11 @@ def test_similar_documents(kept):
         kept.similar_documents("job")
 
 
-def test_a_long_query_is_refused(kept):
-    with pytest.raises(LimitExceeded, match="200 different words"):
-        kept.search_documents(" ".join(map(str, range(201))))
+def test_a_query_may_be_a_pasted_page_and_no_more(kept):
+    pasted = " ".join(map(str, range(100, 1500)))
+    assert ids(kept.search_documents(f"{pasted} zeppelin marmalade"))[0] == "long"
+    with pytest.raises(LimitExceeded, match="10,000 characters"):
+        kept.search_documents(pasted * 2)
 
 
 @pytest.mark.parametrize("options", [{"recipe": "lsa", "dim": 2}, {"keep_case": True, "dim": 2}])
@@ -170,8 +156,38 @@ def test_a_title_is_searched_and_given(build_text):
     assert [hit.title for hit in space.search_documents("zeppelin").documents] == ["Zeppelins"]
 
 
-def test_a_word_of_thousands_of_passages_finds_the_best_and_enough(keep):
-    documents = {str(number): f"e1 e2 x{number}" for number in range(2100)}
-    space = keep({**documents, "best": "e1 e1 e2"}, recipe="ppmi", dim="none")
-    assert ids(space.search_documents("e1", 2))[0] == "best"
-    assert len(space.search_documents("e1", 3000).documents) == 2101
+@pytest.fixture(scope="module")
+def crowded(build_text):
+    """Far more passages have "cat" than the first pool holds."""
+    lines = [line for line in themed_text(200).splitlines() if line]
+    records = (
+        {"id": f"{n % 2}/{n}", "text": f"{line} {'cat ' * (1 + n % 3)}", "team": n % 50}
+        for n, line in enumerate(lines[:400])
+    )
+    text = "".join(json.dumps(record) + "\n" for record in records)
+    return build_text(text, ".jsonl", id_field="id", keep_documents=True, dim=8)
+
+
+def test_pages_are_parts_of_one_list(crowded):
+    whole = crowded.search_documents("furry cat", 1000).documents
+    assert len({hit.id for hit in whole}) == len(whole) == 400
+    assert [hit.score for hit in whole] == sorted((hit.score for hit in whole), reverse=True)
+    for offset, k in [(0, 1), (0, 10), (10, 10), (11, 2), (40, 20), (190, 5), (395, 10), (400, 5)]:
+        page = crowded.search_documents("furry cat", k, offset=offset).documents
+        assert page == whole[offset : offset + k]
+
+
+def test_a_filter_applies_before_the_cut(crowded):
+    hits = crowded.search_documents("cat", 8, filter={"team": 7}).documents
+    assert [hit.metadata for hit in hits] == [{"team": 7}] * 8
+    alike = crowded.similar_documents("1/7", 20, filter={"team": [7, 8], "id": {"prefix": "1/"}})
+    assert sorted(ids(alike)) == sorted(f"1/{n}" for n in range(57, 400, 50))
+
+
+def test_a_new_word_is_found_at_once_and_a_deleted_one_is_unknown(keep):
+    space = keep(THEMED, dim=8)
+    space.put_documents([{"id": "new", "text": "A zeppelin."}, {"id": "other", "text": "Tea."}])
+    assert ids(space.search_documents("zeppelins")) == ["new"]
+    space.delete_document("new")
+    answer = space.search_documents("zeppelins")
+    assert (answer.documents, answer.unknown_words) == ([], ["zeppelins"])

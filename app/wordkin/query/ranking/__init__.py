@@ -1,0 +1,1 @@
+"""How well a passage answers a query, for search and `/rank` alike. Start at `scoring`."""
