@@ -45,7 +45,10 @@ def build(
 
 
 def update(
-    name: str, new_text: Location | Sequence[Location], models: Location = "models", **options: Any
+    name: str,
+    new_text: Location | Sequence[Location] | None = None,
+    models: Location = "models",
+    **options: Any,
 ) -> "Space":
     """Publish and open a version with more text. Options are the flags of `wordkin update`."""
     return load(update_version(name, new_text, models, **options))
@@ -93,14 +96,14 @@ def build_version(
 
 
 def update_version(
-    name: str, new_text: Location | Sequence[Location], models: Location, **options: Any
+    name: str, new_text: Location | Sequence[Location] | None, models: Location, **options: Any
 ) -> Path:
     check_system()
     from wordkin.pipeline import build as pipeline
     from wordkin.pipeline.runtime.resources import split_resources
 
     resources, reading = split_resources(models, options)
-    return pipeline.update(name, _listed(new_text), resources, **reading)
+    return pipeline.update(name, _listed(new_text or []), resources, **reading)
 
 
 def _listed(corpus: Location | Sequence[Location]) -> list[Location]:

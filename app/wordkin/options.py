@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from wordkin.errors import InputError, describe
 from wordkin.presets import PRESETS
 from wordkin.readers import stop_lists
+from wordkin.readers.glossary import read_glossaries
 from wordkin.readers.sources import read_text
 from wordkin.recipe import Reading, Recipe, Reduction, Refinements, Selection, View
 from wordkin.text.language import language_code
@@ -60,6 +61,10 @@ def make_recipe(recipe: Recipe | str | Path | None = None, **options: Any) -> Re
         stop = written.get("stop_words")
         if isinstance(stop, str) and not stop_lists.names_a_list(stop, path.parent):
             written["stop_words"] = path.parent / stop
+        if "glossary" in written:
+            written["glossary"] = [
+                path.parent / one for one in _glossary_files(written["glossary"])
+            ]
         return _assemble(preset, views, written | options).model_copy(update={"name": path.stem})
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
@@ -78,6 +83,25 @@ def changed_reading(reading: Reading, options: Mapping[str, Any]) -> Reading:
         return Reading.model_validate(reading.model_dump() | given)
     except ValidationError as error:
         raise InputError(f"{describe(error)}.") from None
+
+
+def with_glossary(recipe: Recipe, files: object) -> Recipe:
+    """The files' rows are added to the recipe's own, and overrule them."""
+    if not files:
+        return recipe
+    if recipe.reduction.method == "none":
+        raise InputError(
+            "Impossible recipe: --glossary needs dense vectors; give a number for --dim."
+        )
+    rows = read_glossaries(_glossary_files(files), recipe.tokenizer, recipe.glossary)
+    return recipe.model_copy(update={"glossary": rows})
+
+
+def _glossary_files(files: object) -> list[str | Path]:
+    listed: list[Any] = list(files) if isinstance(files, list | tuple) else [files]
+    if not all(isinstance(file, str | Path) for file in listed):
+        raise InputError("glossary takes the name of a CSV file, or a list of names.")
+    return listed
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
@@ -140,6 +164,7 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
         if not (views and isinstance(views, list) and all(isinstance(v, dict) for v in views)):
             raise InputError("Give each view in a [[views]] table of its own.")
         fields["views"] = [_view(view) for view in views]
+    glossary = options.pop("glossary", ())
     _apply(fields, dict(options))
     if "phrases" not in options and any(
         v.get("context") in _WITHOUT_TERMS for v in fields["views"]
@@ -150,7 +175,7 @@ def _assemble(preset: object, views: object, options: dict[str, Any]) -> Recipe:
     except ValidationError as error:
         raise InputError(f"Impossible recipe: {describe(error)}.") from None
     _refuse_idle_options(recipe, options)
-    return _with_normalised_stop_words(_with_token_rules(recipe, options))
+    return with_glossary(_with_normalised_stop_words(_with_token_rules(recipe, options)), glossary)
 
 
 def _view(written: Mapping[str, Any]) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from wordkin.arrays import Array, unit
 from wordkin.evaluate.analogies import Tally, score_analogies
 from wordkin.evaluate.sets import AnalogySet, SimilaritySet, read_set
 from wordkin.evaluate.similarity import score_similarity, spearman
-from wordkin.pipeline.index.grouped_lists import store_forms
+from wordkin.pipeline.relations.forms import find_forms
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.recipe import Forms
 from wordkin.store import catalog
@@ -73,7 +73,7 @@ def rival(name: str, path: Path, seconds: float, reference: LoadedModel, scratch
     writer.vocabulary(reference.entries, None, None)
     vectors = vectors[order] * lengths[:, None]
     writer.arrays("vectors", unit=vectors, lengths=lengths)
-    store_forms(writer, reference.entries, vectors, reference.language)
+    writer.arrays("forms", **vars(find_forms(reference.entries, vectors, reference.language)))
     writer.finish(Summary(tokenizer=reference.tokenizer, words=len(order), dim=vectors.shape[1]))
     return Entrant(RIVALS[name], LoadedModel(Model(folder)), seconds)
 

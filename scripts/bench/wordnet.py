@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _FILE_OF = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _ONE_STEP = {"@", "~", "&"}  # broader, narrower, and an adjective's near synonyms
-_ANTONYM = "!"
+_ANTONYM, _SIMILAR = "!", "&"
 _DETACHMENTS = {
     "noun": {"s": [""], "ses": ["s"], "xes": ["x"], "zes": ["z"], "ches": ["ch"], "shes": ["sh"]}
     | {"men": ["man"], "ies": ["y"]},
@@ -30,13 +30,23 @@ class WordNet:
         self._folder = folder
         self._lemmas, self._irregular = defaultdict(set), defaultdict(set)
         self.synonyms, self.antonyms, self.linked = (defaultdict(set) for _ in range(3))
+        self.opposed, self.parents = defaultdict(set), defaultdict(set)  # words; and synsets
         synsets = {key: rest for part in _DETACHMENTS for key, *rest in self._synsets(part)}
-        for (part, _), (words, pointers) in synsets.items():
-            self._lemmas[part].update(words)
+
+        def along(keys: list[tuple[str, str]], *symbols: str) -> list[tuple[str, str]]:
+            return [p.synset for key in keys for p in synsets[key][1] if p.symbol in symbols]
+
+        for key, (words, pointers) in synsets.items():
+            self._lemmas[key[0]].update(words)
+            # Indirect antonyms too: damp is like wet, which is against dry, which is like arid.
+            against = along([key, *along([key], _SIMILAR)], _ANTONYM)
+            opposed = [w for other in against + along(against, _SIMILAR) for w in synsets[other][0]]
             near = [w for p in pointers if p.symbol in _ONE_STEP for w in synsets[p.synset][0]]
             for word in words:
                 self.synonyms[word].update(words)
                 self.linked[word].update(words, near)
+                self.opposed[word].update(opposed)
+                self.parents[word].update(along([key], "@", "@i"))
             for pointer in (p for p in pointers if p.symbol == _ANTONYM):
                 self.antonyms[words[pointer.source]].add(synsets[pointer.synset][0][pointer.target])
         for part in _DETACHMENTS:
@@ -54,6 +64,10 @@ class WordNet:
             if len(base) > 2 and base in self._lemmas[part]
         }
         return {word, *regular, *self._irregular.get(word, ())}
+
+    def held_out_words(self) -> list[str]:
+        """Half of the everyday words. No pair with one of them is fitted on."""
+        return self.everyday_words()[::2]
 
     def everyday_words(self) -> list[str]:
         """Much-used base forms of four letters or more."""

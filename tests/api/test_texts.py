@@ -12,7 +12,7 @@ from tests.serving import server
 from wordkin.query.ranking.rank import rank
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
-from wordkin.query.texts.expand import expand
+from wordkin.query.thesaurus.expand import expand
 
 SENTENCES = themed_text(30).splitlines()
 

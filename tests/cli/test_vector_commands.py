@@ -12,8 +12,6 @@ from gensim.models import KeyedVectors
 import wordkin
 from wordkin.cli.main import main
 from wordkin.errors import Unanswerable
-from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.query.texts.synonyms import synonym_lines
 from wordkin.query.vectors.sparse import as_matrix
 
 CASED = "Paris 1 0 0\nRome 0.9 0.1 0\nparis 0 1 0\nNew_York 0.8 0 0.3\nParis 5 5 5\n"
@@ -81,13 +79,6 @@ def test_gensim_finds_the_same_neighbours_in_an_export(run, space, tmp_path):
     loaded = KeyedVectors.load_word2vec_format(tmp_path / "themes.txt")
     expected = {found.word: found.score for found in space.similar("cat", 7).neighbors}
     assert dict(loaded.most_similar("cat", topn=7)) == pytest.approx(expected, abs=1e-5)
-
-
-def test_synonym_flags_reach_the_rules(run, space, tmp_path):
-    run("export themes --format synonyms --output s.txt --k 2 --min-score 0.3 --min-count 70")
-    expected = list(synonym_lines(LoadedModel(space.stored), k=2, min_score=0.3, min_count=70))
-    assert len(expected) > 1
-    assert (tmp_path / "s.txt").read_text().splitlines() == expected
 
 
 def test_inspect_gives_shares_of_the_whole_matrix(run, build_text, corpus):

@@ -27,7 +27,6 @@ _reading, _words, _contexts, _vectors, _resources = map(
 _corpus = typer.Argument(
     help="Files, folders, archives, URLs, or - for standard input.", show_default=False
 )
-Corpus = Annotated[list[str], _corpus]
 Format = Annotated[kinds.Format | None, _reading("By default, the suffix says.")]
 Encoding = Annotated[str | None, _reading("The files' encoding (utf-8).")]
 EncodingErrors = Annotated[
@@ -49,6 +48,9 @@ AllowUnread = Annotated[
 ]
 IdField = Annotated[str | None, _reading("The field or column with each document's id.")]
 TitleField = Annotated[str | None, _reading("The one with a kept document's title (title).")]
+Glossary = Annotated[
+    list[str] | None, _words("Your corrections: a CSV of term, other and relation. Repeatable.")
+]
 Workers = Annotated[int | None, _resources("Threads (one for each usable core).")]
 Memory = Annotated[str | None, _resources("A budget for the whole build, such as 1.5GB.")]
 Scheduler = Annotated[str | None, _resources("A Dask scheduler, as tcp://HOST:PORT.")]
@@ -124,6 +126,7 @@ def build(
         ),
     ] = None,
     phrase_threshold: Annotated[float | None, _words("A term's least NPMI (0.2).")] = None,
+    glossary: Glossary = None,
     context: Annotated[kinds.Context | None, _contexts("What a word occurs with.")] = None,
     window: Annotated[int | None, _contexts("Words on each side.")] = None,
     shape: Annotated[kinds.Shape | None, _contexts("How weight falls with distance.")] = None,
@@ -152,7 +155,7 @@ def build(
     contrast: Annotated[float | None, _vectors("How much of the shared topic to remove.")] = None,
     metric: Annotated[kinds.Metric | None, _vectors("The model's default metric.")] = None,
     forms: Annotated[kinds.Forms | None, _vectors("How lists show a word's forms.")] = None,
-    opposites: Annotated[bool | None, _vectors("Find opposites, and mark them in lists.")] = None,
+    opposites: Annotated[bool | None, _vectors("Label synonyms, opposites and siblings.")] = None,
     minkowski_r: Annotated[float | None, _vectors("Minkowski's default order (2).")] = None,
     updatable: Annotated[
         bool, _resources("Keep the token shards for `wordkin update`.", "--updatable")
@@ -173,7 +176,7 @@ def build(
 
 def update(
     name: Annotated[str, typer.Argument(help="A model that was built with --updatable.")],
-    new_text: Corpus,
+    new_text: Annotated[list[str] | None, _corpus] = None,
     models: ModelsFolder = DEFAULT_MODELS,
     format: Format = None,
     encoding: Encoding = None,
@@ -186,13 +189,14 @@ def update(
     id_field: IdField = None,
     title_field: TitleField = None,
     allow_unread: AllowUnread = None,
+    glossary: Glossary = None,
     shards: Shards = None,
     workers: Workers = None,
     memory: Memory = None,
     scheduler: Scheduler = None,
     work_dir: WorkDir = None,
 ) -> None:
-    """Publish a version with more text, rotated onto the current version's vectors."""
+    """Publish a version with more text or a glossary, rotated onto the current vectors."""
     arguments = dict(locals())
     load_pipeline()
     with Display() as display:

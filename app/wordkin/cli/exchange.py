@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -10,6 +10,10 @@ from wordkin.cli.common import DEFAULT_MODELS, ModelReference, ModelsFolder
 from wordkin.cli.report import say
 from wordkin.errors import InputError
 from wordkin.recipe import Forms
+from wordkin.store.relations import CONFIDENT
+
+if TYPE_CHECKING:
+    from wordkin.query.core.loaded_model import LoadedModel
 
 PhraseJoiner = Annotated[
     str | None,
@@ -72,53 +76,48 @@ def export(
         typer.Option(help="The file; .gz, .bz2, .xz or .zst compresses; - is standard output."),
     ],
     format: Annotated[
-        Literal["word2vec", "word2vec-binary", "glove", "npy", "synonyms"],
-        typer.Option(help="synonyms is Solr's format; npy writes a word list beside the array."),
+        Literal["word2vec", "word2vec-binary", "glove", "npy", "synonyms", "csv"],
+        typer.Option(
+            help="synonyms is Solr's format, and csv the same pairs for a spreadsheet; npy writes "
+            "a word list beside the array."
+        ),
     ] = "word2vec",
     models: ModelsFolder = DEFAULT_MODELS,
     normalize: Annotated[
         bool, typer.Option("--normalize", help="Scale each vector to length 1.")
     ] = False,
     phrase_joiner: PhraseJoiner = None,
-    min_score: Annotated[
-        float | None, typer.Option(help="Synonyms: the least cosine (suited to the model).")
+    min_confidence: Annotated[
+        float | None, typer.Option(help=f"Synonyms: the least confidence ({CONFIDENT}).")
     ] = None,
+    min_score: Annotated[float | None, typer.Option(help="Synonyms: the least cosine.")] = None,
     min_count: Annotated[
-        int | None, typer.Option(help="Synonyms: leave out words rarer than this.")
+        int | None, typer.Option(help="Synonyms: leave out rarer words; 0 adds general ones.")
     ] = None,
     k: Annotated[int | None, typer.Option("--k", help="Synonyms: the most a word (5).")] = None,
     digits: Annotated[
         bool, typer.Option("--digits", help="Synonyms: include words that hold a digit.")
     ] = False,
     forms: Annotated[
-        Forms | None, typer.Option(help="Synonyms: all keeps inflections (the recipe's choice).")
+        Forms | None, typer.Option(help="Synonyms: all spells out their inflections.")
     ] = None,
 ) -> None:
     """Write a model's vectors for other programs, or its synonyms for a search engine."""
     from wordkin.query.core.loaded_model import LoadedModel
-    from wordkin.query.texts.synonyms import synonym_lines
     from wordkin.store import catalog, exporting
     from wordkin.store.model import Model
 
     model = LoadedModel(Model(catalog.locate(models, name), checksums=True))
-    if format == "synonyms":
+    filters = {"min_confidence": min_confidence, "min_score": min_score, "min_count": min_count}
+    filters |= {"k": k, "digits": digits or None}
+    if format != "synonyms":
+        _refuse_idle(format, forms=forms)
+    if format in ("synonyms", "csv"):
         _refuse_idle(format, normalize=normalize or None, phrase_joiner=phrase_joiner)
-        rules = synonym_lines(
-            model,
-            min_score=min_score,
-            min_count=min_count,
-            k=5 if k is None else k,
-            digits=digits,
-            forms=forms,
-        )
-        lines = list(rules)
-        model.stored.files.confirm()
-        exporting.write_lines(lines, output)
-        _say(f"Wrote {sum(not line.startswith('#') for line in lines):,} rules to {output}.")
+        given = {name: value for name, value in filters.items() if value is not None}
+        _export_synonyms(model, output, format == "csv", forms, given)
         return
-    _refuse_idle(
-        format, min_score=min_score, min_count=min_count, k=k, digits=digits or None, forms=forms
-    )
+    _refuse_idle(format, **filters)
     if format == "npy":
         _refuse_idle(format, phrase_joiner=phrase_joiner)
     words, vectors = model.entries, model.dense
@@ -138,6 +137,39 @@ def export(
         _say(f"Their words are in {exporting.word_list_of(output)}.")
     elif phrase_joiner is None and any(" " in word for word in words):
         _say("Phrases are joined by a no-break space. For new_york, add --phrase-joiner _.")
+
+
+def _export_synonyms(
+    model: "LoadedModel", output: Path, as_csv: bool, forms: Forms | None, filters: dict[str, Any]
+) -> None:
+    from wordkin.query.thesaurus import export
+    from wordkin.query.thesaurus.lucene import survives_analysis
+    from wordkin.store import exporting
+
+    _ = model.dense  # its error names the remedy
+    table = model.stored.relations
+    if table is None or table.listed is None:
+        from wordkin.pipeline.relations.stored import score_stored
+
+        table = score_stored(model.stored)
+        _say(
+            f"{model.label} has no scored relations, so its pairs are judged without the text, "
+            "and opposites may be among them. Read the file, or build with the default recipe."
+        )
+    links = export.synonym_links(model, table, **filters)
+    lines = list(
+        export.csv_lines(model, links) if as_csv else export.solr_lines(model, links, forms)
+    )
+    model.stored.files.confirm()
+    exporting.write_lines(lines, output)
+    _say(f"Wrote {len(lines) - 1:,} {'pairs' if as_csv else 'rules'} to {output}.")
+    terms = sorted({term for link in links for term in link[:2]})
+    unsafe = [term for term in terms if not survives_analysis(term, model.language.code)]
+    if unsafe and not as_csv:
+        _say(
+            f"Left out {len(unsafe):,} terms with a stop word, such as {unsafe[0]!r}, as Lucene "
+            "would refuse the whole file for one. --format csv has them."
+        )
 
 
 def _refuse_idle(format: str, **options: object) -> None:

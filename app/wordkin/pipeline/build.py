@@ -8,7 +8,7 @@ from pathlib import Path
 from wordkin.collection.collection import collection_at
 from wordkin.collection.upkeep import adopt
 from wordkin.errors import DamagedModel, InputError, UnknownModel
-from wordkin.options import with_reading
+from wordkin.options import with_glossary, with_reading
 from wordkin.pipeline import stages, updating
 from wordkin.pipeline.corpus.keeping import DocumentKeeper, StoredCorpus
 from wordkin.pipeline.corpus.opening import CorpusFiles
@@ -84,7 +84,8 @@ def update(name: str, new_text: Locations, resources: Resources, **reading: obje
     home = catalog.shards_home(resources.models, resources.shards)
     predecessor = Predecessor(model, home / name / model.version)
     assert model.manifest.recipe  # only a build keeps shards
-    recipe = with_reading(model.manifest.recipe, reading)
+    glossary = reading.pop("glossary", None)
+    recipe = with_glossary(with_reading(model.manifest.recipe, reading), glossary)
     try:
         settles = reading.get("document") is None
         return _Build(name, recipe, resources, True, predecessor, settles).run(new_text)
@@ -146,8 +147,9 @@ class _Build:
         return _with_documents(published, self.resources)
 
     def _find(self, corpus: Locations) -> CorpusFiles:
-        if not corpus:
-            raise InputError("Name at least one corpus file or folder, or give --prior.")
+        if not (corpus or self.new_glossary):
+            other = "a changed --glossary" if self.predecessor else "--prior"
+            raise InputError(f"Name at least one corpus file or folder, or give {other}.")
         is_table = self.recipe.uses("table")
         suffixes = (
             count_tables.SUFFIXES if is_table else formats.folder_suffixes(self.recipe.reading)
@@ -156,6 +158,12 @@ class _Build:
         if self.settles:
             self.recipe = formats.settled(self.recipe, found.sources, bool(self.predecessor))
         return CorpusFiles(found, self.recipe, self.progress, self.resources.allow_unread)
+
+    @property
+    def new_glossary(self) -> bool:
+        """Whether an update has corrections to publish, even without new text."""
+        before = self.predecessor.model.manifest.recipe if self.predecessor else None
+        return before is not None and set(before.glossary) != set(self.recipe.glossary)
 
     def _current_tokens(self) -> int:
         try:
@@ -182,7 +190,7 @@ class _Build:
             keeper = self.documents if isinstance(self.documents, DocumentKeeper) else None
             units = self.tally.units
             shards = read_corpus(runner, files, recipe, folder, self.tally, keeper)
-        if self.predecessor and self.tally.units == units:
+        if self.predecessor and self.tally.units == units and not self.new_glossary:
             if keeper:  # a copy under a new id is a new document all the same
                 keeper.write(self.predecessor.model.folder.parent, self.predecessor.model.version)
                 keeper.record_version(self.predecessor.model.version)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from wordkin.arrays import Array
 from wordkin.pipeline import stages, updating
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
-from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.joining import Prior
 from wordkin.pipeline.refine import context_vectors
 from wordkin.pipeline.refine.refining import refine
+from wordkin.pipeline.relations.stage import store_with_lists
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.updating import Predecessor
 from wordkin.recipe import Recipe
@@ -47,17 +47,16 @@ class VectorStages:
                 context_vectors.add(vectors, as_contexts, vocabulary, self.recipe.refinements)
             del as_contexts  # it is as large as the vectors
             self._refine(vectors, vocabulary)
-        general = record = None
+        general = record = mixed = None
         if self.prior:
             with stage("prior"):
-                vocabulary, vectors, general, record = self.prior.join(
-                    runner, writer, vocabulary, vectors
+                vocabulary, vectors, general, record, mixed = self.prior.join(
+                    runner, writer, vocabulary, vectors, shards
                 )
                 if self.kept:
                     self.prior.keep_location(self.kept)
         mean_cosine = self.old.align(vocabulary.words, vectors) if self.old and spectrum else None
-        with stage("index"):
-            store_with_lists(runner, writer, self.recipe, vocabulary, vectors, shards, general)
+        store_with_lists(runner, writer, self.recipe, vocabulary, vectors, shards, general, mixed)
         return DenseVectors(vocabulary, vectors, spectrum, record, mean_cosine)
 
     def _reduce(

@@ -18,7 +18,7 @@ from wordkin.query.senses.infer import infer
 from wordkin.query.senses.senses import senses
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
-from wordkin.query.texts.expand import expand
+from wordkin.query.thesaurus.expand import expand
 from wordkin.query.words.analogy import analogy
 from wordkin.query.words.similar import similar
 from wordkin.query.words.similarity import similarity

@@ -55,7 +55,8 @@ def _copy(model: Model, folder: Path) -> Manifest:
         for field in files:
             shutil.copyfile(model.folder / file_name(part, field), folder / file_name(part, field))
     grouped = manifest.recipe and manifest.recipe.forms == "grouped" and model.grouped_neighbors
-    writer, first = ModelWriter(folder), slice(_STORED_NEIGHBORS)
+    # A search could not restore the order of a grouped list.
+    writer, first = ModelWriter(folder), slice(None if grouped else _STORED_NEIGHBORS)
     if table := model.grouped_neighbors if grouped else model.neighbors:
         lists: PartName = "grouped_neighbors" if grouped else "neighbors"
         writer.arrays(lists, ids=table.ids[:, first], scores=table.scores[:, first])

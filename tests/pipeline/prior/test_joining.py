@@ -10,7 +10,6 @@ from tests.priors import GENERAL, KNOWLEDGE, nearest
 from tests.serving import client
 from wordkin.cli.main import make_app
 from wordkin.errors import InputError
-from wordkin.formulas.listing import General, listed
 
 GENERAL_WORDS = [word for words in GENERAL.values() for word in words]
 SENTENCE = "She fed the lion in the rain and drank tea."
@@ -179,16 +178,6 @@ def test_a_list_can_be_kept_to_the_corpus_s_words(joined):
     assert [entry.word for entry in joined.words("li", corpus_only=True).words] == []
     answers = joined.analogy("cat", "lion", "bus", 30, corpus_only=True).answers
     assert len(answers) == 30 and not {answer.word for answer in answers} & set(GENERAL_WORDS)
-
-
-def test_general_words_take_at_most_half_a_list_and_none_beside_the_corpus_s_own_terms():
-    groups, cosines = np.arange(30)[None].repeat(3, 0), np.linspace(0.9, 0.3, 30)[None].repeat(3, 0)
-    is_general = groups < np.array([[15], [15], [28]])
-    kept = listed(groups, cosines, np.ones((3, 30)), General(is_general, np.array([0.2, 1, 0.2])))
-    first_ten = [list(np.flatnonzero(row)[:10]) for row in kept]
-    assert first_ten[0] == list(range(15, 25))
-    assert first_ten[1] == [*range(5), *range(15, 20)]
-    assert first_ten[2] == [*range(8), 28, 29]  # the corpus has no more to offer
 
 
 def test_a_stored_list_is_the_start_of_a_searched_one(joined):

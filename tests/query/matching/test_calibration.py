@@ -11,7 +11,7 @@ from wordkin.query.matching.text import WordIds
 from wordkin.query.ranking.rank import rank
 from wordkin.query.texts.compare import compare
 from wordkin.query.texts.embeddings import embed
-from wordkin.query.texts.expand import expand
+from wordkin.query.thesaurus.expand import expand
 
 
 @pytest.mark.parametrize("recipe", ["default", "ppmi"])

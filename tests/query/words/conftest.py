@@ -37,4 +37,4 @@ def english_text():
 
 @pytest.fixture(scope="session")
 def english(build_text, english_text):
-    return build_text(english_text, dim=24)
+    return build_text(english_text, dim=24, phrases=False)

@@ -7,10 +7,8 @@ from tests.query.worked import imported, scored
 from wordkin.errors import Unanswerable
 from wordkin.evaluate.analogies import score_analogies
 from wordkin.evaluate.sets import read_set
-from wordkin.formulas.listing import NO_GROUP, listed
 from wordkin.options import make_recipe
 from wordkin.query.core.forms import form_table
-from wordkin.query.texts.synonyms import synonym_lines
 from wordkin.text.language import Language
 
 
@@ -51,7 +49,6 @@ def test_a_list_has_each_word_once_with_its_forms(english):
         "goose": ["geese"],
         "horse": ["horses"],
     }
-    assert [n.score for n in neighbors] == sorted((n.score for n in neighbors), reverse=True)
     for neighbor in neighbors:
         cosine = english.similarity("cat", neighbor.word).score
         assert neighbor.score == pytest.approx(cosine, abs=2e-6)
@@ -87,15 +84,6 @@ def test_a_short_list_starts_a_long_one_whether_stored_or_searched(build_text):
         assert list(scored(space.similar(word, 3).neighbors)) == stored[:3]
         held_back += stored != list(scored(space.similar(word, forms="all").neighbors))
     assert held_back
-
-
-def test_a_far_rarer_neighbour_gives_way_but_only_for_a_common_word():
-    cosines = np.linspace(0.6, 0.5, 12)[None]
-    groups = np.array([[NO_GROUP, *range(11)]])
-    rarity = np.ones((1, 12))
-    assert listed(groups, cosines, rarity)[0].tolist() == [False] + [True] * 11
-    rarity[0, 2] = 1000
-    assert np.flatnonzero(~listed(groups, cosines, rarity)[0]).tolist() == [0, 2]
 
 
 def test_candidates_are_all_ranked_unless_groups_are_asked_for(english):
@@ -147,17 +135,6 @@ def test_opposites_can_be_left_out(english, build_text, english_text):
     assert (len(found), "warm" in found, "cold" in found) == (10, True, False)
     with pytest.raises(Unanswerable, match="--opposites"):
         build_text(english_text, dim=8, opposites=False).similar("hot", exclude_opposites=True)
-
-
-def test_the_export_has_neither_opposites_nor_inflections(english):
-    def rules(**options):
-        lines = list(synonym_lines(english, min_score=0.2, k=12, **options))[1:]
-        return {word: set(rest.split(", ")) for word, rest in (ln.split(" => ") for ln in lines)}
-
-    assert "warm" in rules()["hot"]
-    assert "cold" not in rules()["hot"]
-    assert not {"cats", "dog", "dogs"} & rules()["cat"]
-    assert "cats" in rules(forms="all")["cat"]
 
 
 def test_an_update_keeps_grouping(english_text, tmp_path):

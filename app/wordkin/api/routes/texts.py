@@ -11,7 +11,7 @@ from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import Passage, length_of
 from wordkin.query.ranking.rank import Ranking, rank
 from wordkin.query.texts.compare import Comparison, compare
-from wordkin.query.texts.expand import Expansion, expand
+from wordkin.query.thesaurus.expand import Expansion, expand
 
 router = APIRouter(tags=["texts"])
 

@@ -39,7 +39,7 @@ _LIGHT_LIST = 200  # words
 # A filter may use up the stored neighbours.
 _TAKE_A_SEARCH = (
     *("positive", "negative", "vector", "candidates"),
-    *("min_count", "corpus_only", "exclude_variants", "exclude_opposites"),
+    *("min_score", "min_count", "corpus_only", "exclude_variants", "exclude_opposites"),
 )
 
 
@@ -57,7 +57,7 @@ def _is_dense(space: Space, asked: Asked) -> bool:
 
 
 class SimilarQuestion(Question):
-    """The closest words that pass every filter, closest first. Never the word itself."""
+    """The nearest words that pass every filter, best first. Never the word itself."""
 
     model_config = example({"word": "moon", "k": 5})
 
@@ -77,7 +77,7 @@ class SimilarQuestion(Question):
     exclude_variants: bool = Field(
         default=False, description="Leave out the word's inflections and respellings."
     )
-    exclude_opposites: bool = Field(default=False, description="Leave out what is marked opposite.")
+    exclude_opposites: bool = Field(default=False, description="Leave out opposites and siblings.")
     metric: WhichMetric = None
     r: Order = None
     space: WhichSpace = None

@@ -66,7 +66,7 @@ export function recipeInWords(model) {
     "two words are compared by": METRICS[recipe.metric],
     "its lists": sentences(
       recipe.forms === "grouped" ? "Show a word once, with its forms." : "Show every form.",
-      has(model, "opposites") && "Opposites are marked.",
+      has(model, "relations") && "Synonyms, opposites and siblings are marked.",
     ),
     "its documents": has(model, "kept_documents") ? "Are kept, to search and check against." : null,
     "slim copy": model.slim ? "It has the vectors, but none of the counts or documents." : null,

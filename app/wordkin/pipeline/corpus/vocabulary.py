@@ -69,7 +69,7 @@ class Vocabulary:
         """1 for a word that always has a capital, and 0 if a quarter of its uses lack one."""
         if not self.shows_patterns or self.capitals.sum() > self.counts.sum() / 2:
             return np.zeros(len(self.words))  # in text of titles or capitals, they say nothing
-        return np.interp(self.capitals / self.counts, [0.75, 1], [0, 1])
+        return np.asarray(np.interp(self.capitals / self.counts.clip(1), [0.75, 1], [0, 1]))
 
 
 class Occurrences(NamedTuple):

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
-from wordkin.pipeline.index.word_lists import store_with_lists
 from wordkin.pipeline.prior.joining import Prior
+from wordkin.pipeline.relations.stage import store_with_lists
 from wordkin.pipeline.runtime.resources import Resources, prepared_build
 from wordkin.recipe import Recipe
 from wordkin.store import catalog, publishing
@@ -23,9 +23,10 @@ def build_alone(name: str, recipe: Recipe, resources: Resources) -> Path:
     with prepared_build(name, resources) as (runner, writer):
         runner = runner.narrowed(workers)
         with progress.stage("prior"):
-            vocabulary, vectors, general, record = prior.join(runner, writer, no_corpus, None)
-        with progress.stage("index"):
-            store_with_lists(runner, writer, recipe, vocabulary, vectors, (), general)
+            vocabulary, vectors, general, record, mixed = prior.join(
+                runner, writer, no_corpus, None
+            )
+        store_with_lists(runner, writer, recipe, vocabulary, vectors, (), general, mixed)
         summary = Summary(
             tokenizer=recipe.tokenizer,
             recipe=prior.recipe,

@@ -91,6 +91,14 @@ def rotation(counted: Array, prior: Array, weights: Array) -> Array:
     return np.asarray(left @ right, np.float32)
 
 
+def add_contexts(counted: Array, in_context: Array, prior_weight: float) -> None:
+    """Average the first rows of `counted` with the encoder's vectors of their uses, in place."""
+    own = counted[: len(in_context)]
+    normalize(own)
+    turn = rotation(in_context, own, np.ones(len(own)))
+    own[:] = unit((1 - prior_weight) * own + prior_weight * (in_context @ turn))
+
+
 def mix(vectors: Array, counted: Array, weights: Array, votes: Array, prior_weight: float) -> Array:
     """Mix the corpus's vectors into the first rows of the prior's, in place.
 

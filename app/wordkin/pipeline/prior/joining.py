@@ -1,19 +1,21 @@
 """Adding a prior to a build: general words for the vocabulary, and one space for all words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.arrays import Array, nonzero_rows
+from wordkin.arrays import Array, nonzero_rows, spans, unit
+from wordkin.encoder.encoders import Encoder
 from wordkin.encoder.files import TextEncoders
 from wordkin.errors import InputError
-from wordkin.pipeline.corpus.vocabulary import Entry, Vocabulary, select
-from wordkin.pipeline.prior import blending, padding
-from wordkin.pipeline.prior.sources import open_source, text_encoders
+from wordkin.pipeline.corpus.vocabulary import EncodedShard, Entry, Vocabulary, select
+from wordkin.pipeline.prior import blending, contexts, padding, slurs
+from wordkin.pipeline.prior.sources import EncoderSource, open_source, text_encoders
 from wordkin.pipeline.runtime import budget
 from wordkin.pipeline.runtime.resources import Resources
 from wordkin.pipeline.runtime.runner import Runner
@@ -27,11 +29,20 @@ from wordkin.store.writer import ModelWriter
 _GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspellings
 
 
+class Ingredients(NamedTuple):
+    """The unit vectors that were mixed, times 127 in 8 bits. The last two have fewer rows."""
+
+    bare: Array  # the encoder's, of the word alone
+    counted: Array
+    in_context: Array
+
+
 class Joined(NamedTuple):
     vocabulary: Vocabulary  # the corpus's words, and then the general ones with count 0
     vectors: Array
     words: PriorWords
     record: PriorRecord
+    ingredients: Ingredients | None  # if the prior is an encoder
 
 
 class Prior:
@@ -84,7 +95,12 @@ class Prior:
         return [entry.word for entry in admitted[:room]]
 
     def join(
-        self, runner: Runner, writer: ModelWriter, corpus: Vocabulary, counted: Array | None
+        self,
+        runner: Runner,
+        writer: ModelWriter,
+        corpus: Vocabulary,
+        counted: Array | None,
+        shards: Sequence[EncodedShard] = (),
     ) -> Joined:
         """Rewrites the vocabulary. `counted`, the corpus's own vectors, is used up."""
         general = self._general_words(corpus.words)
@@ -92,7 +108,12 @@ class Prior:
         self._check_words(runner, corpus)
         frequencies = np.array(list(map(self._source.frequency, vocabulary.words)), np.float32)
         vectors = self._vectors(runner, vocabulary.words, frequencies, counted)
-        shares = np.ones(len(vectors), np.float32)
+        shares, ingredients = np.ones(len(vectors), np.float32), None
+        if isinstance(self._source, EncoderSource):
+            own = vectors[:0] if counted is None else counted
+            in_context = self._in_context(runner, self._source.encoder, corpus, shards, own)
+            ingredients = Ingredients(*map(_in_8_bits, (vectors, own, in_context)))
+            blending.add_contexts(own, in_context, self._weight)
         if counted is not None:
             own = frequencies[: len(counted)]
             weights = blending.corpus_weights(corpus.counts, corpus.tokens, own)
@@ -107,7 +128,22 @@ class Prior:
             weight=self._weight,
             general_words=len(general),
         )
-        return Joined(vocabulary, vectors, PriorWords(frequencies, shares), record)
+        return Joined(vocabulary, vectors, PriorWords(frequencies, shares), record, ingredients)
+
+    def _in_context(
+        self,
+        runner: Runner,
+        encoder: Encoder,
+        corpus: Vocabulary,
+        shards: Sequence[EncodedShard],
+        counted: Array,
+    ) -> Array:
+        is_function_word = self._recipe.language.is_function_word
+        wanted = np.array([not (is_function_word(w) or w.isdigit()) for w in corpus.words], bool)
+        states = contexts.vectors_in_context(runner, encoder, shards, wanted)
+        if not states.any():
+            return counted[:0]
+        return blending.whiten(states, corpus.counts[: len(states)], counted.shape[1])
 
     @cached_property
     def _common(self) -> list[str]:
@@ -115,7 +151,8 @@ class Prior:
         tokenizer, limit = self._recipe.tokenizer, self._recipe.selection.max_vocab
         words = filter(self._source.frequency, map(tokenizer.entry, self._source.words()))
         tokens = (word for word in words if word[:1].isalpha() and tokenizer.words(word) == [word])
-        return list(dict.fromkeys(islice(tokens, min(limit or _GENERAL_WORDS, _GENERAL_WORDS))))
+        decent = filterfalse(slurs.offensive_test(self._recipe.language.code), tokens)
+        return list(dict.fromkeys(islice(decent, min(limit or _GENERAL_WORDS, _GENERAL_WORDS))))
 
     def _check_words(self, runner: Runner, corpus: Vocabulary) -> None:
         if self._common:
@@ -144,6 +181,13 @@ class Prior:
         own = 0 if counted is None else counted.shape[1]
         asked = own or reduction.max_dim if reduction.dim == "auto" else reduction.dim
         return int(max(min(asked, given.shape[1]), own))
+
+
+def _in_8_bits(vectors: Array) -> Array:
+    small = np.empty(vectors.shape, np.int8)
+    for rows in spans(len(vectors), 2048):
+        small[rows] = np.rint(127 * unit(vectors[rows]))
+    return small
 
 
 def _extended(corpus: Vocabulary, general: list[str]) -> Vocabulary:

@@ -1,4 +1,4 @@
-"""The contexts that make two words alike, and those that set them apart."""
+"""The contexts that make two words alike, those that set them apart, and their relation."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -11,10 +11,12 @@ from wordkin.errors import Unanswerable
 from wordkin.formulas.metrics import Measure
 from wordkin.query.associations.collocates import ENOUGH, USUAL_MIN_COUNT, affordable_minimum
 from wordkin.query.associations.prior_share import PriorShare, prior_share
+from wordkin.query.associations.relation_evidence import RelationEvidence, explained_relation
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.cache import per_model
 from wordkin.query.core.loaded_model import Answer, LoadedModel, unless_none
+from wordkin.query.core.relations import Confidence, WhichRelation
 from wordkin.query.core.scopes import counts_in, own_scope, recipe_of
 from wordkin.query.vectors.geometry import Point, zero_vector
 from wordkin.query.vectors.selection import Note, Reason
@@ -44,6 +46,9 @@ class Explanation(Answer):
     shared: list[Evidence]
     distinct_a: list[Evidence] = Field(description="Contexts that weigh over twice as much for a.")
     distinct_b: list[Evidence]
+    relation: WhichRelation = None
+    confidence: Confidence = None
+    evidence: Annotated[RelationEvidence | None, unless_none("For the relation.")] = None
     prior: Annotated[PriorShare | None, unless_none("If the model was built with one.")] = None
     note: Note = None
     reason: Reason = None
@@ -77,6 +82,7 @@ def explain(
         shared=cells.best(first * second, shared, [0, 1]),
         distinct_a=cells.best(first - second, (first > 0) & (first > _LEAD * second), [0]),
         distinct_b=cells.best(second - first, (second > 0) & (second > _LEAD * first), [1]),
+        **explained_relation(model, points[0].id, points[1].id),
         prior=prior_share(model, points[0].id, points[1].id),
         note=sparse.note,
         reason=reason,

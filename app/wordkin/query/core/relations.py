@@ -19,7 +19,7 @@ Confidence = Annotated[
     float | None, unless_none("In that relation, from 0 to 1. A pair that was not scored has 0.")
 ]
 
-_NAMES: dict[int, Relation] = {
+RELATION_NAMES: dict[int, Relation] = {
     Kind.RELATED: "related",
     Kind.SYNONYM: "synonym",
     Kind.OPPOSITE: "opposite",
@@ -54,7 +54,7 @@ def synonyms_of(model: LoadedModel, term: str, min_confidence: float = CONFIDENT
             kind, confidence = table.kinds.item(cell), table.confidences.item(cell) / 100
             if kind in EQUIVALENT and confidence >= min_confidence:
                 other = model.entries[table.others.item(cell)]
-                found.append(Synonym(other, _NAMES[kind], confidence))
+                found.append(Synonym(other, RELATION_NAMES[kind], confidence))
     return found
 
 
@@ -110,7 +110,7 @@ def add_relations(
         if (cell := cells.get(head)) is None:
             fields["relation"], fields["confidence"] = "related", related.get(head, 0) / 100
             continue
-        fields["relation"] = _NAMES[kinds[cell]]
+        fields["relation"] = RELATION_NAMES[kinds[cell]]
         fields["confidence"] = table.confidences.item(cell) / 100
         if kinds[cell] == Kind.OPPOSITE:
             joined, negated = table.joined.item(cell), table.negated.item(cell)

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from wordkin.arrays import top
 from wordkin.errors import InputError
-from wordkin.formulas.listing import first_of_each
+from wordkin.formulas.grouping import first_of_each
 from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_number, check_whole
 from wordkin.query.core.forms import heads_of

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from wordkin.arrays import Array, top, unit
-from wordkin.formulas.listing import NO_GROUP, first_of_each
+from wordkin.formulas.grouping import NO_GROUP, first_of_each
 from wordkin.formulas.metrics import cos_add, cos_mul
 from wordkin.query.core.arguments import check_choice, check_whole
 from wordkin.query.core.forms import chosen_forms

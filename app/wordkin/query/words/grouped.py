@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.formulas.listing import NO_GROUP
+from wordkin.formulas.grouping import NO_GROUP
 from wordkin.query.core.forms import form_test, heads_of
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import Point

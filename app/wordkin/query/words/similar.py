@@ -20,7 +20,7 @@ from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vect
 from wordkin.query.vectors.neighbors import Neighbor
 from wordkin.query.vectors.selection import MetricAnswer, choose
 from wordkin.query.words.grouped import other_forms
-from wordkin.query.words.lists import Found, neighbor_lists
+from wordkin.query.words.lists import Found, Listed, neighbor_lists
 from wordkin.query.words.variants import variant_test
 from wordkin.recipe import Forms, Metric
 
@@ -54,7 +54,7 @@ def similar(
     space: SpaceName | None = None,
     infer: bool = False,
 ) -> Similar:
-    """The k closest words that pass every filter. The words asked about are never among them."""
+    """The k best neighbours that pass every filter. The words asked about are never among them."""
     check_whole("k", k)
     is_sum = positive is not None or negative is not None
     geometry = choose(model, space, metric or ("cosine" if is_sum else None), r)
@@ -111,16 +111,16 @@ def _target(
 
 
 def _first_that_pass(
-    lists: Iterator[tuple[Found, Array]],
+    lists: Iterator[Listed],
     k: int,
     bounds: tuple[float, float],
     passes: Callable[[int], bool] | None,
 ) -> tuple[Found, Array]:
     for last in lists:
-        ranking, searched = last
+        ranking, searched, farthest = last
         near = [pair for pair in ranking if bounds[0] <= pair[1] <= bounds[1]]
         found = list(islice((pair for pair in near if passes(pair[0])) if passes else near, k))
-        if len(found) == k or len(near) < len(ranking):
+        if len(found) == k or not (farthest is None or bounds[0] <= farthest <= bounds[1]):
             break
     return found, searched
 

@@ -2,7 +2,14 @@ import pytest
 
 from tests.corpora import NOUNS, themed_text
 from wordkin.errors import InputError, Unanswerable
-from wordkin.query.texts.expand import expand
+from wordkin.query.thesaurus.expand import expand
+
+PLAIN = {"dim": 16, "phrases": False, "opposites": False}  # or a theme's nouns would be siblings
+
+
+@pytest.fixture(scope="module")
+def space(build_text):
+    return build_text(themed_text(), **PLAIN)
 
 
 def related(space, query, **options):
@@ -28,7 +35,7 @@ def test_each_word_gets_its_own_kind_best_first(space):
 
 
 def test_the_rest_of_the_query_chooses_the_sense(build_text):
-    space = build_text(themed_text().replace("wolf", "jaguar").replace("jeep", "jaguar"), dim=16)
+    space = build_text(themed_text().replace("wolf", "jaguar").replace("jeep", "jaguar"), **PLAIN)
     assert set(related(space, "jaguar fox", k=3)["jaguar"]) < set(NOUNS["animals"]) - {"fox"}
     assert set(related(space, "jaguar truck", k=3)["jaguar"]) < set(NOUNS["vehicles"]) - {"truck"}
     best = expand(space, "jaguar truck").terms[0].related[0]
@@ -52,29 +59,38 @@ def test_thresholds(space):
 
 
 def test_tokens_with_digits_are_left_alone(build_text):
-    space = build_text(themed_text().replace("cat", "e41").replace("dog", "e42"), dim=16)
+    space = build_text(themed_text().replace("cat", "e41").replace("dog", "e42"), **PLAIN)
     assert related(space, "e41") == {"e41": []}
     assert not {"e41", "e42"} & set(related(space, "fox")["fox"])
     assert "e42" in related(space, "e41", digits=True)["e41"]
 
 
 def test_a_capital_makes_no_function_word_a_term(build_text):
-    space = build_text(themed_text().replace("She", "The"), dim=16, keep_case=True)
+    space = build_text(themed_text().replace("She", "The"), **PLAIN, keep_case=True)
     the, cat = expand(space, "The cat").terms
     assert (the.word, the.known, the.function_word, the.related) == ("The", True, True, [])
     assert cat.related
 
 
-def test_opposites_are_neither_offered_nor_aligned(space, build_text):
-    joined = build_text(themed_text() + "\nShe fed the cat or dog.\n" * 12, dim=16)
-    assert "dog" in related(space, "cat")["cat"]
-    assert set(NOUNS["animals"]) - set(related(joined, "cat", k=50)["cat"]) == {"cat", "dog"}
-    (result,) = joined.rank("cat", ["dog"]).results
+def test_opposites_siblings_and_rejected_pairs_are_not_offered(corrected, space):
+    for word, other in [("bus", "truck"), ("drum", "violin"), ("dog", "wolf")]:
+        assert other in related(space, word)[word]
+        assert other not in related(corrected, word, k=50)[word]
+
+
+def test_an_opposite_is_not_aligned(corrected):
+    (result,) = corrected.rank("bus", ["truck"]).results
     assert (result.coverage > 0.2, result.aligned) == (True, [])
 
 
+def test_abbreviations_and_the_glossary_s_synonyms_come_first(corrected):
+    found = related(corrected, "an off-road vehicle, a big rig and a cat", k=2)
+    assert (found["off-road vehicle"][0], found["big rig"]) == ("orv", ["truck"])
+    assert set(found["cat"]) == {"moggy", "tea"}
+
+
 def test_each_word_is_offered_in_one_form(build_text):
-    space = build_text(themed_text().replace("dog", "cats").replace("wolf", "foxes"), dim=16)
+    space = build_text(themed_text().replace("dog", "cats").replace("wolf", "foxes"), **PLAIN)
     found = related(space, "cat", k=50)["cat"]
     assert "cats" not in found
     assert len({"fox", "foxes"} & set(found)) == 1

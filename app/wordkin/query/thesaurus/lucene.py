@@ -10,12 +10,16 @@ from wordkin.text import stop_words
 
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")  # the finest that its tokenizers cut
 _KEPT = regex.compile(r"[\p{L}\p{Nd}]")  # not ½ or ²
-# Stop words of Lucene 8.7's that the language's list lacks.
+# Lucene drops only these in English, so "heap-only tuples" and "turn off" are safe.
+_ENGLISH = """a an and are as at be but by for if in into is it no not of on or such that the their
+    then there these they this to was will with"""
+# Stop words of Lucene 8's that the language's list lacks.
 _ALSO_DROPPED = {"de": {"anderr", "unse", "unsem", "unsen", "unses"}, "ru": {"ним"}}
 
 
 def survives_analysis(term: str, language: str) -> bool:
     """By the language's own stop list, even for a model that was built with English's."""
     parts = {term.lower(), *_LETTERS.findall(term.lower())}
-    stop_lists = (stop_words.of_language(language), _ALSO_DROPPED.get(language, set()))
-    return bool(_KEPT.search(term)) and all(words.isdisjoint(parts) for words in stop_lists)
+    own = _ENGLISH.split() if language == "en" else stop_words.of_language(language)
+    stop_lists = (own, _ALSO_DROPPED.get(language, set()))
+    return bool(_KEPT.search(term)) and all(map(parts.isdisjoint, stop_lists))

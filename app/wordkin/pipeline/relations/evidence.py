@@ -1,0 +1,126 @@
+"""What a build knows of each word, for judging pairs of them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wordkin.arrays import Array
+from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.prior.joining import Ingredients
+from wordkin.pipeline.relations.patterns import pair_keys
+from wordkin.store.prior import PriorWords, word_probabilities
+from wordkin.text.forms import in_dictionary
+from wordkin.text.language import Language
+from wordkin.text.opposites import marks_of, negated_pairs
+
+_BETWEEN_PARTS = re.compile("[ -]")
+_MOST_PARTS = 4
+NO_PART = -1
+
+
+@dataclass(frozen=True)
+class Words:
+    """Each array has a row for every word."""
+
+    vocabulary: Vocabulary
+    language: Language
+    unit: Array
+    heads: Array
+    prior: PriorWords | None = None
+    ingredients: Ingredients | None = None  # if the prior is an encoder
+
+    @cached_property
+    def spellings(self) -> Array:
+        return np.array(self.vocabulary.words, object)
+
+    @cached_property
+    def is_general(self) -> Array:
+        return np.asarray(self.vocabulary.counts == 0)
+
+    @cached_property
+    def is_function_word(self) -> Array:
+        return np.fromiter(map(self.language.is_function_word, self.spellings), bool)
+
+    @cached_property
+    def is_term(self) -> Array:
+        return np.array([" " in word for word in self.spellings])
+
+    @cached_property
+    def is_jargon(self) -> Array:
+        """Whether the language's dictionary lacks a part of it."""
+        code = self.language.code
+        parts = (_BETWEEN_PARTS.split(word.lower()) for word in self.spellings)
+        return np.array([not all(in_dictionary(part, code) for part in own) for own in parts])
+
+    @cached_property
+    def name_likeness(self) -> Array:
+        return self.vocabulary.name_likeness
+
+    @cached_property
+    def group_counts(self) -> Array:
+        """Occurrences of all the word's forms."""
+        return np.bincount(self.heads, self.vocabulary.counts, len(self.heads))[self.heads]
+
+    @cached_property
+    def log_frequencies(self) -> Array:
+        """Of all the word's forms, in the corpus and in general text together."""
+        corpus, general = self.vocabulary, self.prior.frequencies if self.prior else None
+        shares = word_probabilities(len(self.heads), corpus.counts, corpus.tokens, general)
+        return np.asarray(np.log(np.bincount(self.heads, shares, len(shares))[self.heads] + 1e-9))
+
+    @cached_property
+    def parts(self) -> Array:
+        """The ids of a term's or a hyphenated word's words, padded; or else the word's own."""
+        parts = np.full((len(self.heads), _MOST_PARTS), NO_PART, np.int32)
+        parts[:, 0] = np.arange(len(parts))
+        for word, spelling in enumerate(self.spellings):
+            if len(own := _BETWEEN_PARTS.split(spelling)) > 1:
+                known = [self.vocabulary.ids.get(part, word) for part in own[-_MOST_PARTS:]]
+                parts[word, : len(known)] = known
+        return parts
+
+    @cached_property
+    def negated(self) -> Array:
+        """The pairs that a prefix sets against each other. Shape (pairs, 2)."""
+        pairs = negated_pairs(self.vocabulary.ids, marks_of(self.language.code))
+        return np.array(list(pairs), np.int32).reshape(-1, 2)
+
+    @cached_property
+    def _negated_keys(self) -> Array:
+        return np.append(np.sort(self.group_keys(*self.negated.T)), np.iinfo(np.int64).max)
+
+    def are_negated(self, a: Array, b: Array) -> Array:
+        keys = self.group_keys(a, b)
+        return np.asarray(self._negated_keys[np.searchsorted(self._negated_keys, keys)] == keys)
+
+    def group_keys(self, a: Array, b: Array) -> Array:
+        return pair_keys(self.heads[a], self.heads[b])
+
+    def differences(self, a: Array, b: Array) -> "Differences":
+        compound = np.flatnonzero((self.parts[a, 1] != NO_PART) | (self.parts[b, 1] != NO_PART))
+        found = Differences(a.copy(), b.copy(), *np.zeros((3, len(a)), bool))
+        parts = self.parts[a[compound]], self.parts[b[compound]]
+        same = self.heads[parts[0]][:, :, None] == self.heads[parts[1]][:, None]
+        same &= (parts[0] != NO_PART)[:, :, None] & (parts[1] != NO_PART)[:, None]
+        own = (parts[0] != NO_PART) & ~same.any(axis=2), (parts[1] != NO_PART) & ~same.any(axis=1)
+        shares, sizes = same.any(axis=(1, 2)), np.sum(own, axis=2)
+        swapped = shares & (sizes == 1).all(axis=0)
+        found.swapped[compound] = swapped
+        found.contained[compound] = shares & (sizes.min(axis=0) == 0) & (sizes.max(axis=0) > 0)
+        found.overlapping[compound] = shares & (sizes.min(axis=0) > 0) & ~swapped
+        for side, ids, unshared in zip((found.a, found.b), parts, own, strict=True):
+            side[compound[swapped]] = ids[swapped][unshared[swapped]]
+        return found
+
+
+class Differences(NamedTuple):
+    """How the two terms of each pair share words."""
+
+    a: Array  # if they differ in one word, that word; or else the terms themselves
+    b: Array
+    swapped: Array  # wind speed, wind velocity
+    contained: Array  # wind, wind speed
+    overlapping: Array  # in any other way

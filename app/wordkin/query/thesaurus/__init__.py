@@ -1,0 +1,1 @@
+"""The thesaurus at work: expanding a query, and exporting synonyms."""
