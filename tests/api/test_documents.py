@@ -1,6 +1,8 @@
 import base64
 import gzip
+import io
 import shutil
+import zipfile
 
 import pytest
 
@@ -50,6 +52,15 @@ def test_files_are_read_as_a_build_reads_them(http):
     assert http.get("/documents?id=8").json()["metadata"]["team"] == 3
 
 
+def test_an_archive_gives_its_files(http):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name in ("site/a.md", "site/deep/b.txt", "site/logo.png"):
+            archive.writestr(name, f"The text of {name}")
+    written = put(http, upload("site.zip", packed.getvalue(), id="v2")).json()["documents"]
+    assert [one["id"] for one in written] == ["v2/a.md", "v2/deep/b.txt"]
+    assert http.get("/documents?id=v2/a.md").json()["text"] == "The text of site/a.md"
+
+
 def test_pages_give_each_document_once(http):
     ids, listed, after = [f"page/{n}" for n in range(5)], [], ""
     put(http, *({"id": id, "text": ""} for id in [*ids, "page", "page0"]))
@@ -68,6 +79,7 @@ def test_pages_give_each_document_once(http):
         ({"id": "a", "text": "a", "meta": {}}, "meta"),
         ({"id": "a", "text": "a" * 1001}, "WORDKIN_MAX_TEXT"),
         ({"name": "a.txt", "content": "%"}, "base64"),
+        (upload("a.zip", b"no archive"), "a.zip is damaged"),
         (upload("a.pdf", b"no PDF"), "a.pdf"),
         (upload("a.txt.gz", gzip.compress(b"word\n" * 10**6)), "WORDKIN_MAX_TEXT"),
     ],

@@ -34,10 +34,12 @@ SCOPES = {"words": ["window", "adjacent", "sentence"], "documents": ["document"]
 
 
 def stored_values(name, models):
-    """Counts, vectors and embeddings, by the documented Python API."""
+    """Documents, counts, vectors and embeddings, by the documented Python API."""
     space = wordkin.load(name, models)
     counts = {entry.word: entry.count for entry in space.words(k=1000).words}
+    kept = [space.get_document(one.id) for one in space.list_documents(1000).documents]
     return {
+        "documents": {one.id: {"title": one.title, "text": one.text} for one in kept},
         "counts": counts,
         "pair counts": {
             f"{scope}: {word} {context}": space.pmi(word, context, scope=scope).count

@@ -28,9 +28,10 @@ def test_every_format_has_samples():
 
 
 @samples("*.json")
-def test_counts_vectors_and_embeddings_keep_their_values(path, models):
+def test_documents_counts_vectors_and_embeddings_keep_their_values(path, models):
     then, now = json.loads(path.read_bytes()), stored_values(path.stem, models)
     assert (now["counts"], now["pair counts"]) == (then["counts"], then["pair counts"])
+    assert now["documents"] == then.get("documents", {})
     for kind in ("vectors", "embeddings"):
         assert now[kind] == {key: pytest.approx(row, abs=2e-6) for key, row in then[kind].items()}
 

@@ -16,8 +16,11 @@ from wordkin.errors import InputError, LimitExceeded, UnknownDocument, describe
 from wordkin.options import changed_reading
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.loaded_model import Answer, LoadedModel
+from wordkin.readers.archives import is_archive
 from wordkin.readers.corpus import Part, joined, read_parts
 from wordkin.readers.document import Document, Kind, plain_document
+from wordkin.readers.finding import find_in_upload
+from wordkin.readers.formats import folder_suffixes
 from wordkin.readers.sources import EncodingErrors, Source
 
 _FILE_OPTIONS = {"encoding", "encoding_errors", "text_field", "id_field", "title_field"}
@@ -28,7 +31,11 @@ class NewDocument(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    id: str | None = Field(default=None, description="A file's is its name, unless this is given.")
+    id: str | None = Field(
+        default=None,
+        description="A file's is its name, unless this is given. For an archive, it is a folder "
+        "that the members' names are put under.",
+    )
     text: str | None = Field(default=None, description="Plain text, which is kept as it is.")
     title: str | None = Field(default=None, max_length=10_000)
     metadata: dict[str, Any] | None = Field(default=None, description="For filters and for hits.")
@@ -209,7 +216,7 @@ def _read(
 def _read_file(
     model: LoadedModel, new: NewDocument, allowance: _Allowance
 ) -> Iterator[tuple[str, Document]]:
-    """A file is one document, unless it holds records."""
+    """A file is one document, unless it holds records or is an archive of files."""
     name, content = new.name or "", new.content or b""
     if isinstance(content, str):
         try:
@@ -218,7 +225,12 @@ def _read_file(
             raise InputError(f"The content of {name!r} is not base64.") from None
     options = new.model_dump(include=_FILE_OPTIONS) | {"document": "record", "format": "auto"}
     reading, parts = changed_reading(folder_reading(model.manifest), options), list[Part]()
-    for part in read_parts(Source(name, new.id or name, content=content), reading):
+    sources = [Source(name, new.id or name, content=content)]
+    if is_archive(name):
+        members = find_in_upload(name, content, folder_suffixes(reading)).sources
+        folder = f"{new.id.rstrip('/')}/" if new.id else ""
+        sources = [member._replace(name=folder + member.name) for member in members]
+    for part in (part for source in sources for part in read_parts(source, reading)):
         text = part.content if isinstance(part.content, str) else part.content.text
         allowance.spend(len(text), ends_document=part.id is not None)
         parts.append(part)

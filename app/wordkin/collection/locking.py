@@ -13,18 +13,18 @@ from wordkin.errors import StorageFailed
 from wordkin.store.publishing import clear_leftovers, model_lock, scratch_named
 
 
-class FolderLock(threading.local):
-    """A thread that holds it may take it again."""
+class PathLock(threading.local):
+    """On a folder or a file. A thread that holds it may take it again."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._is_held = folder, False
+    def __init__(self, path: Path) -> None:
+        self._path, self._is_held = path, False
 
     @contextmanager
     def held(self) -> Iterator[None]:
         if self._is_held:
             yield
             return
-        descriptor = os.open(self._folder, os.O_RDONLY)
+        descriptor = os.open(self._path, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
             self._is_held = True

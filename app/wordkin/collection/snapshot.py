@@ -8,7 +8,7 @@ from tantivy import Query
 from wordkin.arrays import Array
 from wordkin.collection import filters, text_index
 from wordkin.collection.database import Reading, State
-from wordkin.collection.dense_index import DenseIndex, TextEncoder, best_of
+from wordkin.collection.dense_index import DenseIndex, TextEncoder
 from wordkin.collection.text_index import Hits, View
 from wordkin.text.language import Language, language_of
 from wordkin.text.tokenizer import Tokenizer
@@ -63,7 +63,4 @@ class Snapshot:
     ) -> list[Hits]:
         """For each of the unit vectors (n, dim), the `k` closest passages, with their cosines."""
         queries = np.ascontiguousarray(queries, np.float32).reshape(-1, encoder.dim)
-        if where is None:
-            return self._dense(encoder).nearest(self.stored, queries, k)
-        allowed = self.search(where, self.passage_count).passages
-        return best_of(queries, *self.stored.passage_vectors(encoder.id, allowed), k)
+        return self._dense(encoder).nearest(self.stored, self._view, queries, k, where)

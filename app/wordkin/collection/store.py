@@ -17,7 +17,7 @@ from wordkin.arrays import Array
 from wordkin.collection.database import Database, State, Writing
 from wordkin.collection.dense_index import DenseIndex, TextEncoder
 from wordkin.collection.entries import Entry, Row, check_id, vector_key, whole_characters
-from wordkin.collection.locking import FolderLock, TemporaryFolder
+from wordkin.collection.locking import PathLock, TemporaryFolder
 from wordkin.collection.snapshot import Snapshot, language_in
 from wordkin.collection.text_index import INDEX_VERSION, TextIndex, Unusable, View, Writer
 from wordkin.errors import DamagedModel, InputError, ReadOnly, StorageFailed
@@ -77,7 +77,7 @@ class Collection:
     def __init__(self, folder: Path, name: str, *, is_copy: bool = False) -> None:
         self.folder, self.name, self.is_copy = folder, name, is_copy
         self.database = Database(folder / DATABASE, name)
-        self.locked = FolderLock(folder).held
+        self.locked = PathLock(folder).held
         self._copies: dict[str, Collection] = {}
         self._text = TextIndex(folder)
         self._view: View | None = None
@@ -185,9 +185,10 @@ class Collection:
             with self.database.reading() as stored:
                 passages = stored.existing_passages(missing[start : start + _ENCODED_AT_ONCE])
             texts = (labelled(one.title, one.headings, one.text) for one in passages)
-            vectors = self._vectors(encoder, {vector_key(text): text for text in texts}, threads)
-            with self.exclusive(), self.database.writing() as writing:
-                writing.add_vectors(encoder.id, vectors)
+            with self._turn_to_encode():
+                vectors = self._vectors(encoder, {vector_key(one): one for one in texts}, threads)
+                with self.exclusive(), self.database.writing() as writing:
+                    writing.add_vectors(encoder.id, vectors)
             if step:
                 step(min(start + _ENCODED_AT_ONCE, len(missing)), len(missing))
         return 0
@@ -245,6 +246,12 @@ class Collection:
             except Unusable as fault:
                 return str(fault)
         return None
+
+    def _turn_to_encode(self) -> AbstractContextManager[None]:
+        """Without turns, a build and a sync would both encode each batch."""
+        self.check_writable()
+        (path := self.folder / "encoding.lock").touch()
+        return PathLock(path).held()
 
     def _copy_at(self, revision: str) -> "Collection":
         """Where the folder is read-only, its index is made again beside a copy of the database."""

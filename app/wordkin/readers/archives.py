@@ -44,9 +44,9 @@ def is_archive(location: str) -> bool:
     return Source(location, "").suffix in _SUFFIXES
 
 
-def list_archive(location: str) -> list[Entry]:
+def list_archive(location: str, content: bytes | None = None) -> list[Entry]:
     """A single top folder is left out of the names, which then equal the packed folder's."""
-    members = {member.name: member for member in _Archive(location).members()}
+    members = {member.name: member for member in _Archive(location, content).members()}
     visible = [name for name in members if not is_hidden_name(name)]
     top = posixpath.commonpath(visible or [""]).partition("/")[0]
     folders = {str(folder) for name in members for folder in Path(name).parents}
@@ -66,10 +66,10 @@ def list_archive(location: str) -> list[Entry]:
 class _Archive:
     """Stays open for as long as something refers to one of its members."""
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, content: bytes | None) -> None:
         self._location, self._name, self._stack = location, display(location), ExitStack()
         weakref.finalize(self, self._stack.close)
-        raw = self._stack.enter_context(open_raw(location))
+        raw = self._stack.enter_context(open_raw(location, content))
         self._file = self._stack.enter_context(seekable(raw))
         self._size = self._file.seek(0, io.SEEK_END)
         self._file.seek(0)

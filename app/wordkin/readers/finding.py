@@ -50,6 +50,15 @@ def find_files(locations: Sequence[str | Path], suffixes: Collection[str]) -> Fo
     return found._replace(sources=with_distinct_names(found.sources))
 
 
+def find_in_upload(name: str, content: bytes, suffixes: Collection[str]) -> Found:
+    """The files with these suffixes in an archive that is held in memory."""
+    with naming_failures(name):
+        found = _sorted_out(list_archive(name, content), False, suffixes, set())
+    if not found.sources:
+        raise _nothing_to_read(name, found, suffixes)
+    return found._replace(sources=with_distinct_names(found.sources))
+
+
 def _listings(locations: Iterable[str]) -> Iterator[tuple[str, list[Entry], bool]]:
     """An archive that is named outright, or matches a pattern, is listed as a folder."""
     for location in locations:
