@@ -2,6 +2,8 @@
 # CORPUS=./texts MODEL=mine docker compose up         a model of the files in that folder
 # CORPUS=./texts MODEL=mine docker compose --profile cluster run --rm cluster-builder
 #                                                     the same build, on a Dask cluster
+# WORDKIN_WRITE_KEYS=secret docker compose --profile write up
+#                                                     also a server that takes documents, on 8001
 
 x-builder: &builder
   build: {context: ., target: builder}
@@ -25,11 +27,11 @@ services:
         [ -n "$$CORPUS" ] || exec wordkin demo --no-serve
         exec wordkin build /corpus --name "$$MODEL" $$BUILD_OPTIONS
 
-  api:
+  api: &api
     build: {context: ., target: server}
     depends_on:
       builder: {condition: service_completed_successfully}
-    environment:
+    environment: &api-environment
       WORDKIN_DEFAULT_MODEL: ${MODEL:-demo}
       WORDKIN_WORKERS: ${WORDKIN_WORKERS:-}
       WORDKIN_API_KEYS: ${WORDKIN_API_KEYS:-}
@@ -46,6 +48,19 @@ services:
     tmpfs: [/tmp]
     restart: unless-stopped
     stop_grace_period: 70s # longer than WORDKIN_SHUTDOWN_SECONDS
+
+  # `api` only reads the models folder, and has each of this one's writes in its next answer.
+  writer:
+    <<: *api
+    profiles: [write]
+    environment:
+      <<: *api-environment
+      WORDKIN_WRITE_KEYS: ${WORDKIN_WRITE_KEYS:-}
+    ports:
+      - 127.0.0.1:${WRITER_PORT:-8001}:8000
+    volumes:
+      - models:/models
+      - checks:/cache
 
   # Dask runs whatever code it is sent, so none of its ports is published.
   scheduler:

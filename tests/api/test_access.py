@@ -144,6 +144,7 @@ def test_compose_opens_documents_only_on_loopback_and_sets_dask_memory(request):
     compose = (request.config.rootpath / "docker-compose.yml").read_text()
     services = yaml.safe_load(compose)["services"]
     assert services["api"]["environment"]["WORDKIN_PUBLIC_DOCUMENTS"] == "1"
-    assert all(port.startswith("127.0.0.1:") for port in services["api"]["ports"])
+    ports = services["api"]["ports"] + services["writer"]["ports"]
+    assert all(port.startswith("127.0.0.1:") for port in ports)
     assert "PUBLIC_DOCUMENTS" not in (request.config.rootpath / "Dockerfile").read_text()
     assert services["worker"]["command"] == ["--memory-limit", "${DASK_WORKER_MEMORY:-2GB}"]

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 import wordkin
 from tests.collection.helpers import WordEncoder, files_with, holding, put, texts_of
+from tests.corpora import themed_text
 from wordkin.cli.main import make_app
 from wordkin.collection.collection import collection_at, collection_of
 from wordkin.collection.store import Collection
@@ -67,6 +68,14 @@ def test_what_only_old_versions_held_is_kept_apart_until_it_is_deleted(tmp_path)
         "gone": "withdrawn",
     }
     assert run(tmp_path, "verify").count("sound") == 3
+
+
+def test_a_rebuild_removes_a_document_of_format_2_whose_file_is_gone(tmp_path, folder):
+    version_with(tmp_path, "1", {"a.txt": "old", "b.txt": "withdrawn"})
+    docs = folder({"a.txt": themed_text(20)})
+    wordkin.build(docs, "kept", tmp_path, keep_documents=True, dim=4)
+    assert list(texts_of(tmp_path, "kept")) == ["a.txt"]
+    assert json.loads(run(tmp_path, "recover", "kept@1"))["text"] == "withdrawn"
 
 
 def test_pruning_first_migrates_what_it_would_destroy(tmp_path):

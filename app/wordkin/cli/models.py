@@ -118,6 +118,7 @@ def prune(
             say(f"Kept {one}@{version}, which is younger than --min-age {min_age}.")
         if erased := upkeep.erase(models / one, dry_run=dry_run):
             say(f"{removed} {erased:,} deleted or replaced documents of {one} from the disk.")
+            say("Versions that were built from them keep their counts and any token shards.")
         elif not any(done):
             say(f"{one} has nothing to prune.")
 

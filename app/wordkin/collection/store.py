@@ -64,6 +64,13 @@ class Change:
             self.stored.remove(held.number)
         return self.stored.remove_earlier(id) or held is not None
 
+    def set_aside(self, id: str, version: str) -> None:
+        """Take it out of every answer, and keep it for `models recover` of that version."""
+        if document := self.stored.get(id):
+            self._index()
+            self.stored.add_earlier(version, id, document)
+            self.stored.remove(self.stored.held([id])[id].number)
+
     def _index(self) -> Writer:
         if self.index is None:
             self.index = self._open_index()

@@ -12,7 +12,7 @@ import numpy as np
 
 from wordkin.arrays import Array
 from wordkin.collection.collection import collection_at, created
-from wordkin.collection.entries import CALLER, Owner, check_id
+from wordkin.collection.entries import CALLER, EARLIER_RELEASE, Owner, check_id
 from wordkin.collection.following import File, Follower, owner_of, stamped, vanished
 from wordkin.collection.store import Change, Collection
 from wordkin.collection.sync import describe_refused, remember
@@ -62,11 +62,15 @@ class DocumentKeeper:
         collection.set_language(self._recipe.language)
         kind = _UpdateFollower if updated_version else _BuildFollower
         follower = kind(collection, self._files.values())
+        with collection.database.reading() as stored:
+            migrated = len(stored.ids_of(EARLIER_RELEASE))
         for name, id, document in self._documents():
             follower.add(self._files[name], id, document)
         for file in map(self._files.__getitem__, self._corpus.opened):
             follower.finish(file._replace(stamp=None) if updated_version else file)
         follower.close([] if updated_version else self._gone(collection))
+        if migrated and not updated_version:
+            self._drop_unclaimed(collection, migrated)
         self._collection, self._learnt = collection, np.reshape(follower.written, (-1, 2))
         with collection.database.reading() as stored:
             others = stored.state.documents - len(self._learnt)
@@ -92,6 +96,20 @@ class DocumentKeeper:
                 yield name, id, pickle.loads(pickled)
                 if done % 100 == 0:
                     self._progress.show_step(done, total)
+
+    def _drop_unclaimed(self, collection: Collection, migrated: int) -> None:
+        """Format 2 recorded no files. If this corpus has some of its documents, the rest left."""
+        with collection.changing() as change:
+            unclaimed = change.stored.ids_of(EARLIER_RELEASE)
+            if not 0 < len(unclaimed) < migrated:
+                return
+            version = change.stored.state.migrated[0]
+            for id in unclaimed:
+                change.set_aside(id, version)
+        self._progress.show_note(
+            f"Removed {len(unclaimed):,} documents that the corpus no longer has. "
+            f"`wordkin models recover {collection.name}@{version}` prints them."
+        )
 
     def _gone(self, collection: Collection) -> list[str]:
         present, gone = {file.path for file in self._files.values()}, list[str]()
