@@ -37,6 +37,11 @@ class DenseIndex:
         self._lock = threading.Lock()
         self._clear()
 
+    def _clear(self) -> None:
+        self._codes = faiss.index_factory(self._dim, "RR,RaBitQfs", faiss.METRIC_INNER_PRODUCT)
+        self._passages, self._exists = np.zeros(0, np.int64), np.zeros(0, bool)  # by code
+        self._last_passage = self._last_vector = 0
+
     def nearest(
         self, stored: Reading, view: View, queries: Array, k: int, where: Query | None
     ) -> list[Hits]:
@@ -110,8 +115,3 @@ class DenseIndex:
         self._passages = np.concatenate([self._passages, *added])
         self._exists = np.pad(self._exists, (0, sum(map(len, added))), constant_values=True)
         self._last_passage, self._last_vector = passage, vector
-
-    def _clear(self) -> None:
-        self._codes = faiss.index_factory(self._dim, "RR,RaBitQfs", faiss.METRIC_INNER_PRODUCT)
-        self._passages, self._exists = np.zeros(0, np.int64), np.zeros(0, bool)  # by code
-        self._last_passage = self._last_vector = 0
