@@ -22,6 +22,7 @@ _COMMANDS = {
     "serve": "serve:serve",
     "models": "models:commands",
     "inspect": "inspect:inspect",
+    "terms": "terms:terms",
     "evaluate": "evaluate:evaluate",
     "import": "exchange:import_vectors",
     "export": "exchange:export",

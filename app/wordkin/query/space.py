@@ -9,6 +9,7 @@ from wordkin.collection import documents
 from wordkin.query.associations.collocates import collocates
 from wordkin.query.associations.collocations import collocations
 from wordkin.query.associations.explain import explain
+from wordkin.query.associations.key_terms import terms
 from wordkin.query.associations.pmi import pmi
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.ranking.rank import rank
@@ -60,6 +61,7 @@ class Space(LoadedModel):
     explain = explain
     collocates = collocates
     collocations = collocations
+    terms = terms
     put_documents = documents.put_documents
     get_document = documents.get_document
     list_documents = documents.list_documents

@@ -9,7 +9,7 @@ from wordkin.text.tokenizer import Token
 
 LONGEST_TERM = 10  # words
 
-_BETWEEN_WORDS = re.compile(r"[ -]")
+_BETWEEN_WORDS = re.compile(r"[ -]|(?<=')(?=\w\w)")  # the last as in "d'école"
 
 
 @lru_cache(2**16)

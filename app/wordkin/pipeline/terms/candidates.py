@@ -12,7 +12,7 @@ from wordkin.text.language import Language
 from wordkin.text.terms import singular
 
 _NESTED = 0.9  # with this share of its uses inside one longer term, an n-gram is a fragment
-_FEWEST_PHRASES, _LEAST_PHRASE_SHARE = 2, 0.1
+_FEWEST_PHRASES, _LEAST_PHRASE_SHARE = 1, 0.05
 _FIXED = 0.7  # from this NPMI on, words belong together whatever stands around them
 
 
@@ -35,7 +35,7 @@ class Candidate:
             is_singular = all(singular(word, language) == word for word in spelling.split())
             return -self.spellings[spelling] * (5 if is_singular else 1), spelling
 
-        return min(self.spellings, key=preference)
+        return min(self.spellings, key=preference).replace("' ", "'")  # as in "saut d'école"
 
 
 def grouped(

@@ -104,7 +104,14 @@ class _TermStage:
             in_little_prose=np.union1d(np.flatnonzero(prose_counts < _ENOUGH_PROSE), identifiers),
             abbreviations=linked,
         )
-        key_ids, scores = key_terms(vocabulary, prose_counts, self.recipe.language)
+        phrases = np.array([term.phrases for term in terms.values()], np.int64)
+        key_ids, scores = key_terms(
+            vocabulary,
+            prose_counts,
+            by_new_id(np.zeros(len(self.lexicon), np.int64), phrases),
+            {ids[name] for name in map(name_of, required) if name in ids},
+            self.recipe.language,
+        )
         stored = np.array(linked, np.int32).reshape(-1, 2)
         return vocabulary, shards, Terms(vocabulary.terms, key_ids, scores, stored, identifiers)
 

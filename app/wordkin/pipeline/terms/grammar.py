@@ -26,6 +26,16 @@ _LINKS = {
     "ro": "de",
 }
 _LONGEST_NOUN_IN_LY = 6  # supply is no adverb
+# As a first word, these point at a thing or judge it, and seldom name it.
+_VAGUE = (
+    "one two three four five six seven eight nine ten first second third last next previous "
+    "following preceding former latter existing current present new old additional further "
+    "extra various different similar certain particular specific given specified respective "
+    "relevant appropriate suitable proper correct necessary possible available important main "
+    "major good better best bad great big small large little slight high higher low lower "
+    "maximum minimum whole entire single multiple usual typical actual"
+)
+_ADVERBS = "later earlier ago away apart together instead alone already"
 _POSSESSIVES = "my our your his her its their"
 
 
@@ -37,6 +47,7 @@ def _english(*classes: str) -> frozenset[str]:
 _ENGLISH_OPENERS = (
     _english("determiners", "prepositions") - {"to", "that", "more", "most", "less", "least"}
 ) | set(_POSSESSIVES.split())
+_VAGUE_WORDS = frozenset(_VAGUE.split())
 _ENGLISH_OBJECTS = _english("determiners", "pronouns") - {"that", "such"}
 
 
@@ -55,6 +66,14 @@ def roles_of(words: Sequence[str], eligible: Array, language: Language) -> Array
     return roles
 
 
+def is_doubtful(content: Sequence[str], is_name: bool, language: Language) -> bool:
+    """Whether these content words are more likely a formula or a free phrase than a term."""
+    if any(len(word.encode()) <= 2 for word in content):  # "sin φ", but no Chinese word
+        return True
+    is_free = content[0].lower() in _VAGUE_WORDS or any(word.endswith("'s") for word in content)
+    return language.code == "en" and is_free and not is_name
+
+
 def can_be_noun_phrase(words: Sequence[str], language: Language) -> bool:
     """English ones end in no participle, adverb or possessive: "value returned", "the user's"."""
     if language.code != "en":
@@ -63,4 +82,4 @@ def can_be_noun_phrase(words: Sequence[str], language: Language) -> bool:
     if last.endswith("ly"):
         return not in_dictionary(last[:-2], "en") or len(last) <= _LONGEST_NOUN_IN_LY
     is_participle = last.endswith(("ed", "en")) and lemma(last, "en") != singular(last, "en")
-    return not (is_participle or last.endswith("'s"))
+    return not (is_participle or last.endswith("'s") or last in _ADVERBS.split())
