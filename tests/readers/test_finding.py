@@ -259,3 +259,12 @@ def test_the_environments_proxy_is_used(tmp_path, site, monkeypatch):
     assert read_text(f"{site}/a.txt") == "a.txt" and REQUESTED[-1] == f"{site}/a.txt"
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
     assert read_text(f"{site}/a.txt") == "a.txt" and REQUESTED[-1] == "/a.txt"
+
+
+def test_a_sphinx_sites_sources_are_not_read_beside_their_pages(tmp_path):
+    (tmp_path / "site/_sources").mkdir(parents=True)
+    for name in ("a.html", "_sources/a.rst.txt", "_sources/b.rst.txt"):
+        (tmp_path / "site" / name).write_text("tide")
+    found = find_files([tmp_path], {".html", ".txt"})
+    assert [source.name for source in found.sources] == ["site/_sources/b.rst.txt", "site/a.html"]
+    assert "site/_sources/a.rst.txt" in found.notes[0]

@@ -24,6 +24,7 @@ from wordkin.readers.plain import (
     without_colours,
 )
 from wordkin.readers.records.csv_rows import csv_records
+from wordkin.readers.records.excel_rows import excel_records
 from wordkin.readers.records.fields import Fields, Record
 from wordkin.readers.records.json_objects import json_records
 from wordkin.readers.records.parquet_rows import parquet_records
@@ -152,6 +153,8 @@ def _parts(
         return _record_parts(articles(lines, name), reading)
     if format == "parquet":
         return _record_parts(parquet_records(source, fields), reading)
+    if source.suffix == ".xlsx":
+        return _record_parts(excel_records(source, fields), reading)
     return _record_parts(csv_records(lines, name, format, fields), reading)
 
 

@@ -1,6 +1,7 @@
 """From the files, folders, archives, patterns and URLs that a user names, to the files to read."""
 
 import os
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from wordkin.readers.folders import list_folder
 from wordkin.readers.sources import STDIN, Entry, Source, display, is_hidden_name, naming_failures
 
 _NAMED_KINDS, _NAMED_FILES = 12, 3
+_SPHINX_SOURCE = re.compile(r"((?:.*/)?)_sources/(.*)\.(?:rst|md)\.txt")
 
 
 class Unread(NamedTuple):
@@ -32,7 +34,9 @@ class Found(NamedTuple):
         """What was left out with no loss of text."""
         notes = [describe_passed_over(self.passed_over)] if self.passed_over else []
         if self.repeated:
-            notes.append(f"Read once, though named or linked again: {_some(self.repeated)}.")
+            notes.append(
+                f"Read once, though present under another name too: {_some(self.repeated)}."
+            )
         return notes
 
 
@@ -111,9 +115,19 @@ def _sorted_out(
         else:
             seen.add(entry.identity)
             found.sources.append(source)
+    # A Sphinx site holds each page's source too, which would count all its text twice.
+    pages = {source.name for source in found.sources if source.suffix == ".html"}
+    copies = {s for s in found.sources if pages and _page_of(s.name) in pages}
+    found.repeated.extend(sorted(copies, key=lambda source: source.name))
+    found.sources[:] = [source for source in found.sources if source not in copies]
     for sources in (found.sources, found.passed_over):
         sources.sort(key=lambda source: source.name.split("/"))
     return found
+
+
+def _page_of(name: str) -> str | None:
+    found = _SPHINX_SOURCE.fullmatch(name)
+    return found and f"{found[1]}{found[2]}.html"
 
 
 def _nothing_to_read(location: str, found: Found, suffixes: Collection[str]) -> InputError:

@@ -20,7 +20,9 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".odt": "odt",
     ".rtf": "rtf",
     ".pptx": "pptx",
+    ".ppt": "pptx",  # to be named with the remedy
     ".xlsx": "xlsx",
+    ".xls": "xlsx",
     ".epub": "epub",
     ".pdf": "pdf",
     ".json": "jsonl",
@@ -31,22 +33,9 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".parquet": "parquet",
     ".conllu": "conllu",
 }
-# Each of these is read whole.
-PAGES = (
-    "markdown",
-    "mdx",
-    "rst",
-    "html",
-    "docx",
-    "doc",
-    "odt",
-    "rtf",
-    "pptx",
-    "xlsx",
-    "epub",
-    "pdf",
-)
 LIGHT_MARKUP = ("markdown", "mdx", "rst")  # legible as plain text too
+# Each of these is read whole.
+PAGES = (*LIGHT_MARKUP, "html", "docx", "doc", "odt", "rtf", "pptx", "xlsx", "epub", "pdf")
 RECORDS = ("jsonl", "csv", "tsv", "parquet")
 _CORPORA = ("text", "jsonl", "conllu")
 _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA, *LIGHT_MARKUP)}
@@ -55,6 +44,8 @@ _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA,
 def format_of(source: Source, reading: Reading) -> Format:
     if reading.format != "auto":
         return reading.format
+    if source.suffix == ".xlsx" and reading.names_fields:
+        return "csv"  # a row is a record
     return FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if reading.names_fields else "text")
 
 

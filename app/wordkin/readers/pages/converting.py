@@ -2,7 +2,8 @@
 
 import io
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -104,7 +105,7 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = Non
             decode_lines(content, file.name, encoding, *remedy, errors=errors, replaced=replaced)
         )
 
-    try:
+    with naming_faults(file):
         if file.format == "html":
             from wordkin.readers.pages.html import read_html_file
 
@@ -112,7 +113,13 @@ def convert(file: Fetched, reading: Reading, replaced: Counter[str] | None = Non
         if file.format in _BINARY:
             return _read_binary(file, reading.language)
         return read_markup(decode(), file.format)
-    except InputError:
+
+
+@contextmanager
+def naming_faults(file: Fetched) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, ImportError):
         raise
     except Unreadable as error:
         failure = PastLimit if isinstance(error, TooMuch) else InputError

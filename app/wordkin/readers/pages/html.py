@@ -1,21 +1,20 @@
-"""HTML as its reader sees it.
-
-turbohtml follows the WHATWG standard, and like a browser nests no deeper than 512 elements.
-Lexbor (selectolax) has no such bound, and takes quadratic time on nested or unclosed tags.
-"""
+"""HTML as its reader sees it. turbohtml parses by the WHATWG standard."""
 
 import re
 from collections.abc import Callable, Iterator
 
 import turbohtml
+import turbohtml.detect  # registers the standard's decoders, as whatwg-NAME
 from turbohtml import Element, Text
 
 from wordkin.readers.document import Document, one_line
 from wordkin.readers.pages.limits import stated_metadata
+from wordkin.readers.pages.nesting import flattened
 from wordkin.readers.pages.outline import Outline
 from wordkin.readers.pages.superscripts import superscript
 from wordkin.readers.pages.visibility import Visibility, may_be_navigation, short_text
 
+_LONGEST_HEAD = 2**15  # bytes in which a charset is looked for; the standard asks for 1,024
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _CODE = {"pre", "listing", "xmp", "plaintext"}
 _BLOCKS = {
@@ -36,15 +35,15 @@ _SELF_CLOSED = re.compile(r"<(script|style|title|textarea|iframe|a|div|span|pre)
 
 def read_html_file(content: bytes, decode: Callable[[str | None], str]) -> Document:
     """`decode` takes the page's own encoding, or None for the user's, and reports bad bytes."""
-    page = turbohtml.parse(content, positions=False, scripting=True)
-    if page.encoding_confidence != "certain":
+    head = turbohtml.parse(content[:_LONGEST_HEAD].partition(b"<body")[0], positions=False)
+    if head.encoding_confidence != "certain":
         return read_html(decode(None))
-    if page.encoding == "UTF-8":
+    if head.encoding == "UTF-8":
         return read_html(decode("utf-8"))
-    document = _read(page)
+    document = read_html(content.decode(f"whatwg-{head.encoding}").removeprefix("\ufeff"))
     if damaged := document.text.count("\ufffd"):
         warning = (
-            f"declares {page.encoding}, in which {damaged:,} of its characters cannot be read."
+            f"declares {head.encoding}, in which {damaged:,} of its characters cannot be read."
         )
         return document._replace(warnings=(warning,))
     return document
@@ -59,10 +58,7 @@ def read_html(markup: str, *, slugs: bool = False) -> Document:
     """With `slugs`, a heading that has no id gets the anchor that GitHub would give it."""
     if markup.startswith("<?xml"):  # in XHTML, <script/> is closed
         markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
-    return _read(turbohtml.parse(markup, positions=False, scripting=True), slugs)
-
-
-def _read(page: turbohtml.Document, slugs: bool = False) -> Document:
+    page = turbohtml.parse(flattened(markup, _BLOCKS), positions=False, scripting=True)
     visibility = Visibility(page)
     walker = _Walker(visibility, slugs)
     if content := visibility.content():
@@ -191,15 +187,13 @@ class _Walker:
             outline.section, self._length, self._link_length = section, length, link_length
         elif is_inset and tag not in _LEVELS and tag != "dt":
             outline.section = section
-        self._floor, self._cells, self._in_article, self._in_code = (
-            floor,
-            cells,
-            was_in_article,
-            False,
-        )
+        self._floor, self._cells = floor, cells
+        self._in_article, self._in_code = was_in_article, False
 
     def _flush(self) -> None:
         """End the block being read."""
+        if not self._pieces:
+            return
         text, self._pieces = "".join(self._pieces), []
         if not text.strip():
             return
@@ -211,6 +205,8 @@ class _Walker:
 
     def _add_heading(self, text: str, level: int) -> None:
         anchor = self._anchor or self._bookmark
+        if self._terms:
+            anchor = anchor or self.outline.section.anchor  # the earlier term's
         if self._terms is not None:
             self._terms = one_line(
                 ", ".join(filter(None, [self._terms, *map(str.strip, text.split("\n"))]))

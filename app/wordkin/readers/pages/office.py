@@ -11,7 +11,15 @@ import anydoc
 from lxml import etree
 
 from wordkin.readers.document import Document
-from wordkin.readers.pages.limits import LARGEST_MARKUP, TooMuch, Unreadable, left_out, too_large
+from wordkin.readers.pages.limits import (
+    LARGEST_MARKUP,
+    TooMuch,
+    Unreadable,
+    left_out,
+    stated_metadata,
+    stated_title,
+    too_large,
+)
 from wordkin.readers.pages.outline import Outline
 from wordkin.readers.pages.package import (
     Element,
@@ -33,8 +41,10 @@ _BLANK_TITLE = (
     f'<p xmlns="http://schemas.openxmlformats.org/drawingml/2006/main"><r><t>{_NEW_SLIDE}</t></r></p>'
     "</txBody></sp>"
 )
+_HIDDEN_SHEET = re.compile(rb'<[\w:]*sheet [^<>]*state="(?:veryH|h)idden"')
 _RTF_TOKEN = re.compile(rb"\\([a-z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.S)
 _RTF_CHARACTER = re.compile(rb"u|tab|line|bullet|e[mn](?:dash|space)|[lr](?:dbl)?quote")
+_RTF_HEADING = re.compile(rb"\{\\s(\d+)[^{};]{0,500}? [hH]eading ([1-9]);")
 _RTF_PICTURE = re.compile(rb"[0-9a-fA-F\r\n]{256,}")
 _RTF_RAISED = rb"{\uc0\u-559 }%b{\uc0\u-558 }"  # RAISED
 
@@ -53,7 +63,9 @@ def read_odt(content: bytes) -> Document:
         name.endswith("/content.xml") and b"MathML" not in parts[name][:500] for name in parts
     )
     warnings = left_out(objects, "a chart or embedded object", "charts or embedded objects")
-    return _outline(repacked(parts), "odt").document(*package.properties("meta.xml"), warnings)
+    return _outline(_parse(repacked(parts), "odt")).document(
+        *package.properties("meta.xml"), warnings
+    )
 
 
 def _text_properties(roots: list[Element]) -> dict[str | None, dict[str, str]]:
@@ -104,7 +116,7 @@ def read_pptx(content: bytes) -> Document:
         _clean_slide(slide)
         parts[name] = etree.tostring(slide)
     warnings = left_out(hidden, "a hidden slide", "hidden slides")
-    return _outline(repacked(parts), "pptx").document(*package.properties(), warnings)
+    return _outline(_parse(repacked(parts), "pptx")).document(*package.properties(), warnings)
 
 
 def _clean_slide(slide: Element) -> None:
@@ -129,8 +141,25 @@ def _clean_slide(slide: Element) -> None:
 
 
 def read_xlsx(content: bytes) -> Document:
-    """anydoc applies number formats, and leaves out hidden sheets, rows and columns."""
     package = Package(content, ".xlsx")
+    (book, warnings), (title, metadata) = _workbook(package), package.properties()
+    document = _outline(book).document(title, metadata, warnings)
+    return document._replace(title=title)  # a sheet's name is no title
+
+
+def read_sheets(content: bytes) -> tuple[list[list[list[str]]], list[str]]:
+    """Each sheet's rows of cells, and the warnings."""
+    book, warnings = _workbook(Package(content, ".xlsx"))
+
+    def text(cell: anydoc.Cell | None) -> str:
+        return "\n".join(_text(block.content or []) for block in cell.blocks) if cell else ""
+
+    grids = (block.table.grid for block in book.blocks if block.table)
+    return [[[text(slot.cell) for slot in row] for row in grid] for grid in grids], warnings
+
+
+def _workbook(package: Package) -> tuple[anydoc.Document, list[str]]:
+    """anydoc applies number formats, and leaves out hidden sheets, rows and columns."""
     parts = xml_parts(package, unwanted="^xl/(?:theme|pivotCache|externalLinks|calcChain)")
     _check_elements(parts.values())
     strings = parse_xml(parts.get("xl/sharedStrings.xml", b"<none/>"))
@@ -151,20 +180,14 @@ def read_xlsx(content: bytes) -> Document:
         )
     if length > LARGEST_MARKUP:
         raise too_large(LARGEST_MARKUP)
-    hidden = len(
-        re.findall(
-            rb'<[\w:]*sheet [^<>]*state="(?:veryH|h)idden"', parts.get("xl/workbook.xml", b"")
-        )
-    )
+    hidden = len(_HIDDEN_SHEET.findall(parts.get("xl/workbook.xml", b"")))
     notes = sum(len(re.findall(rb"<comment |<xdr:txBody", part)) for part in parts.values())
     warnings = [
         *left_out(hidden, "a hidden sheet", "hidden sheets"),
         *left_out(notes, "a comment or text box", "comments or text boxes"),
         *left_out(uncomputed, "a formula with no saved value", "formulas with no saved value"),
     ]
-    title, metadata = package.properties()
-    document = _outline(repacked(parts), "xlsx").document(title, metadata, warnings)
-    return document._replace(title=title)  # a sheet's name is no title
+    return _parse(repacked(parts), "xlsx"), warnings
 
 
 def _area(references: str) -> int:
@@ -186,7 +209,23 @@ def read_rtf(content: bytes) -> Document:
         content = b"".join(_shown_rtf(content))
     objects = len(re.findall(rb"\\objdata|\\fldinst[^}]{0,200}?\bEQ ", content))
     warnings = left_out(objects, "an embedded object or equation", "embedded objects or equations")
-    return _outline(content, "rtf").document(None, None, warnings)
+    # anydoc knows a heading by its outline level, which LibreOffice may leave out.
+    levels = {
+        style: b"\\outlinelevel%d" % (int(n) - 1) for style, n in _RTF_HEADING.findall(content)
+    }
+    content = re.sub(rb"\\s(\d+)", lambda style: style[0] + levels.get(style[1], b""), content)
+    metadata = stated_metadata(None, _rtf_property(content, b"keywords"))
+    title = stated_title(_rtf_property(content, b"title"))
+    return _outline(_parse(content, "rtf")).document(title, metadata, warnings)
+
+
+def _rtf_property(content: bytes, name: bytes) -> str | None:
+    """Read as a document of its own, in the file's code page."""
+    if not (found := re.search(rb"\{\\%b ([^{}]{1,2000})\}" % name, content)):
+        return None
+    page = re.search(rb"\\ansicpg\d+", content[:200])
+    own = rb"{\rtf1\ansi%b %b}" % (page[0] if page else b"", found[1])
+    return _outline(_parse(own, "rtf")).document(None).text
 
 
 def _shown_rtf(content: bytes) -> Iterator[bytes]:
@@ -221,11 +260,14 @@ def _too_many() -> TooMuch:
     return TooMuch(f"has over {MOST_ELEMENTS:,} elements, the most that are read. Split it.")
 
 
-def _outline(content: bytes, format: anydoc.Format) -> Outline:
+def _parse(content: bytes, format: anydoc.Format) -> anydoc.Document:
     try:
-        document = anydoc.to_document(content, format)
+        return anydoc.to_document(content, format)
     except anydoc.ResourceLimitError as error:
         raise TooMuch(f"is too large or too deeply nested to be read ({error.limit}).") from error
+
+
+def _outline(document: anydoc.Document) -> Outline:
     outline = Outline()
     _add_blocks(outline, document.blocks)
     outline.close_sections()

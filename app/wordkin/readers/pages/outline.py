@@ -1,6 +1,5 @@
 """Assembles a Document from its blocks, and keeps track of the headings above each."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,7 +13,6 @@ from wordkin.readers.pages.limits import LARGEST_MARKUP, too_large
 from wordkin.readers.pages.superscripts import with_superscripts
 
 _LONGEST_PATH = 12  # every block carries its path, so deeper headings are left out of it
-_SPACES = re.compile(r"[ \t\r\f]{2,}|[\t\r\f]")
 _NOT_IN_SLUG = regex.compile(r"[^\p{L}\p{M}\p{N}_ -]")
 
 
@@ -49,7 +47,7 @@ class Outline:
             raise too_large(LARGEST_MARKUP)
         text, self._length = with_superscripts(text), length
         if kind in ("prose", "heading"):
-            text = "\n".join(line.strip() for line in _SPACES.sub(" ", text).split("\n"))
+            text = "\n".join([" ".join(line.split()) for line in text.split("\n")])
         if text := text.rstrip().lstrip("\n" if kind == "code" else None):
             self.entries.append(Entry(kind, text, self.section.path, anchor or self.section.anchor))
 

@@ -11,6 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as pdfium_c
 
 from wordkin.readers.pages.layout import Line, joined
+from wordkin.readers.pages.superscripts import superscript
 
 _WIDE_GAP = 0.9  # times a line's height: more than a space, even in justified text
 _TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|monl|cmtt|sftt|txtt")
@@ -23,13 +24,15 @@ _TYPED_FIELDS = (
 _PASSWORD_FLAG = 1 << 13
 # PDFium gives a hyphen at a line's end as U+0002, with no line break after it.
 _LINE = re.compile(r"[^ \0\r\n\x02][^\r\n\x02]*\x02?")
-_NOTE_MARK = re.compile(r"([^\W\d]|[.,;:!?)”’\"])(?:\r\n| )?(\d{1,3})\b")
+_MAYBE_RAISED = re.compile(r"[\w.,;:!?)”’\"](?:\r\n| )?([0-9]{1,3})\b")
+_EXPONENT = 0xFDE0  # ten noncharacters, for ^0 to ^9
 _LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"]
 _GLYPHS = {
     **dict.fromkeys(range(32), " "),
     **{0: "", 2: "-", 0x10: "“", 0x11: "”", 0x15: "–", 0x16: "—"},
     **dict(enumerate(_LIGATURES, 0x1B)),  # TeX's bitmap fonts give their glyphs by position
     **dict(enumerate(_LIGATURES, 0xFB00)),
+    **{_EXPONENT + digit: f"^{digit}" for digit in range(10)},
 }
 # TeX's oldest fonts set an accent before its letter.
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a", strict=True))
@@ -40,7 +43,7 @@ def printed_lines(text: pdfium.PdfTextPage) -> Iterator[Line]:
     # One by one, since the call for a whole range leaves out TeX's ligatures.
     codes = (pdfium_c.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
     written = "".join(chr(code) if code < 0x110000 else " " for code in codes)
-    written = _NOTE_MARK.sub(lambda mark: _unless_raised(mark, text), written)
+    written = _MAYBE_RAISED.sub(lambda mark: _unless_raised(mark, text), written)
     for line in _LINE.finditer(written):
         words = [word.span() for word in _WORD.finditer(written, *line.span())]
         boxes = [(_box(text, start), _box(text, end - 1)) for start, end in words]
@@ -115,11 +118,23 @@ def _string(get: Callable[..., int], *arguments: object) -> str:
 
 
 def _unless_raised(mark: re.Match[str], text: pdfium.PdfTextPage) -> str:
-    """Blanks for a note's number, which would stick to the word before it."""
-    before, own = (text.get_charbox(mark.start(group), loose=True) for group in (1, 2))
-    size = before[3] - before[1]
-    is_raised = before[1] + 0.2 * size < own[1] < before[3] and own[3] - own[1] < 0.9 * size
-    return mark[1] + "\0" * (len(mark[0]) - 1) if is_raised else mark[0]
+    """As `superscript` writes a raised number, but in as many characters as it had."""
+    base = _box(text, mark.start())
+    size, start = base.top - base.bottom, mark.end()
+    while start > mark.start(1):
+        own = _box(text, start - 1)
+        if (
+            not base.bottom + 0.2 * size < own.bottom < base.top
+            or own.top - own.bottom > 0.9 * size
+        ):
+            break
+        start -= 1
+    if not (number := mark.string[start : mark.end()]):
+        return mark[0]
+    before = mark.string[mark.start() : start].rstrip()
+    is_note = not superscript(mark.string[max(mark.start() - 2, 0) : mark.start()] + before, number)
+    exponent = "" if is_note else chr(_EXPONENT + int(number[0])) + number[1:]
+    return (before + exponent).ljust(len(mark[0]), "\0")
 
 
 def _spelled(line: str) -> str:

@@ -37,6 +37,7 @@ class _Style(NamedTuple):
     level: int | None = None  # 1 for the title, 2 for "heading 1"
     is_code: bool = False
     is_hidden: bool = False
+    is_tiny: bool = False  # a point or less, which is as good as hidden
     is_raised: bool = False
     is_contents: bool = False  # an entry in a table of contents
 
@@ -87,10 +88,12 @@ class _Styles:
 
 def _stated(properties: Element) -> dict[str, Any]:
     changes: dict[str, Any] = {}
-    for setting in properties.iterchildren("{*}vanish", "{*}vertAlign", "{*}outlineLvl"):
+    for setting in properties.iterchildren("{*}vanish", "{*}sz", "{*}vertAlign", "{*}outlineLvl"):
         name, value = local_name(setting), attribute(setting, "val") or ""
         if name == "vanish":
             changes["is_hidden"] = value not in _OFF
+        elif name == "sz":
+            changes["is_tiny"] = value in ("1", "2")  # half-points
         elif name == "vertAlign":
             changes["is_raised"] = value == "superscript"
         else:
@@ -185,7 +188,7 @@ class _Reader:
                 own = style
                 for properties in element.iterchildren("{*}rPr"):
                     own = self._styles.apply(own, properties)
-                if not own.is_hidden:
+                if not (own.is_hidden or own.is_tiny):
                     self._inline(element, own, pieces, insets)
             elif name in _CHARACTERS:
                 pieces.append(_CHARACTERS[name])
