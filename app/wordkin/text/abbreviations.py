@@ -18,13 +18,14 @@ _SHORT = rb"((?:[a-z]{1,2})?%b[\w&.\x80-\xff-]{1,19})" % _CAPITAL
 _IN_BRACKETS = re.compile(rb"\((?:or )?(?:\"|\xe2\x80\x9c)?%b(?:\"|\xe2\x80\x9d)?[),;]" % _SHORT)
 _BEFORE_BRACKETS = re.compile(rb"\((?:(?<=[A-Z\d\x80-\xbf] \()|(?<=[A-Z]s \())([^()\n]{4,160})\)")
 _IN_A_LIST = re.compile(
-    rb"\n(?:[-*] )?%b(?:[\t\n]|: | +(?:[-=]|\xe2\x80[\x93\x94]) )(?=([^\n]{4,160}))" % _SHORT
+    rb"\n(?:[-*] )?%b(?=(?:[\t\n]|: | +(?:[-=]|\xe2\x80[\x93\x94]) )([^\n]{4,160}))" % _SHORT
 )
 _STANDS_FOR = re.compile(rb" (?:stands|is short) for (?=([^\n]{4,160}))")
 _OR = re.compile(rb", or %b[,.]" % _SHORT)
 _LAST_WORD = re.compile(r"([\w&.-]+)[”\"']?(?:,? which)?\s*$")
 _PUNCTUATION = re.compile(r"[^\w\s'’&\u00ad\u2010\u2011\u0300-\u036f-]|\t|\s-+\s")
 _PARTS = re.compile(r"[-\u2010\u2011]|(?<=^\w)['’]|(?<=[a-z])(?=[A-Z])")
+_CODE = re.compile(r"_|[^\W\d]{3}\d")  # as in SET (storage_parameter)
 _QUOTES = " \t\"'“”‘’«»*_"
 
 
@@ -52,7 +53,12 @@ def definitions(text: bytes, language: Language) -> Iterator[Definition]:
         for match in pattern.finditer(text):
             last = _LAST_WORD.search(" ".join(before(match.start()).split()[-2:]))
             if last and _is_short_form(last[1]):
-                yield from _best_fit(last[1], _openings(match[1], language), language)
+                runs = _openings(match[1], language)
+                for short, long in _best_fit(last[1], runs, language):
+                    # A name's last word may give no letter: Generalized Inverted Index.
+                    whole = " ".join(runs[-1])
+                    is_name = whole.istitle() and whole.rpartition(" ")[0] == long
+                    yield Definition(short, whole if is_name else long)
     for match in _IN_A_LIST.finditer(b"\n" + text):
         if _is_short_form(short := match[1].decode(errors="ignore")):
             # The whole phrase must fit, since any line may follow a heading.
@@ -60,6 +66,8 @@ def definitions(text: bytes, language: Language) -> Iterator[Definition]:
 
 
 def _is_short_form(word: str) -> bool:
+    if word in ("II", "III"):
+        return False
     capitals = sum(map(str.isupper, word))
     letters = sum(map(str.isalpha, word.removesuffix("s")))
     return len(word) <= _LONGEST_SHORT_FORM and "_" not in word and 2 <= capitals >= letters / 2
@@ -84,7 +92,7 @@ def _best_fit(short: str, runs: Sequence[list[str]], language: Language) -> Iter
     best, most = None, 0.0
     for words in runs:
         loose_end = _is_particle(words[0], language) or _is_particle(words[-1], language)
-        if loose_end or len(words) > LONGEST_TERM:
+        if loose_end or len(words) > LONGEST_TERM or any(map(_CODE.search, words)):
             continue
         parts = [part.lower() for word in words for part in _PARTS.split(word) if part]
         spelled = [respelled(part) for part in parts]

@@ -20,7 +20,18 @@ from wordkin.pipeline.runtime.progress import Progress
 from wordkin.pipeline.runtime.runner import Runner, thread_map
 
 OPTIONS = {"dim": 20, "min_count": 3}
-COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
+COUNTS = ("vocabulary", "terms", "window_counts", "adjacent_counts")
+
+
+@pytest.fixture(scope="module")
+def zipf_file(zipf_file, tmp_path_factory):
+    """With two terms and an abbreviation."""
+    lines = zipf_file.read_text().split("\n")
+    for number in range(0, 4400, 55):
+        lines[number] += " for the foreign key, in a write-ahead log (WAL)."
+    path = tmp_path_factory.mktemp("with-terms") / "zipf.txt"
+    path.write_text("\n".join(lines))
+    return path
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +50,11 @@ def test_every_file_is_the_same(local, zipf_file, tmp_path, resources):
     assert space.manifest.space_id == local.manifest.space_id
 
 
+def test_the_corpus_of_these_tests_has_terms(local):
+    assert local.abbreviations[local.id_of("wal")] == [local.id_of("write-ahead log")]
+    assert local.count_of(local.id_of("foreign key")) == 80
+
+
 def test_a_build_never_holds_all_of_its_pieces_open(corpus, tmp_path):
     """A mapped piece takes a descriptor and pages, which would both grow with the corpus."""
     script = f"""
@@ -47,7 +63,7 @@ from wordkin.pipeline.corpus import reading
 from wordkin.pipeline.count import stretches
 reading.SHARD_BYTES = {corpus.stat().st_size // 100}
 stretches.STRETCH_TOKENS = 1
-resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))
+resource.setrlimit(resource.RLIMIT_NOFILE, (80, 80))
 wordkin.build({str(corpus)!r}, "m", {str(tmp_path)!r}, dim=8, workers=2)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

@@ -7,7 +7,7 @@ from wordkin.pipeline.corpus.shards import Shard
 from wordkin.pipeline.terms.usage import Usage
 from wordkin.recipe import Recipe
 from wordkin.store.parts import unpack_names
-from wordkin.text.terms import term_key
+from wordkin.text.terms import singular, term_key
 
 _MOST_DEFINITIONS = 50_000  # that are looked at
 _MOST_PAIRS = 1500  # each needs a row or two, so an encyclopaedia keeps only the most used
@@ -40,6 +40,8 @@ def chosen(pairs: Counter[Pair], ids: Mapping[str, int], usage: Usage, language:
     for (short, long), times in sorted(pairs.items(), key=lambda item: (-item[1], item[0])):
         is_plural = short.endswith("s") and (short[:-1], long) in pairs and counts[ids[short[:-1]]]
         if in_capitals[ids[short]] >= _LEAST_ACRONYM_SHARE and not is_plural:
+            if (one := singular(long, language)) in ids and counts[ids[one]]:
+                long = one  # a single word keeps a row for each form
             meanings[short][spellings.setdefault(term_key(long, language), long)] += times
     return [
         (short, long)

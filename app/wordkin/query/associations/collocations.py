@@ -108,6 +108,8 @@ def _stickiest(model: LoadedModel, association: Association, min_count: int, k: 
         places = np.flatnonzero(counts >= min_count)
         cells, counts = places + span.start, counts[places]
         firsts, seconds = np.searchsorted(table.indptr, cells, "right") - 1, table.indices[cells]
+        of_words = ~model.is_term[firsts]
+        firsts, seconds, counts = firsts[of_words], seconds[of_words], counts[of_words]
         margins = (occurrences[firsts], occurrences[seconds], token_total(model))
         best, scores = strongest(association, counts, *margins, k=k)
         found.append(_Pairs(firsts[best], seconds[best], counts[best], scores))

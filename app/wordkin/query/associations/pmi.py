@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from wordkin.arrays import Array
-from wordkin.errors import InputError, UnknownWord
+from wordkin.errors import InputError, Unanswerable, UnknownWord
 from wordkin.formulas import association
 from wordkin.query.core.arguments import check_choice, check_number
 from wordkin.query.core.loaded_model import Answer, LoadedModel
@@ -97,11 +97,16 @@ def pmi(
     else:
         column = model.id_of(context)
         name = model.entries[column]
-    count = 0 if column is None else _together(counts, scope, sums, row, column)
-    raw = (count, sums.words.item(row), 0 if column is None else sums.contexts.item(column))
+    if column is None:
+        raw = (0, sums.words.item(row), 0)
+    elif scope in ("window", "adjacent") and model.is_term[column]:
+        raw = _with_term_as_context(model, counts, scope, sums, row, column)
+    else:
+        together = _together(counts, scope, sums, row, column)
+        raw = (together, sums.words.item(row), sums.contexts.item(column))
     smoothed = None
     if alpha != 1 or add_k:
-        smoothed = _smoothed(*raw, _without_general_words(model, sums, scope), alpha, add_k)
+        smoothed = _smoothed(*raw, _only_words(model, sums, scope), alpha, add_k)
     used = (*raw, sums.total) if smoothed is None else tuple(smoothed.model_dump().values())
     bits, normalised = _scores(*used)
     window = recipe_of(model).pmi_window if scope == "window" else None
@@ -112,7 +117,7 @@ def pmi(
         pmi=bits,
         ppmi=max(bits or 0, 0),
         npmi=normalised,
-        count=count,
+        count=raw[0],
         word_count=raw[1],
         context_count=raw[2],
         total=sums.total,
@@ -186,9 +191,22 @@ def _together(counts: Counts, scope: Scope, sums: _Margins, row: int, column: in
     return counts.count(row, column)
 
 
-def _without_general_words(model: LoadedModel, sums: _Margins, scope: Scope) -> _Margins:
-    """A prior's words were never counted, so smoothing gives them nothing."""
-    counted = slice(model.manifest.corpus_words)
+def _with_term_as_context(
+    model: LoadedModel, counts: Counts, scope: Scope, sums: _Margins, word: int, term: int
+) -> tuple[int, int, int]:
+    """A multi-word term has a row and no column, but a window is the same from either side."""
+    if scope == "adjacent" or model.is_term[word]:
+        raise Unanswerable(
+            f"{model.entries[term]!r} is a multi-word term, and only words are counted around "
+            "terms. Give it as the word, with a single word as its context; or build with "
+            "--sentence-counts and ask for scope=sentence."
+        )
+    return counts.count(term, word), sums.words.item(word), sums.words.item(term)
+
+
+def _only_words(model: LoadedModel, sums: _Margins, scope: Scope) -> _Margins:
+    """A prior's words and multi-word terms are not in the total, so smoothing adds none to it."""
+    counted = np.flatnonzero(~model.is_term[: model.manifest.corpus_words])
     contexts = sums.contexts if scope in ("dependency", "table") else sums.contexts[counted]
     return sums._replace(words=sums.words[counted], contexts=contexts)
 

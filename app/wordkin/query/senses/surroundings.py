@@ -45,6 +45,8 @@ def surroundings(
     """Around every occurrence of `word`, or around the one that holds the offset `start`."""
     plain = model.tokenizer.tokens(text)
     found = _occurrences(model, word, plain)
+    if not found and (known := model.find(word)) is not None:  # a term, typed in another form
+        found = _occurrences(model, model.entries[known], plain)
     if start is not None:
         chosen = _at(start, found + plain)
         found = sorted({chosen, *found}, key=lambda token: token.start)
