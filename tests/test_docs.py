@@ -14,6 +14,7 @@ from tests.serving import WORDKIN, server
 DOCS = Path(__file__).parents[1] / "docs"
 GUIDES = [DOCS / name for name in ("words.md", "counts.md", "senses.md", "plagiarism.md")]
 GUIDES.append(DOCS / "question-answering.md")
+GUIDES.append(DOCS / "terms.md")
 GUIDES.append(DOCS.parent / "README.md")
 ADDRESS = "http://localhost:8000"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)

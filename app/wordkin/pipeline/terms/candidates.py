@@ -13,7 +13,7 @@ from wordkin.text.terms import singular
 
 _NESTED = 0.9  # with this share of its uses inside one longer term, an n-gram is a fragment
 _FEWEST_PHRASES, _LEAST_PHRASE_SHARE = 1, 0.05
-_FIXED = 0.7  # from this NPMI on, words belong together whatever stands around them
+_FIXED = 0.5  # from this NPMI on, words belong together whatever stands around them
 
 
 @dataclass
