@@ -1,19 +1,22 @@
-"""How much of a text survives real writers of PDF and Word files, and how fast a folder is read.
+"""How much of a text survives real writers of PDF and office files, and how fast a folder is read.
 
     python scripts/bench/formats.py --corpus wiki-5m.txt --folder docs/
 
-`--corpus` needs pdflatex and LibreOffice's soffice.
+`--corpus` needs LibreOffice's soffice, and uses pdflatex if that is installed.
 """
 
 import argparse
 import re
+import shutil
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
 
 import wordkin
+from wordkin.readers.pages.converting import read_document
 from wordkin.readers.sources import Source
 from wordkin.readers.texts import read_file_text
 
@@ -29,11 +32,11 @@ def words(text: str) -> list[str]:
 
 def write_files(paragraphs: list[str], folder: Path) -> None:
     commands = []
-    for layout in ("onecolumn", "twocolumn"):
+    for layout in ("onecolumn", "twocolumn") if shutil.which("pdflatex") else ():
         (folder / f"latex-{layout}.tex").write_text(LATEX % (layout, "\n\n".join(paragraphs)))
         commands.append(["pdflatex", "-interaction=batchmode", f"latex-{layout}"])
     (folder / "writer.html").write_text("<meta charset=utf-8><p>" + "<p>".join(paragraphs))
-    for format in ("pdf", "docx:MS Word 2007 XML"):
+    for format in ("pdf", "docx:MS Word 2007 XML", "odt:writer8", "rtf:Rich Text Format"):
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         commands.append(["soffice", profile, "--headless", "--convert-to", format, "writer.html"])
     for command in commands:
@@ -47,7 +50,9 @@ def fidelity(corpus: Path, folder: Path) -> None:
     write_files(paragraphs, folder)
     plain = Counter(words(" ".join(paragraphs)))
     print(f"{plain.total():,} words in {len(paragraphs)} paragraphs")
-    for path in sorted([*folder.glob("*.pdf"), *folder.glob("*.docx")]):
+    for path in sorted(
+        p for p in folder.iterdir() if p.suffix in (".pdf", ".docx", ".odt", ".rtf")
+    ):
         text = read_file_text(Source(str(path), path.name)).text
         found, blocks = Counter(words(text)), [words(block) for block in text.split("\n\n")]
         lost, added = plain - found, found - plain
@@ -57,6 +62,9 @@ def fidelity(corpus: Path, folder: Path) -> None:
 
 
 def speed(documents: Path, models: Path) -> None:
+    start = time.process_time()
+    pages = [read_document(path.name, path.read_bytes()) for path in documents.rglob("*.html")]
+    print(f"converted {len(pages):,} HTML pages in {time.process_time() - start:.1f} CPU s")
     for workers in (1, 1, 2):  # the first loads the kernels
         manifest = wordkin.build(documents, "m", models, dim="none", workers=workers).manifest
         seconds, files = manifest.timings["read"], manifest.corpus.files

@@ -44,8 +44,15 @@ def test_opendocuments_hidden_text_and_comments_stay_out():
         "<text:p>Shown<office:annotation><text:p>secret</text:p></office:annotation>.</text:p>"
     )
     end = "</office:text>"
-    text = page("odt", edited("pandoc.odt", "content.xml", end, unseen + end)).text
-    assert "Shown." in text and "secret" not in text
+    found = page("odt", edited("pandoc.odt", "content.xml", end, unseen + end))
+    assert "Shown." in found.text and "secret" not in found.text
+    assert found.warnings == ("has a comment, which was left out.",)
+
+
+def test_damage_that_the_library_passes_over_is_told_of():
+    slides = edited("pandoc.pptx", "ppt/_rels/presentation.xml.rels", "slide2.xml", "lost.xml")
+    assert page("pptx", slides).warnings == ("has a damaged slide, which was left out.",)
+    assert "cut short" in page("rtf", (SAMPLES / "pandoc.rtf").read_bytes()[:1000]).warnings[0]
 
 
 def test_a_hidden_slide_is_left_out_and_told_of():

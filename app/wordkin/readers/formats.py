@@ -42,10 +42,10 @@ _CORPUS_SUFFIXES = {s for s, of in FORMAT_OF_SUFFIX.items() if of in (*_CORPORA,
 
 
 def format_of(source: Source, reading: Reading) -> Format:
+    if source.suffix == ".xlsx" and reading.names_fields and reading.format in ("auto", "xlsx"):
+        return "csv"  # a row is a record
     if reading.format != "auto":
         return reading.format
-    if source.suffix == ".xlsx" and reading.names_fields:
-        return "csv"  # a row is a record
     return FORMAT_OF_SUFFIX.get(source.suffix, "jsonl" if reading.names_fields else "text")
 
 

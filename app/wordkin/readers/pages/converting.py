@@ -72,7 +72,9 @@ def read_document(
     Raises InputError, which names the file and the cause. A file of records is read as text.
     """
     source, reading = Source(name, name, content=content), reading or Reading()
-    format = format_of(source, reading)
+    format = (
+        "xlsx" if source.suffix == ".xlsx" else format_of(source, reading)
+    )  # whatever the fields
     return convert(fetch(source, format if format in PAGES else "text"), reading, replaced)
 
 
@@ -136,7 +138,8 @@ def naming_faults(file: Fetched) -> Iterator[None]:
 
 
 def _read_binary(file: Fetched, language: str) -> Document:
-    from wordkin.readers.pages import epub, office, pdf, word
+    from wordkin.readers.pages import epub, pdf, word
+    from wordkin.readers.pages.office import odt, pptx, rtf, xlsx
 
     content, format = file.content, file.format
     if format in ("doc", "docx", "rtf") and content.startswith((b"PK", rb"{\rtf")):
@@ -145,10 +148,10 @@ def _read_binary(file: Fetched, language: str) -> Document:
         raise Unreadable("is in Word's old .doc format. Save it as .docx, in Word or LibreOffice.")
     readers: dict[str, Callable[[bytes], Document]] = {
         "docx": word.read_word,
-        "odt": office.read_odt,
-        "rtf": office.read_rtf,
-        "pptx": office.read_pptx,
-        "xlsx": office.read_xlsx,
+        "odt": odt.read_odt,
+        "rtf": rtf.read_rtf,
+        "pptx": pptx.read_pptx,
+        "xlsx": xlsx.read_xlsx,
         "epub": epub.read_epub,
         "pdf": partial(pdf.read_pdf, language=language),
     }

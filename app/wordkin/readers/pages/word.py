@@ -255,7 +255,7 @@ def _is_equation_field(element: Element) -> bool:
 
 def _read_chunk(package: Package, part: str) -> Document | None:
     from wordkin.readers.pages.html import read_html_part
-    from wordkin.readers.pages.office import read_rtf
+    from wordkin.readers.pages.office.rtf import read_rtf
 
     content, suffix = package.read(part), part.lower().rpartition(".")[2]
     if content.startswith(b"PK"):

@@ -12,7 +12,7 @@ from wordkin.readers.sources import Source
 
 
 def excel_records(source: Source, fields: Fields) -> Iterator[Record]:
-    from wordkin.readers.pages.office import read_sheets
+    from wordkin.readers.pages.office.xlsx import read_sheets
 
     with naming_faults(file := fetch(source, "xlsx")):
         sheets, warnings = read_sheets(file.content)
