@@ -16,10 +16,9 @@ from itertools import islice
 from pathlib import Path
 
 import wordkin
-from wordkin.readers.pages.converting import Fetched, convert
+from wordkin.readers.pages.converting import read_document
 from wordkin.readers.sources import Source
 from wordkin.readers.texts import read_file_text
-from wordkin.recipe import Reading
 
 PARAGRAPHS = 300
 NEEDS_NO_ESCAPES = re.compile(r"[A-Za-z0-9 ,.;:()'éüö-]{200,}")
@@ -63,9 +62,8 @@ def fidelity(corpus: Path, folder: Path) -> None:
 
 
 def speed(documents: Path, models: Path) -> None:
-    files = [Fetched(path.name, "html", path.read_bytes()) for path in documents.rglob("*.html")]
     start = time.process_time()
-    pages = [convert(file, Reading()) for file in files]
+    pages = [read_document(path.name, path.read_bytes()) for path in documents.rglob("*.html")]
     print(f"converted {len(pages):,} HTML pages in {time.process_time() - start:.1f} CPU s")
     for workers in (1, 1, 2):  # the first loads the kernels
         manifest = wordkin.build(documents, "m", models, dim="none", workers=workers).manifest

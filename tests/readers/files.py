@@ -4,19 +4,15 @@ import io
 import zipfile
 from pathlib import Path
 
-from wordkin.readers.formats import FORMAT_OF_SUFFIX
-from wordkin.readers.pages.converting import Fetched, convert
-from wordkin.recipe import Reading
+from wordkin.readers.pages.converting import read_document
 
 SAMPLES = Path(__file__).parent / "samples"
 _OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _WORD = 'xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 
 
-def page(suffix, content, **reading):
-    format = FORMAT_OF_SUFFIX[Path(f"a.{suffix}").suffix]
-    content = content.encode() if isinstance(content, str) else content
-    return convert(Fetched("a", format, content), Reading(**reading))
+def page(suffix, content):
+    return read_document(f"a.{suffix}", content.encode() if isinstance(content, str) else content)
 
 
 def blocks(suffix, content):

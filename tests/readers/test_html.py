@@ -1,7 +1,9 @@
 import pytest
 
 from tests.readers.files import blocks, outline, page
+from wordkin.readers.pages.converting import read_document
 from wordkin.readers.pages.nesting import flattened
+from wordkin.recipe import Reading
 
 
 @pytest.mark.parametrize(
@@ -64,7 +66,7 @@ def test_a_block_knows_its_kind_headings_and_anchor():
 )
 def test_a_pages_own_encoding_holds(head, encoding, users):
     content = f"{head}<p>crêpe €5".encode(encoding)
-    assert page("html", content, encoding=users).text == "crêpe €5"
+    assert read_document("a.html", content, Reading(encoding=users)).text == "crêpe €5"
 
 
 def test_deep_nesting_is_flattened_before_the_parser_meets_it():

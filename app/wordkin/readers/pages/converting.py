@@ -1,4 +1,4 @@
-"""From a file's bytes to its Document. A format's library is loaded when a file needs it."""
+"""From a file's bytes to a page. A format's library is loaded when a file needs it."""
 
 import io
 from collections import Counter
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from wordkin.errors import InputError
 from wordkin.readers.document import Document, plain_document
+from wordkin.readers.formats import PAGES, format_of
 from wordkin.readers.pages.limits import (
     LARGEST_FILE,
     LARGEST_MARKUP,
@@ -61,6 +62,20 @@ class Fetched(NamedTuple):
 class Conversion(NamedTuple):
     page: Document | InputError
     replaced: Counter[str]
+
+
+def read_document(
+    name: str, content: bytes, reading: Reading | None = None, replaced: Counter[str] | None = None
+) -> Document:
+    """One file as one document. The name's suffix tells the format, and is no path.
+
+    Raises InputError, which names the file and the cause. A file of records is read as text.
+    """
+    source, reading = Source(name, name, content=content), reading or Reading()
+    format = (
+        "xlsx" if source.suffix == ".xlsx" else format_of(source, reading)
+    )  # whatever the fields
+    return convert(fetch(source, format if format in PAGES else "text"), reading, replaced)
 
 
 def attempt(reading: Reading, file: Fetched | InputError) -> Conversion:
