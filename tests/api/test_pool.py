@@ -14,7 +14,7 @@ from tests.versions import copy_version, flip_a_byte
 HEAVY = {"items": [{"word": "cat"}] * 50}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def running(models):
     with server(models, pool_size=1, pool_queue=2) as running:
         yield running
@@ -35,9 +35,9 @@ def frozen_pool_process(running):
     return process
 
 
-def start_request(running):
-    caller, body = connect(running), json.dumps(HEAVY)
-    caller.sendall(f"POST /similar HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+def start_request(running, path="/similar", body=HEAVY):
+    caller, body = connect(running), json.dumps(body)
+    caller.sendall(f"POST {path} HTTP/1.1\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
     return caller
 
 
@@ -48,7 +48,7 @@ def test_a_refusal_in_the_pool_is_the_same_as_outside_it(running):
     for body in (HEAVY, {"items": [{"word": "cat"}] * 5000}):
         answer = running.http.post("/similar", json=body | {"model": "other"})
         assert answer.json()["code"] == "unknown_model"
-    assert pool_process(running) == process
+    assert not has_ended(process)
 
 
 def test_a_full_pool_answers_503_and_callers_who_leave_give_up_their_places(running):
@@ -68,6 +68,31 @@ def test_a_full_pool_answers_503_and_callers_who_leave_give_up_their_places(runn
     assert 'route="/similar",status="499"} 3.0' in running.http.get("/metrics").text
     assert running.http.get("/analogy?a=cat&b=dog&c=tea").status_code == 200
     assert '"error"' not in running.log
+
+
+def test_short_requests_never_wait_behind_long_jobs_or_another_route(running):
+    def fill_queue(*request):
+        callers = [start_request(running, *request) for _ in range(4)]
+        [refused] = answered(callers)
+        refused.close()
+        return set(callers) - {refused}
+
+    essays = {"texts": ["the cat drinks tea", "the dog drinks tea"]}
+    short = pool_process(running)
+    assert running.http.post("/reuse/batch", json=essays).status_code == 200
+    [long] = set(psutil.Process(running.process.pid).children()) - {short}
+    assert long.nice() > short.nice()
+    long.send_signal(signal.SIGSTOP)
+    callers = fill_queue("/reuse/batch", essays)
+    assert running.http.post("/similar", json=HEAVY).status_code == 200
+    short.send_signal(signal.SIGSTOP)
+    callers |= fill_queue()
+    assert running.http.get("/analogy?a=cat&b=dog&c=tea").status_code == 200
+    for process in (long, short):
+        process.send_signal(signal.SIGCONT)
+    for caller in callers:
+        with caller:
+            assert caller.recv(1000).startswith(b"HTTP/1.1 200")
 
 
 def test_a_process_that_dies_costs_only_its_own_request(running):

@@ -116,10 +116,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[dict[str, float]]:
     service: Service = app.state.service
     logs.configure(service.settings.log_level)
     service.open()
-    logs.log("serving", url=app.state.url, keys="on" if service.settings.api_keys else "off")
-    watching = asyncio.create_task(service.registry.watch())
     # Workers and the pool are the parallelism. Threads inside BLAS would only contend with them.
     with closing(service), threadpool_limits(1):
+        if app.state.url:  # under `wordkin serve`, which has launched a pool process
+            await service.pool.warm_up()
+        logs.log("serving", url=app.state.url, keys="on" if service.settings.api_keys else "off")
+        watching = asyncio.create_task(service.registry.watch())
         try:
             yield {STALL_SECONDS: service.settings.stall_seconds}
         finally:

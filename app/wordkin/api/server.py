@@ -17,6 +17,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from wordkin.api import logs
+from wordkin.api.pool.launch import launch_ahead
 from wordkin.api.settings import Settings
 from wordkin.errors import InputError, WordkinError
 from wordkin.text.printable import printable
@@ -96,6 +97,7 @@ def _run_many(settings: Settings, listener: socket.socket) -> bool:
 
 
 def _worker_app(settings: Settings, url: str, shared: Path | None) -> ASGIApp:
+    launch_ahead()
     gc.disable()  # importing makes many objects and little garbage
     from wordkin.api.app import create_app
 

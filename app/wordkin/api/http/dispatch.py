@@ -50,7 +50,8 @@ class Dispatch:
                 return await service.side_thread.run(light)
             except NeedsPool:
                 pass
-        return await _unless_caller_leaves(service.pool.reply(scope, body.pieces), receive)
+        reply = service.pool.reply(scope, body.pieces, is_large=not body.is_small)
+        return await _unless_caller_leaves(reply, receive)
 
 
 async def _unless_caller_leaves(reply: Awaitable[Reply], receive: Receive) -> Reply:

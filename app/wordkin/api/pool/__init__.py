@@ -1,1 +1,1 @@
-"""The processes that answer heavy requests. `pool` is the server's side, and `process` theirs."""
+"""The processes that answer heavy requests. `process` runs in them, and the rest in the server."""

@@ -1,6 +1,6 @@
 """What the server and a pool process say to each other, as pickles over a pair of pipes.
 
-The server sends its `Settings` once, and the process says that it is ready. Then, for each `Job`,
+The server sends `Start` once, and the process says that it is ready. Then, for each `Job`,
 the process asks `WhichVersion` as often as its handler opens a model, and ends with a `Reply`.
 Either side may answer with an exception instead.
 """
@@ -10,7 +10,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+from wordkin.api.settings import Settings
 from wordkin.store.checksums import Stamps
+
+
+class Start(NamedTuple):
+    settings: Settings
+    niceness: int
 
 
 class Job(NamedTuple):

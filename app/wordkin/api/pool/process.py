@@ -11,15 +11,13 @@ from typing import IO, Any
 
 from wordkin.api import logs
 from wordkin.api.app import create_handlers
-from wordkin.api.pool.messages import Job, WhichVersion, ask
+from wordkin.api.pool.messages import Job, Start, WhichVersion, ask
 from wordkin.api.problems import Crash
 from wordkin.api.replies import Reply, reply_to
 from wordkin.api.settings import Settings
 from wordkin.errors import WordkinError
 from wordkin.query.space import Space
 from wordkin.store.model import Model
-
-_NICENESS = 3  # the event loop goes first, and other programs do not starve the pool
 
 
 class _PoolProcess:
@@ -76,11 +74,12 @@ class _PoolProcess:
 
 
 def main() -> None:
-    os.nice(_NICENESS)
     outward, inward = os.fdopen(os.dup(1), "wb"), sys.stdin.buffer
     os.dup2(2, 1)  # a stray print must not land among the answers
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), outward:
-        process = _PoolProcess(pickle.load(inward), outward, inward)
+        start: Start = pickle.load(inward)
+        os.nice(start.niceness)
+        process = _PoolProcess(start.settings, outward, inward)
         gc.freeze()  # importing made many objects and little garbage
         gc.enable()
         asyncio.run(process.serve())
