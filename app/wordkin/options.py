@@ -34,6 +34,7 @@ _PLACES: dict[str, tuple[str | None, str]] = {
     "reduction": ("reduction", "method"),
     "prior": ("prior", "source"),
     "prior_weight": ("prior", "weight"),
+    "reranker": ("prior", "reranker"),
 }
 _SINGULARS = {n: f"{n}s" for n in ("text_field", "html_field", "markdown_field", "drop_pattern")}
 _PRESET_FOR_CONTEXT = {"document": "lsa", "dependency": "syntax"}
@@ -200,8 +201,11 @@ def _apply(fields: dict[str, Any], options: dict[str, Any]) -> None:
         options.setdefault("open_class", False)  # the user's list replaces the preset's
     if "prior" in options:
         fields["prior"], options["prior"] = {}, str(options["prior"])
-    elif "prior_weight" in options and not fields["prior"]:
-        raise InputError("Impossible recipe: --prior-weight needs --prior.")
+    for option in ("prior_weight", "reranker"):
+        if option in options and fields["prior"] is None:
+            raise InputError(f"Impossible recipe: --{option.replace('_', '-')} needs --prior.")
+    if "reranker" in options:
+        options["reranker"] = str(options["reranker"])
     if options.get("context") == "table":
         options.setdefault("min_count", 1)
     for name, value in options.items():

@@ -200,6 +200,7 @@ class Prior(Frozen):
 
     source: str = Field(min_length=1)
     weight: float = Field(0.5, ge=0, le=1)
+    reranker: str | None = Field(None, min_length=1)  # in place of the one that `source` brings
 
 
 class GlossaryRow(NamedTuple):

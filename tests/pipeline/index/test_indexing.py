@@ -33,6 +33,20 @@ def test_ties_go_to_the_more_frequent_word(tmp_path):
     assert space.stored.neighbors.ids[2099, :3].tolist() == [0, 1, 2]
 
 
+@pytest.mark.parametrize("dim", [25, 200])
+def test_analogies_through_quantised_codes_equal_brute_force(tmp_path, monkeypatch, dim):
+    monkeypatch.setattr(indexing, "CODES_FROM", 1000)
+    random = np.random.default_rng(0)
+    space = publish(random.normal(size=(3000, dim)) * np.linspace(3, 1, dim), tmp_path)
+    assert isinstance(space.stored.index, faiss.IndexPQFastScan)
+    unit = space.dense.unit
+    for ids in random.choice(3000, (20, 3), replace=False):
+        scores = unit @ (unit[ids[1]] - unit[ids[0]] + unit[ids[2]])
+        scores[ids] = -np.inf
+        answers = space.analogy(*(f"w{i}" for i in ids), forms="all").answers
+        assert [one.word for one in answers] == [f"w{i}" for i in np.argsort(-scores)[:10]]
+
+
 @pytest.mark.parametrize("spread", [0.4, 100], ids=["clustered", "shapeless"])
 def test_a_large_vocabulary_keeps_its_recall(tmp_path, monkeypatch, spread):
     monkeypatch.setattr(indexing, "EXACT_UP_TO", 1000)

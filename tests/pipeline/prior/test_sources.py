@@ -69,6 +69,8 @@ def test_a_broken_encoder_or_cache_is_named(encoder, tmp_path, cache):
         ({"prior": "knwon"}, r"no prior 'knwon'.*known"),
         ({"prior": "."}, "neither a wordkin model nor an encoder"),
         ({"prior_weight": 0.3}, "needs --prior"),
+        ({"reranker": "none"}, "--reranker needs --prior"),
+        ({"prior": "known", "reranker": "nowhere"}, "no reranker 'nowhere'"),
         ({"prior": "known", "prior_weight": 2}, "weight"),
         ({"prior": "known", "dim": "none"}, "dense vectors"),
     ],

@@ -17,6 +17,7 @@ from wordkin.store.writer import ModelWriter
 
 _TARGET_RECALL = 0.995  # a margin over the promised 0.99, as it is measured on a sample
 _SAMPLE = 500
+CODES_FROM = 25_000  # words; fewer are scanned within 3 ms
 _QUERIES_PER_TASK = 16_384
 
 
@@ -26,15 +27,15 @@ def store_vectors(
     """Write the vectors with their neighbours. `vectors` is scaled to unit rows.
 
     Returns each word's `depth` nearest, which may be more than are stored.
-    Only a large vocabulary gets an index. For a full scan, FAISS reads the vectors themselves.
+    A small vocabulary gets no index, as FAISS scans the vectors themselves.
     """
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     vectors /= np.where(lengths > 0, lengths, 1).astype(np.float32)[:, None]
     writer.arrays("vectors", unit=vectors, lengths=lengths.astype(np.float32))
     table = NeighborTable(vectors, lengths > 0, depth)
-    index = None
     if len(vectors) <= EXACT_UP_TO:
         _compare_all(runner, table)
+        index = _product_quantizer(vectors) if len(vectors) > CODES_FROM else None
     else:
         index = _clustered_index(runner, table)
     nearest, stored = table.best_first(), np.s_[:, :STORED_NEIGHBORS]
@@ -49,6 +50,17 @@ def store_vectors(
 
 def _compare_all(runner: Runner, table: NeighborTable) -> None:
     runner.run(table.compare_onward, range(table.strips), local=True)
+
+
+def _product_quantizer(vectors: Array) -> Any:
+    """Four bits for every two dimensions: ten times as fast to scan as the vectors."""
+    dim = vectors.shape[1]
+    pieces = dim // 2 if dim % 2 == 0 and dim >= 200 else dim
+    index = faiss.IndexPQFastScan(dim, pieces, 4, faiss.METRIC_INNER_PRODUCT)
+    index.pq.cp.niter = 8
+    with threadpool_limits(1):
+        index.train(vectors[:: len(vectors) // 1000])
+    return index
 
 
 def _clustered_index(runner: Runner, table: NeighborTable) -> Any:

@@ -72,6 +72,8 @@ class Prior:
         prior = self._recipe.prior
         if prior and Path(self._source.location).is_absolute():
             prior = prior.model_copy(update={"source": self._source.name})
+        if prior and prior.reranker and (reranker := self._encoders.reranker):
+            prior = prior.model_copy(update={"reranker": reranker.settings.name})
         return self._recipe.model_copy(update={"prior": prior})
 
     def keep_location(self, folder: Path) -> None:

@@ -70,7 +70,7 @@ def open_source(location: str, recipe: Recipe, models: Path) -> Source:
 def text_encoders(source: Source, recipe: Recipe) -> TextEncoders:
     """Those that a new model keeps for its text routes. Downloads what it needs."""
     assert recipe.prior
-    (encoder, reranker), wanted = source.text_encoders, None
+    (encoder, reranker), wanted = source.text_encoders, recipe.prior.reranker
     if recipe.prior.source == GENERAL:
         general = pretrained.general(recipe.language.code)
         if general.passages != general.words:

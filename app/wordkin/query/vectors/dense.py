@@ -18,6 +18,7 @@ from wordkin.store.parts import EXACT_UP_TO
 
 _CALIBRATED_FOR = 13  # results that the index's nprobe finds: ten, and an analogy's own words
 _WIDER = 4  # a list's centre says less about a score that is not linear
+_RESCORED = 4  # words that get an exact cosine, for each that is wanted
 _CACHED_ROWS = 256
 _RAREST = 1000
 
@@ -68,7 +69,7 @@ class Dense(Geometry):
 
     def shortlist(self, point: Point, n: int, limit: int) -> Array:
         if self.measure.metric == "cosine" and (limit == len(self.unit) or self.probes(limit)):
-            found = self.search_index(point.values, n, limit)
+            found = self.search_index(point.values, n, limit, use_codes=False)
             if len(found) == min(n, limit):
                 return found
         return super().shortlist(point, n, limit)
@@ -77,8 +78,11 @@ class Dense(Geometry):
         """Whether a search among so many words is left to an approximate index."""
         return limit > EXACT_UP_TO and isinstance(self.model.stored.index, faiss.IndexIVFFlat)
 
-    def search_index(self, vector: Array, n: int, limit: int) -> Array:
-        """Up to n of the first `limit` words, by cosine."""
+    def search_index(self, vector: Array, n: int, limit: int, use_codes: bool = True) -> Array:
+        """Up to n of the first `limit` words, by cosine.
+
+        With `use_codes`, product-quantised codes choose the words whose cosines are computed.
+        """
         index, query = self.model.stored.index, unit(vector).astype(np.float32)[None]
         if isinstance(index, faiss.IndexIVF):
             settings = faiss.SearchParametersIVF(
@@ -86,6 +90,9 @@ class Dense(Geometry):
                 sel=faiss.IDSelectorRange(0, limit) if limit < index.ntotal else None,
             )
             found: Array = index.search(query, min(n, limit), params=settings)[1][0]
+        elif use_codes and isinstance(index, faiss.IndexPQFastScan) and limit == index.ntotal:
+            found = np.sort(index.search(query, min(_RESCORED * max(n, 100), limit))[1][0])
+            found = found[top(np.vecdot(self.unit[found], query), n)]
         else:
             metric = faiss.METRIC_INNER_PRODUCT
             found = faiss.knn(query, self.unit[:limit], min(n, limit), metric)[1][0]
