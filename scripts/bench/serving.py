@@ -3,7 +3,7 @@
     python scripts/bench/serving.py --models DIR --model NAME
 
 Needs wrk. Each server has one worker and the same vectors, and is asked about the words in a
-shuffled order. Nothing is cached but what the model stores.
+shuffled order, so that none recurs while its answer is still cached.
 """
 
 import argparse
@@ -62,11 +62,15 @@ def under_load(server: Listening, paths: list[str]) -> tuple[float, float]:
 def throughput(space: Space, arguments: argparse.Namespace) -> None:
     """The servers take short turns, since a shared host's speed drifts."""
     paths = every_word(space.entries)
+    shares = space.probabilities.astype(np.float64) / space.probabilities.sum(dtype=np.float64)
+    drawn = np.random.default_rng(0).choice(len(shares), len(shares), p=shares)
+    by_frequency = every_word([space.entries[i] for i in drawn])
     command = [__file__, "--models", arguments.models, "--model", arguments.model]
     with ExitStack() as stack:
         ours = stack.enter_context(wordkin_serving(arguments.models, arguments.model))
         loads = {
             "wordkin /similar": (ours, paths),
+            "the same, words drawn by frequency": (ours, by_frequency),
             "the same, with forms=all": (ours, [f"{path}&forms=all" for path in paths]),
         }
         for threads in sorted({1, cpu_count()}):
@@ -76,11 +80,12 @@ def throughput(space: Space, arguments: argparse.Namespace) -> None:
         rounds = range(0, arguments.seconds, TURN_SECONDS)
         turns = [[under_load(*load) for load in loads.values()] for _ in rounds]
     rates = dict(zip(loads, np.median(turns, axis=0), strict=True))
+    empty = rates["an empty route"][0]
     best = max(rate for name, (rate, _) in rates.items() if name.startswith("gensim"))
     print_table(
-        ["server", "requests a second", "times gensim's best", "CPU µs a request"],
+        ["server", "requests a second", "times gensim's best", "of empty", "CPU µs a request"],
         [
-            [name, f"{rate:,.0f}", f"{rate / best:.1f}", f"{cpu * 1e6:,.0f}"]
+            [name, f"{rate:,.0f}", f"{rate / best:.1f}", f"{rate / empty:.0%}", f"{cpu * 1e6:,.0f}"]
             for name, (rate, cpu) in rates.items()
         ],
     )

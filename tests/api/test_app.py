@@ -113,8 +113,9 @@ def test_the_query_and_the_body_must_agree_on_the_model(http):
     "query",
     [
         "word=cat",
-        "word=+Cat%20&k=3&min_score=0.5&model=themes",
+        "word=+Cat%20&k=3&forms=all&model=themes",
         "word=cat&k=2.0&infer=yes&model=",
+        "model=themes&&k=3&word=Cat",
         "word=cat&k=0",
         "word=cat&k=",
         "word=cat&min_score=nan",

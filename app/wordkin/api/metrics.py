@@ -36,7 +36,9 @@ class Metrics:
 
     def count_words(self, route: str, asked: int, unknown: int) -> None:
         self._words(route).inc(asked)
-        self._unknown(route).inc(unknown)
+        unknown_words = self._unknown(route)  # shows the series, at zero
+        if unknown:
+            unknown_words.inc(unknown)
 
     def expect_reloads(self, model: str) -> None:
         """Show the series at zero, since Prometheus sees no rise in one that begins at 1."""
