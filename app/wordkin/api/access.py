@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers
-from starlette.types import Scope
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wordkin.api.http.middleware import key_digests, offers_key
 from wordkin.api.problems import Forbidden, Unauthorized
-from wordkin.api.settings import Settings
+from wordkin.api.settings import Settings, is_loopback
 from wordkin.collection.collection import has_collection
 from wordkin.errors import InputError
 from wordkin.query.space import Space
@@ -67,12 +66,29 @@ def check_request(settings: Settings, space: Space, scope: Scope) -> None:
         raise Forbidden(_REFUSAL.format(name=space.stored.name))
 
 
-@lru_cache(64)
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return host.lower().rpartition(".")[2] == "localhost"
+class AllowedHosts:
+    """Refuses every request under another name. "localhost" stands for all of loopback's."""
+
+    def __init__(self, app: ASGIApp, names: Iterable[str]) -> None:
+        self._app, self._names = app, set(map(_bare_host, names))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            host = _host_of(scope)
+            if host not in self._names and not ("localhost" in self._names and is_loopback(host)):
+                raise Forbidden(
+                    "This server does not answer to that host name. Use localhost, or allow the "
+                    "name with WORDKIN_ALLOWED_HOSTS or `wordkin start --allow-host`."
+                )
+        await self._app(scope, receive, send)
+
+
+def _host_of(scope: Scope) -> str:
+    return _bare_host(Headers(scope=scope).get("host", "localhost"))
+
+
+def _bare_host(authority: str) -> str:
+    return re.sub(r":\d*$", "", authority).strip("[].").lower()
 
 
 def _lacks_choice(settings: Settings) -> bool:
@@ -89,5 +105,4 @@ def _is_local(scope: Scope) -> bool:
         address = ip_address((scope.get("server") or [""])[0])
     except ValueError:  # a Unix socket, or a caller in this process
         return True
-    host = re.sub(r":\d*$", "", Headers(scope=scope).get("host", "localhost")).strip("[].")
-    return is_loopback(str(address)) and is_loopback(host)
+    return is_loopback(str(address)) and is_loopback(_host_of(scope))

@@ -14,6 +14,7 @@ from fastapi_offline import FastAPIOffline
 from threadpoolctl import threadpool_limits
 
 from wordkin.api import explorer, logs, openapi, problems
+from wordkin.api.access import AllowedHosts
 from wordkin.api.handling import Host, Service
 from wordkin.api.http.dispatch import Dispatch
 from wordkin.api.http.fast_get import FastGet
@@ -70,6 +71,8 @@ def create_app(
 
     # The last to be added is the first to see a request.
     app.add_middleware(Dispatch, service, _GUARDED_ROUTES)
+    if settings.allowed_hosts:
+        app.add_middleware(AllowedHosts, settings.allowed_hosts)
     reading_keys = settings.api_keys and [*settings.api_keys, *settings.write_keys]
     app.add_middleware(Admit, reading_keys, _GUARDED_ROUTES)
     if settings.cors_origins:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from functools import lru_cache
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -51,12 +53,13 @@ class Settings(BaseSettings):
     api_keys: Annotated[list[SecretStr], NoDecode] = []
     write_keys: Annotated[list[SecretStr], NoDecode] = []
     public_documents: bool = False
+    allowed_hosts: Annotated[list[str], NoDecode] = []
     cors_origins: Annotated[list[str], NoDecode] = []
 
     access_log: bool = False
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
-    @field_validator("api_keys", "write_keys", "cors_origins", mode="before")
+    @field_validator("api_keys", "write_keys", "allowed_hosts", "cors_origins", mode="before")
     @classmethod
     def _split_at_commas(cls, value: Any) -> Any:
         if not isinstance(value, str):
@@ -70,6 +73,14 @@ class Settings(BaseSettings):
     @classmethod
     def _with_one_leading_slash(cls, path: str) -> str:
         return f"/{path.strip('/')}".rstrip("/")
+
+
+@lru_cache(64)
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.removeprefix("::ffff:")).is_loopback
+    except ValueError:
+        return host.lower().rpartition(".")[2] == "localhost"
 
 
 def check_limit(amount: int, limit: int, what: str, setting: str) -> None:

@@ -14,14 +14,14 @@ from wordkin.presets import PRESETS
 from wordkin.store.model import Model
 
 
-def _panel(title: str) -> Any:
+def _panel(title: str | None) -> Any:
     return lambda text, *names, **more: typer.Option(
         *names, help=text, rich_help_panel=title, show_default=False, **more
     )
 
 
-_reading, _words, _contexts, _vectors, _resources = map(
-    _panel, ("Reading", "Vocabulary", "Contexts and weights", "Vectors", "Resources")
+_main, _reading, _words, _contexts, _vectors, _resources = map(
+    _panel, (None, "Reading", "Vocabulary", "Contexts and weights", "Vectors", "Resources")
 )
 
 _corpus = typer.Argument(
@@ -49,10 +49,11 @@ AllowUnread = Annotated[
 IdField = Annotated[str | None, _reading("The field or column with each document's id.")]
 TitleField = Annotated[str | None, _reading("The one with a kept document's title (title).")]
 Glossary = Annotated[
-    list[str] | None, _words("Your corrections: a CSV of term, other and relation. Repeatable.")
+    list[str] | None, _main("Your corrections: a CSV of term, other and relation. Repeatable.")
 ]
+Language = Annotated[str | None, _main("The text's, such as de or pt-BR (en).")]
 Workers = Annotated[int | None, _resources("Threads (one for each usable core).")]
-Memory = Annotated[str | None, _resources("A budget for the whole build, such as 1.5GB.")]
+Memory = Annotated[str | None, _main("A budget for the whole build, such as 1.5GB.")]
 Scheduler = Annotated[str | None, _resources("A Dask scheduler, as tcp://HOST:PORT.")]
 WorkDir = Annotated[Path | None, _resources("Scratch space (in the model's folder).")]
 Shards = Annotated[
@@ -75,9 +76,17 @@ def build(
             "encoder, or a folder. The corpus is then optional."
         ),
     ] = None,
-    prior_weight: Annotated[
-        float | None, typer.Option(help="From 0, the corpus alone, to 1, the prior alone (0.5).")
+    keep_documents: Annotated[
+        bool | None, _main("Store the documents, for search and reuse.", "--keep-documents")
     ] = None,
+    language: Language = None,
+    glossary: Glossary = None,
+    min_count: Annotated[int | None, _main("Fewest occurrences of a word (5).")] = None,
+    dim: Annotated[str | None, _main("The vectors' length: a number, auto or none (300).")] = None,
+    updatable: Annotated[
+        bool, _main("Keep the token shards for `wordkin update`.", "--updatable")
+    ] = False,
+    memory: Memory = None,
     from_documents: Annotated[
         bool,
         typer.Option(
@@ -96,9 +105,6 @@ def build(
     id_field: IdField = None,
     title_field: TitleField = None,
     allow_unread: AllowUnread = None,
-    keep_documents: Annotated[
-        bool | None, _reading("Store their text, for search and reuse.", "--keep-documents")
-    ] = None,
     tokenizer: Annotated[
         Literal["words", "whitespace"] | None, _reading("whitespace suits segmented text.")
     ] = None,
@@ -106,8 +112,6 @@ def build(
     dedupe: Annotated[bool | None, _reading("Read a repeated line once.", "--dedupe")] = None,
     lemmas: Annotated[bool | None, _reading("Count lemmas, from a parse.", "--lemmas")] = None,
     parser: Annotated[str | None, _reading("The spaCy model (en_core_web_sm).")] = None,
-    language: Annotated[str | None, _reading("The text's, such as de or pt-BR (en).")] = None,
-    min_count: Annotated[int | None, _words("Fewest occurrences of a word (5).")] = None,
     min_docs: Annotated[int | None, _words("Fewest documents that hold a word (1).")] = None,
     max_vocab: Annotated[int | None, _words("Keep only the most frequent words.")] = None,
     drop_pattern: Annotated[
@@ -126,7 +130,6 @@ def build(
         ),
     ] = None,
     phrase_threshold: Annotated[float | None, _words("A term's least NPMI (0.2).")] = None,
-    glossary: Glossary = None,
     context: Annotated[kinds.Context | None, _contexts("What a word occurs with.")] = None,
     window: Annotated[int | None, _contexts("Words on each side.")] = None,
     shape: Annotated[kinds.Shape | None, _contexts("How weight falls with distance.")] = None,
@@ -141,7 +144,9 @@ def build(
     sentence_counts: Annotated[
         bool | None, _contexts("Keep counts for /pmi?scope=sentence.", "--sentence-counts")
     ] = None,
-    dim: Annotated[str | None, _vectors("A number, auto or none (300).")] = None,
+    prior_weight: Annotated[
+        float | None, _vectors("From 0, the corpus alone, to 1, the prior alone (0.5).")
+    ] = None,
     reduction: Annotated[Literal["none", "variance", "svd"] | None, _vectors("How.")] = None,
     exponent: Annotated[float | None, _vectors("The power of the singular values.")] = None,
     criterion: Annotated[kinds.Criterion | None, _vectors("For --dim auto (elbow).")] = None,
@@ -157,12 +162,8 @@ def build(
     forms: Annotated[kinds.Forms | None, _vectors("How lists show a word's forms.")] = None,
     opposites: Annotated[bool | None, _vectors("Label synonyms, opposites and siblings.")] = None,
     minkowski_r: Annotated[float | None, _vectors("Minkowski's default order (2).")] = None,
-    updatable: Annotated[
-        bool, _resources("Keep the token shards for `wordkin update`.", "--updatable")
-    ] = False,
     shards: Shards = None,
     workers: Workers = None,
-    memory: Memory = None,
     scheduler: Scheduler = None,
     work_dir: WorkDir = None,
 ) -> None:

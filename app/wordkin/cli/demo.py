@@ -32,10 +32,9 @@ In another terminal:
   curl '{url}/similar' -d '{{"items": [{{"word": "war"}}, {{"word": "monday"}}]}}'
 
 Explore it at {url}/ and read every route at {url}/docs. Ctrl-C stops the server.
-Then build from your own documents:
+Then try it on your own documents:
 
-  {command} build docs/ --name mine --prior general
-  {command} serve --default-model mine
+  {command} start docs/
 """
 
 
@@ -71,7 +70,7 @@ def _build(models: Path) -> None:
 
     with tempfile.TemporaryDirectory() as folder, Display() as display:
         corpus = Path(folder) / "demo.jsonl"
-        records = (json.dumps({"text": text}) for text in documents(Path(folder)))
+        records = (json.dumps({"text": text}) for _, text in documents(Path(folder)))
         corpus.write_text("\n".join(records), encoding="utf-8")
         try:
             space = wordkin.build(corpus, NAME, models, prior="general", progress=display)

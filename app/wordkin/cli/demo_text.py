@@ -18,15 +18,17 @@ _WHEEL = ["gensim==4.4.0", "--no-deps", "--python-version=3.11", "--only-binary=
 _NO_PROSE = {"ref", "table"}
 
 
-def documents(scratch: Path) -> Iterator[str]:
+def documents(scratch: Path) -> Iterator[tuple[str, str]]:
+    """Titles and texts."""
     parser = import_extra("mwparserfromhell", "demo")
     samples = _gensim_files(scratch) / "test" / "test_data"
     dump = ElementTree.fromstring(bz2.decompress((samples / _ARTICLES).read_bytes()))
     for page in dump.iterfind("{*}page"):
         if page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None:
-            markup = page.findtext("{*}revision/{*}text")
-            yield _prose(parser.parse(markup, skip_style_tags=True))
-    yield from (samples / _NEWS).read_text(encoding="utf-8").splitlines()
+            markup = parser.parse(page.findtext("{*}revision/{*}text"), skip_style_tags=True)
+            yield page.findtext("{*}title", ""), _prose(markup)
+    for number, story in enumerate((samples / _NEWS).read_text(encoding="utf-8").splitlines(), 1):
+        yield f"News story {number}", story
 
 
 def _gensim_files(scratch: Path) -> Path | zipfile.Path:

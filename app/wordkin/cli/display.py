@@ -61,8 +61,11 @@ class Display(Progress):
             self.show_note(f"{self._stage:<10} {done:,}" + (f" of {total:,}" if total else ""))
 
     def show_end(self, stage: str, seconds: float) -> None:
-        self._bars.update(self._task, visible=False)
+        self.hide_bar()
         self.show_note(f"{stage:<10} {seconds:6.1f} s")
+
+    def hide_bar(self) -> None:
+        self._bars.update(self._task, visible=False)
 
     def show_note(self, message: str) -> None:
         self._console.print(printable(message))

@@ -15,6 +15,7 @@ from wordkin.text.printable import printable
 
 # Only the command that is run is imported, so a server never loads the pipeline.
 _COMMANDS = {
+    "start": "start.command:start",
     "demo": "demo:demo",
     "build": "build:build",
     "update": "build:update",

@@ -18,7 +18,10 @@ from wordkin.cli.build import (
 from wordkin.cli.common import DEFAULT_MODELS, ModelsFolder
 from wordkin.cli.display import Display
 from wordkin.cli.report import say
-from wordkin.collection.sync import FolderSync, Synced
+
+AllowEmpty = Annotated[
+    bool, typer.Option("--allow-empty", help="Remove its documents even if it looks unmounted.")
+]
 
 
 def sync(
@@ -28,10 +31,7 @@ def sync(
     watch: Annotated[
         bool, typer.Option("--watch", help="Keep following it, until Ctrl-C.")
     ] = False,
-    allow_empty: Annotated[
-        bool,
-        typer.Option("--allow-empty", help="Remove its documents even if it looks unmounted."),
-    ] = False,
+    allow_empty: AllowEmpty = False,
     format: Format = None,
     encoding: Encoding = None,
     encoding_errors: EncodingErrors = None,
@@ -44,6 +44,8 @@ def sync(
 ) -> None:
     """Make a model's documents follow a folder. Only new and changed files are read."""
     options = dict(locals())
+    from wordkin.collection.sync import FolderSync, Synced
+
     for own in ("name", "folder", "models", "watch", "allow_empty"):
         del options[own]
     with Display() as display:
@@ -52,17 +54,14 @@ def sync(
         def report(synced: Synced) -> None:
             for warning in synced.warnings:
                 display.show_warning(warning)
-            say(
-                f"Read {synced.files_read:,} of {synced.files:,} files. Documents: "
-                f"{synced.added:,} added, {synced.replaced:,} replaced, {synced.removed:,} removed."
-            )
+            say(synced.summary)
 
         report(follower.run(allow_empty=allow_empty))
         if not watch:
             follower.encode()
             return
         for outcome in follower.watch():
-            if isinstance(outcome, Synced):
-                report(outcome)
-            else:
+            if not isinstance(outcome, Synced):
                 display.show_warning(str(outcome))
+            elif outcome.files_read or outcome.removed:
+                report(outcome)

@@ -151,6 +151,9 @@ class Reading:
         )
         return [Listed(id, title, size, json.loads(metadata)) for id, title, size, metadata in rows]
 
+    def characters(self) -> int:
+        return int(self._one("select total(characters) from documents"))
+
     def held(self, ids: Iterable[str]) -> dict[str, Held]:
         query = "select number, first_number, digest, owner from documents where id = ?"
         rows = ((id, self._run(query, [id]).fetchone()) for id in ids)

@@ -19,7 +19,8 @@ from wordkin.readers.sources import STDIN, Source
 from wordkin.recipe import Reading
 
 # A batch holds the lock for about a second, and other writers take their turns in between.
-_BATCH_CHARACTERS, _DOCUMENT_OVERHEAD = 3_000_000, 200
+# The first ones are smaller, so that there is soon something to search.
+_BATCH_CHARACTERS, _FIRST_BATCH, _DOCUMENT_OVERHEAD = 3_000_000, 300_000, 200
 _MOUNTED = "mounted "  # begins the stamp of a file on another device than its folder
 
 
@@ -41,12 +42,13 @@ class Follower:
         self._waiting: list[Entry | File] = []
         self._leftovers: list[tuple[File, list[str]]] = []
         self._released: set[str] = set()  # the ids among the leftovers
-        self._size = 0
+        self._size, self._batch = 0, _FIRST_BATCH
 
     def add(self, file: File, id: str, document: Document) -> None:
         self._waiting.append(Entry(check_id(id), document, file.path))
         self._size += len(document.text) + _DOCUMENT_OVERHEAD
-        if self._size >= _BATCH_CHARACTERS:
+        if self._size >= min(self._batch, _BATCH_CHARACTERS):
+            self._batch += self._size
             self._flush()
 
     def finish(self, file: File) -> None:

@@ -4,12 +4,12 @@ import math
 import os
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from wordkin.collection.collection import collection_of, find_collection
+from wordkin.collection.collection import collection_at, created
 from wordkin.collection.following import File, Follower, owner_of, stamped, vanished
 from wordkin.collection.store import Collection
 from wordkin.collection.upkeep import Reporter, Silent, adopt
@@ -19,10 +19,10 @@ from wordkin.readers.corpus import read_documents
 from wordkin.readers.finding import Found, find_files
 from wordkin.readers.formats import folder_suffixes
 from wordkin.readers.sources import Source, describe_replaced, display
-from wordkin.recipe import Reading
+from wordkin.recipe import Reading, Recipe
 from wordkin.store import catalog
 from wordkin.store.manifest import Summary
-from wordkin.store.model import Model
+from wordkin.store.model import Model, read_manifest
 
 _PAUSE_SECONDS, _PAUSES_A_LOOK = 0.5, 5  # so watching takes at most a sixth of a core
 _ENCODING_SECONDS = 3
@@ -39,6 +39,13 @@ class Synced(NamedTuple):
     removed: int
     warnings: list[str]
 
+    @property
+    def summary(self) -> str:
+        return (
+            f"Read {self.files_read:,} of {self.files:,} files. Documents: "
+            f"{self.added:,} added, {self.replaced:,} replaced, {self.removed:,} removed."
+        )
+
 
 class FolderSync:
     """Each `run` brings the collection up to date. Its new passages then await `encode`."""
@@ -50,36 +57,45 @@ class FolderSync:
         folder: str | Path,
         options: Mapping[str, Any] | None = None,
         progress: Reporter | None = None,
+        *,
+        recipe: Recipe | None = None,
+        ignored: Sequence[str] = (),
     ) -> None:
+        """With a `recipe`, the model needs no version yet. `ignored` has names in lower case."""
         self._models, self._name = models, catalog.check_name(name)
-        self._folder, self._path = str(folder), owner_of(folder)
+        self._folder, self._path, self._ignored = str(folder), owner_of(folder), ignored
         self._options, self._progress = options or {}, progress or Silent()
         self._last_seen: tuple[list[File], list[str]] | None = None
-        self.stored = Model(catalog.locate(models, name))
+        if recipe:
+            self._reading, self._language = recipe.reading, recipe.language
+        else:
+            manifest = read_manifest(catalog.locate(models, name))
+            self._reading, self._language = folder_reading(manifest), manifest.language
 
     def encode(self, seconds: float = math.inf) -> int:
         """Returns how many passages are left."""
-        return adopt(self.stored, self._progress, seconds)
+        return adopt(Model(catalog.locate(self._models, self._name)), self._progress, seconds)
 
-    def watch(self) -> Iterator[Synced | WordkinError]:
-        """Yields each change and each new failure, for ever. It encodes between its looks.
+    def watch(
+        self, *, encode: bool = True, allow_empty: bool = False
+    ) -> Iterator[Synced | WordkinError]:
+        """Yields each look and each new failure, for ever. It encodes between its looks.
 
         It polls, as file events do not cross network mounts or every container's.
         """
-        failure, has_backlog = "", True
+        failure, encoded_for = "", None  # the version that has no passage left to encode
         while True:
             started = time.monotonic()
             try:
-                if (version := catalog.locate(self._models, self._name)) != self.stored.folder:
-                    self.stored, has_backlog = Model(version), True
-                synced, looked = self.run(), time.monotonic() - started
+                synced, looked = self.run(allow_empty=allow_empty), time.monotonic() - started
+                yield synced
+                allow_empty = False  # a later unmounting is not what was allowed
                 if is_changed := bool(synced.files_read or synced.removed):
-                    yield synced
-                if has_backlog or is_changed:
-                    has_backlog = True  # even if encoding fails
-                    has_backlog = bool(self.encode(max(_ENCODING_SECONDS, looked)))
+                    encoded_for = None
+                if encode and encoded_for != (version := catalog.current(self._models, self._name)):
+                    encoded_for = None if self.encode(max(_ENCODING_SECONDS, looked)) else version
                 else:
-                    time.sleep(max(_PAUSE_SECONDS, _PAUSES_A_LOOK * looked))
+                    time.sleep(max(_PAUSE_SECONDS, 0 if is_changed else _PAUSES_A_LOOK * looked))
                 failure = ""
             except WordkinError as error:
                 if failure != (failure := str(error)):
@@ -118,17 +134,22 @@ class FolderSync:
         return Synced(len(files), len(changed), added, replaced, removed, warnings)
 
     def _remembered(self) -> tuple[Reading, dict[str, str | None]]:
-        reading, before = folder_reading(self.stored.manifest), {}
-        if collection := find_collection(self):
+        reading, before = self._reading, {}
+        if collection := collection_at(self._models / self._name):
             with collection.database.reading() as stored:
                 before = stored.stamps(self._path)
                 if earlier := stored.reading_of(self._path):
-                    reading = Reading.model_validate_json(earlier)
+                    language = {"language": reading.language}
+                    reading = Reading.model_validate_json(earlier).model_copy(update=language)
         return changed_reading(reading, self._options), before
 
     def _find(self, reading: Reading, before: bool, allow_empty: bool) -> Found:
         try:
-            return find_files([self._folder], folder_suffixes(reading))
+            found = find_files([self._folder], folder_suffixes(reading))
+            wanted = [one for one in found.sources if one.name.lower() not in self._ignored]
+            if not wanted:
+                raise NothingToRead(f"{display(self._folder)} holds only {found.sources[0].name}.")
+            return found._replace(sources=wanted)
         except InputError as error:
             if (
                 before
@@ -145,7 +166,8 @@ class FolderSync:
         gone: list[str],
         warnings: list[str],
     ) -> Counter[str]:
-        collection = collection_of(self, create=True)
+        model = self._models / self._name
+        collection = collection_at(model) or created(model, self._language)
         remember(collection, self._path, reading)
         follower, replaced = Follower(collection, (file for file, _ in changed)), Counter[str]()
         with self._progress.stage("documents") if changed else nullcontext():

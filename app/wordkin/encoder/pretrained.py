@@ -11,7 +11,7 @@ from wordkin.encoder.converting import GRAPHS, NEEDED, WEIGHTS, Kind, convert, i
 from wordkin.encoder.files import EncoderFiles
 from wordkin.errors import InputError, PriorUnavailable
 
-HUB_ID = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(.+))?")
+HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(?:@.+)?")
 
 
 class General(NamedTuple):
@@ -30,6 +30,7 @@ _MULTILINGUAL = (
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     "@e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 )
+_MEGABYTES = {**dict.fromkeys(_ENGLISH, 90), _MULTILINGUAL: 480}
 
 
 def general(language: str) -> General:
@@ -40,27 +41,54 @@ def fetch(location: str, kind: Kind = "encoder") -> EncoderFiles:
     """`location` is a folder, OWNER/NAME or OWNER/NAME@REVISION."""
     if (folder := Path(location).expanduser()).is_dir():
         return convert(folder, kind, folder.resolve().name)
-    if not (match := HUB_ID.fullmatch(location)):
+    if not HUB_ID.fullmatch(location):
         raise InputError(
             f"There is no {kind} {location!r}. Give a folder or a Hugging Face model as OWNER/NAME."
         )
-    folder = _download(match[1], match[2])
-    return convert(folder, kind, match[1], revision=folder.name)
+    folder = download(location)
+    return convert(folder, kind, _parts(location)[0], revision=folder.name)
 
 
-def _download(repository: str, revision: str | None) -> Path:
-    """The folder of its files, which is named after their commit."""
+def not_cached(prior: str, language: str) -> list[str]:
+    """The Hub's models that a build with this prior would download."""
+    from huggingface_hub import try_to_load_from_cache
+
+    def is_cached(repository: str, revision: str | None) -> bool:
+        found = (try_to_load_from_cache(repository, f, None, revision) for f in (WEIGHTS, *GRAPHS))
+        return any(isinstance(path, str) for path in found)
+
+    needed = dict.fromkeys(filter(None, general(language))) if prior == "general" else [prior]
+    on_hub = (one for one in needed if HUB_ID.fullmatch(one) and not Path(one).is_dir())
+    return [location for location in on_hub if not is_cached(*_parts(location))]
+
+
+def describe(locations: list[str]) -> str:
+    """Their names, with their size if it is known."""
+    names = ", ".join(_parts(location)[0] for location in locations)
+    sizes = [_MEGABYTES.get(location, 0) for location in locations]
+    return f"{names} (about {sum(sizes)} MB)" if all(sizes) else names
+
+
+def _parts(location: str) -> tuple[str, str | None]:
+    repository, _, revision = location.partition("@")
+    return repository, revision or None
+
+
+def download(location: str) -> Path:
+    """The folder of a Hub model's files, which is named after their commit."""
     from huggingface_hub import snapshot_download
 
-    def download(*patterns: str) -> Path:
+    repository, revision = _parts(location)
+
+    def get(*patterns: str) -> Path:
         return Path(snapshot_download(repository, revision=revision, allow_patterns=[*patterns]))
 
     needs = f"The Hugging Face model {repository} is needed ({NEEDED})"
     remedy = "Nothing was published. --prior and --reranker also take a folder with those files."
     try:
-        folder = download("*.json", f"*Dense/{WEIGHTS}")
+        folder = get("*.json", f"*Dense/{WEIGHTS}")
         for network in (WEIGHTS, *GRAPHS) if is_bert(folder) else GRAPHS:
-            folder = download("*.json", f"{network}*")  # a large graph has its data beside it
+            folder = get("*.json", f"{network}*")  # a large graph has its data beside it
             if network_file(folder):
                 return folder
     except Exception as error:  # the client lets its HTTP library's own errors through

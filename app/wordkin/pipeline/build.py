@@ -53,8 +53,7 @@ def build(
 
 def build_from_documents(name: str, recipe: Recipe, resources: Resources, updatable: bool) -> Path:
     """Learn a new version from the model's own collection."""
-    catalog.current(resources.models, name)
-    collection = collection_at(resources.models / name)
+    collection = collection_at(resources.models / catalog.check_name(name))
     if collection is None or recipe.uses("table"):
         raise InputError(
             f"{name} has no documents to learn from. Add some with `wordkin sync`."
@@ -73,7 +72,7 @@ def current_recipe(models: Path, name: str) -> Recipe | None:
 
 def _with_documents(published: Path, resources: Resources) -> Path:
     """Encoding comes after publishing, so that search by words need not wait for it."""
-    if collection_at(published.parent):
+    if resources.encodes and collection_at(published.parent):
         adopt(Model(published), resources.progress, threads=resources.workers)
     return published
 

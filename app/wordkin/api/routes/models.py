@@ -8,6 +8,7 @@ from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from wordkin.api.handling import begin, service_of
+from wordkin.collection.activity import Activity, read_activity
 from wordkin.collection.collection import has_collection
 from wordkin.collection.drift import CollectionFigures, figures_of
 from wordkin.query.core.loaded_model import Answer
@@ -44,6 +45,7 @@ class ModelDetail(Summary, ModelIdentity):
     current: str | None = Field(description="The version that answers for the bare name.")
     versions: list[str] = Field(description="Every version of this model, oldest first.")
     collection: CollectionFigures | None = Field(description="Null if it has no documents.")
+    activity: Activity | None = Field(description="What `wordkin start` is busy with, if anything.")
 
 
 @router.get("/models")
@@ -69,6 +71,7 @@ async def describe_model(
         current=current.stored.version if current else None,
         versions=catalog.versions(service.settings.models, model.name),
         collection=await asyncio.to_thread(figures_of, call.space),
+        activity=read_activity(model.folder.parent),
     )
 
 

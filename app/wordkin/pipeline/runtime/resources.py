@@ -28,6 +28,7 @@ class Resources:
     work_dir: Path | None = None
     shards: Path | None = None
     allow_unread: bool = False
+    encodes: bool = True  # the collection's passages, after publishing
     progress: Progress = field(default_factory=Progress)
 
 
@@ -43,7 +44,8 @@ def split_resources(
         scheduler=rest.pop("scheduler", None),
         allow_unread=rest.pop("allow_unread", False),
         progress=rest.pop("progress", Progress()),
-        **{name: Path(rest.pop(name)) for name in ("work_dir", "shards") if name in rest},
+        work_dir=Path(rest.pop("work_dir")) if "work_dir" in rest else None,
+        shards=Path(rest.pop("shards")) if "shards" in rest else None,
     )
     return resources, rest
 

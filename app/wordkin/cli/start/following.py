@@ -1,0 +1,58 @@
+"""The job that keeps the collection in step with the folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wordkin.cli.start.background import Reporter
+from wordkin.cli.start.project import GLOSSARY, Project
+from wordkin.collection.collection import collection_at
+from wordkin.collection.sync import FolderSync, Synced
+from wordkin.errors import InputError, WordkinError
+from wordkin.options import make_recipe
+
+
+class _SyncProgress:
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter, self.show_step = reporter, reporter.show_step
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        self._reporter.is_reading.value = True
+        with self._reporter.task("Reading files"):
+            yield
+
+
+def follow(project: Project, reporter: Reporter) -> None:
+    sync = FolderSync(
+        project.models,
+        project.name,
+        project.folder,
+        project.reading,
+        _SyncProgress(reporter),
+        recipe=make_recipe(language=project.language),
+        ignored=[GLOSSARY],
+    )
+    for outcome in sync.watch(encode=False, allow_empty=project.allow_empty):
+        if isinstance(outcome, WordkinError):
+            if not project.has_version:
+                raise outcome
+            reporter.show_warning(str(outcome))
+        else:
+            _report(outcome, project, reporter)
+        reporter.is_reading.value = False
+
+
+def _report(synced: Synced, project: Project, reporter: Reporter) -> None:
+    for warning in synced.warnings:
+        reporter.show_warning(warning)
+    if synced.added or synced.replaced or synced.removed:
+        reporter.show_note(synced.summary)
+    if not (project.has_version or count_documents(project)):
+        raise InputError(f"{project.folder} holds no file with text that can be read.")
+
+
+def count_documents(project: Project) -> int:
+    if collection := collection_at(project.model):
+        with collection.database.reading() as stored:
+            return stored.state.documents
+    return 0
