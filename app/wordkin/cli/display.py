@@ -15,13 +15,13 @@ from wordkin.pipeline.runtime.progress import Progress
 from wordkin.store.model import Model
 from wordkin.text.printable import printable
 
-_SECONDS_BETWEEN_LINES = 30
 _SMALL_CORPUS = 10_000_000  # tokens
 
 
 class Display(Progress):
-    def __init__(self) -> None:
+    def __init__(self, seconds_between_lines: float = 30) -> None:
         super().__init__()
+        self._seconds_between_lines = seconds_between_lines
         self._console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
         self._live = sys.stderr.isatty()
         self._bars = bars.Progress(
@@ -56,7 +56,7 @@ class Display(Progress):
         # A stage has several passes, and rich stops a task's clock once its bar is full.
         self._bars.tasks[0].total = total
         self._bars.update(self._task, completed=done if done != total else done - 1)
-        if not self._live and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
+        if not self._live and time.monotonic() - self._last_line > self._seconds_between_lines:
             self._last_line = time.monotonic()
             self.show_note(f"{self._stage:<10} {done:,}" + (f" of {total:,}" if total else ""))
 

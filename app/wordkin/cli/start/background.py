@@ -7,8 +7,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from ctypes import c_bool
 from multiprocessing.connection import Connection, wait
 from typing import Literal, Self, cast
@@ -34,13 +33,13 @@ class Reporter(Progress):
         self.is_reading = is_reading  # shared: whether the collection lags behind the folder
         self._pipe, self._task, self._sent = pipe, "", 0.0
 
-    @contextmanager
-    def task(self, name: str, done: int = 0, total: int | None = None) -> Iterator[None]:
-        self._task = name
-        self._pipe.send(Activity(task=name, done=done, total=total))
-        try:
-            yield
-        finally:
+    def begin(self, task: str, done: int = 0, total: int | None = None) -> None:
+        self._task = task
+        self._pipe.send(Activity(task=task, done=done, total=total))
+
+    def rest(self) -> None:
+        if self._task:
+            self._task = ""
             self._pipe.send(None)
 
     def show_step(self, done: int, total: int | None) -> None:

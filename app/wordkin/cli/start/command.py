@@ -65,7 +65,7 @@ def start(
         settings = _private(settings, allow_host or [])
         with (
             server.listen(settings) as listener,
-            Display() as display,
+            Display(seconds_between_lines=10) as display,
             Background(project, display) as background,
         ):
             say(f"The model of {project.folder} is kept in {project.model}.")

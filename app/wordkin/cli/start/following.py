@@ -18,8 +18,8 @@ class _SyncProgress:
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         self._reporter.is_reading.value = True
-        with self._reporter.task("Reading files"):
-            yield
+        self._reporter.begin("Reading files")
+        yield
 
 
 def follow(project: Project, reporter: Reporter) -> None:
@@ -40,6 +40,7 @@ def follow(project: Project, reporter: Reporter) -> None:
         else:
             _report(outcome, project, reporter)
         reporter.is_reading.value = False
+        reporter.rest()
 
 
 def _report(synced: Synced, project: Project, reporter: Reporter) -> None:

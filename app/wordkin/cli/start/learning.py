@@ -47,22 +47,27 @@ def learn(project: Project, reporter: Reporter) -> None:
     while True:
         try:
             if reporter.is_reading.value or not learner.step():
+                reporter.rest()
                 time.sleep(_PAUSE_SECONDS)
         except WordkinError as error:
             learner.warn_once(str(error))
+            reporter.rest()
             time.sleep(_RETRY_SECONDS)
 
 
 class _BuildProgress(Progress):
-    """A build's stages and notes are not shown, and each warning only once."""
-
-    def __init__(self, learner: "_Learner | None") -> None:
+    def __init__(self, reporter: Reporter) -> None:
         super().__init__()
-        self._learner = learner
+        self._reporter = reporter
+
+    def show_start(self, stage: str) -> None:
+        self._reporter.begin(f"Learning the model ({stage})")
+
+    def show_step(self, done: int, total: int | None) -> None:
+        self._reporter.show_step(done, total)
 
     def show_warning(self, message: str) -> None:
-        if self._learner:
-            self._learner.warn_once(message)
+        """They are shown from the manifest, as each new version would repeat them."""
 
 
 class _Learner:
@@ -86,7 +91,6 @@ class _Learner:
         while not count_documents(self._project):
             time.sleep(0.05)
         self._build(None, is_draft=True)
-        self._least_drift = self._rested_at = 0
 
     def step(self) -> bool:
         """Do the most urgent thing, and say whether there was one."""
@@ -161,9 +165,13 @@ class _Learner:
                     f"Downloading {pretrained.describe(missing)} from Hugging Face, once. No text "
                     "of yours is sent. To do without, start with --prior none."
                 )
-                with self._reporter.task("Downloading the encoders"):
-                    for location in missing:
-                        pretrained.download(location)
+                for done, location in enumerate(missing):
+                    self._reporter.begin("Downloading the encoders", done, len(missing))
+                    pretrained.download(location)
+            if self._prior and not self.stored.manifest.prior:
+                self._reporter.show_note(
+                    "Adding general knowledge. Meanwhile, search goes by words."
+                )
             self._build(self._prior)
         except PriorUnavailable as error:
             if self.stored.manifest.prior:  # it is better than a new version without one
@@ -187,31 +195,34 @@ class _Learner:
         min_count = next(count for least, count in _MIN_COUNTS.items() if characters >= least)
         recipe = make_recipe(language=project.language, min_count=min_count, prior=prior)
         recipe = recipe.model_copy(update={"glossary": self._glossary})
-        progress = _BuildProgress(None if is_draft else self)
+        progress = _BuildProgress(self._reporter)
+        progress.show_start("start")
         resources = Resources(project.models, progress=progress, encodes=False)
-        with self._reporter.task("Learning the model"):
-            self.stored = Model(build_from_documents(project.name, recipe, resources, False))
-            seconds = time.monotonic() - started
-            if not is_draft:
-                self._reporter.show_note(_describe(self.stored, seconds))
-                maintenance.prune(
-                    project.models, project.name, keep=_KEPT_VERSIONS, min_age=timedelta()
-                )
-                upkeep.erase(project.model)
-        self._least_drift, self._is_busy = _DRIFT, True
-        self._rested_at = time.monotonic() + _RESTS_A_BUILD * seconds
+        self.stored = Model(build_from_documents(project.name, recipe, resources, False))
+        self._is_busy, seconds = True, time.monotonic() - started
+        if is_draft:
+            self._least_drift = 0
+            return
+        self._least_drift, self._rested_at = _DRIFT, time.monotonic() + _RESTS_A_BUILD * seconds
+        self._reporter.show_note(_describe(self.stored, seconds))
+        for warning in progress.warnings:
+            if "--dim" not in warning:  # a small folder has fewer dimensions, and that is all
+                self.warn_once(warning)
+        progress.show_start("prune")
+        maintenance.prune(project.models, project.name, keep=_KEPT_VERSIONS, min_age=timedelta())
+        upkeep.erase(project.model)
 
     def _encode(self, figures: CollectionFigures) -> None:
         assert self.stored.encoder and figures.unencoded
         total, reporter = figures.passages, self._reporter
-        with reporter.task("Encoding passages", total - figures.unencoded, total):
-            self._encoder = Encoder.load(self.stored.encoder)  # held, so that it stays loaded
-            left = collection_of(self).encode(
-                self._encoder,
-                lambda done, missing: reporter.show_step(total - missing + done, total),
-                _ENCODING_SECONDS,
-                cpu_count(),
-            )
+        reporter.begin("Encoding passages", total - figures.unencoded, total)
+        self._encoder = Encoder.load(self.stored.encoder)  # held, so that it stays loaded
+        left = collection_of(self).encode(
+            self._encoder,
+            lambda done, missing: reporter.show_step(total - missing + done, total),
+            _ENCODING_SECONDS,
+            cpu_count(),
+        )
         self._is_busy |= bool(left)
 
 
