@@ -122,6 +122,8 @@ class FolderSync:
             for file, source in zip(files, found.sources, strict=True)
             if file.stamp is None or file.stamp != before.get(file.path)
         ]
+        for note in found.notes if changed and self._last_seen is None else ():
+            self._progress.show_note(note)
         warnings = [f"Passed over: {one.reason}" for one in found.unread]
         if away:
             warnings.append(

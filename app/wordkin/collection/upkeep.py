@@ -23,6 +23,7 @@ from wordkin.store.model import Model
 class Reporter(Protocol):
     def stage(self, name: str) -> AbstractContextManager[None]: ...
     def show_step(self, done: int, total: int | None) -> None: ...
+    def show_note(self, message: str) -> None: ...
 
 
 class Silent:
@@ -30,6 +31,9 @@ class Silent:
         return nullcontext()
 
     def show_step(self, done: int, total: int | None) -> None:
+        pass
+
+    def show_note(self, message: str) -> None:
         pass
 
 

@@ -13,7 +13,8 @@ from wordkin.options import make_recipe
 
 class _SyncProgress:
     def __init__(self, reporter: Reporter) -> None:
-        self._reporter, self.show_step = reporter, reporter.show_step
+        self._reporter = reporter
+        self.show_step, self.show_note = reporter.show_step, reporter.show_note
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -32,20 +33,23 @@ def follow(project: Project, reporter: Reporter) -> None:
         recipe=make_recipe(language=project.language),
         ignored=[GLOSSARY],
     )
+    warned = set[str]()  # a file that cannot be read is tried again with each change
     for outcome in sync.watch(encode=False, allow_empty=project.allow_empty):
         if isinstance(outcome, WordkinError):
             if not project.has_version:
                 raise outcome
             reporter.show_warning(str(outcome))
         else:
+            for warning in outcome.warnings:
+                if warning not in warned:
+                    reporter.show_warning(warning)
+            warned = set(outcome.warnings) if outcome.files_read else warned
             _report(outcome, project, reporter)
         reporter.is_reading.value = False
         reporter.rest()
 
 
 def _report(synced: Synced, project: Project, reporter: Reporter) -> None:
-    for warning in synced.warnings:
-        reporter.show_warning(warning)
     if synced.added or synced.replaced or synced.removed:
         reporter.show_note(synced.summary)
     if not (project.has_version or count_documents(project)):

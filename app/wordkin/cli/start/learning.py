@@ -23,6 +23,7 @@ from wordkin.encoder.encoders import Encoder
 from wordkin.errors import InputError, PriorUnavailable, WordkinError
 from wordkin.options import make_recipe
 from wordkin.pipeline.runtime.progress import Progress
+from wordkin.readers.diagnosis import diagnose
 from wordkin.recipe import GlossaryRow, Recipe
 from wordkin.store import catalog, maintenance
 from wordkin.store.model import Model
@@ -40,7 +41,7 @@ _COUNTS_ALONE = (
 
 def learn(project: Project, reporter: Reporter) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    learner = _Learner(project, reporter)
+    learner = Learner(project, reporter)
     if not project.has_version:
         learner.build_first()
     os.nice(10)  # requests and edits come first
@@ -70,7 +71,7 @@ class _BuildProgress(Progress):
         """They are shown from the manifest, as each new version would repeat them."""
 
 
-class _Learner:
+class Learner:
     stored: Model  # the current version
 
     def __init__(self, project: Project, reporter: Reporter) -> None:
@@ -78,11 +79,17 @@ class _Learner:
         self._warned: set[str] = set()
         self._glossary: tuple[GlossaryRow, ...] = ()
         self._glossary_stamp: tuple[int, int] | None = None
+        self._built_with: str | None = None  # the current version's prior
         self._encoder: Encoder | None = None
         self._least_drift, self._rested_at, self._is_busy = _DRIFT, 0.0, False
         if project.has_version:
             self.stored = Model(catalog.locate(project.models, project.name))
-            self._glossary = self._recipe_in_use.glossary
+            self._glossary, used = self._recipe_in_use.glossary, self._recipe_in_use.prior
+            # A manifest holds no path, and has a folder's name in its place.
+            is_wanted = (
+                used and self._prior and used.source in (self._prior, Path(self._prior).name)
+            )
+            self._built_with = self._prior if is_wanted else used.source if used else None
 
     def build_first(self) -> None:
         from wordkin.cli.startup import load_pipeline
@@ -91,6 +98,11 @@ class _Learner:
         while not count_documents(self._project):
             time.sleep(0.05)
         self._build(None, is_draft=True)
+        with collection_of(self).database.reading() as stored:
+            _, id, document = next(stored.documents())
+        sample = " ".join(document.text[:2000].split())
+        for warning in diagnose([sample], self._recipe_in_use.reading):
+            self.warn_once(f"{id} {warning}")
 
     def step(self) -> bool:
         """Do the most urgent thing, and say whether there was one."""
@@ -101,7 +113,7 @@ class _Learner:
         figures, self._glossary = figures_of(self), self._read_glossary()
         if not (figures and figures.documents):
             return False
-        is_stale, lacks_prior = self._is_stale(figures), self._lacks_prior()
+        is_stale, lacks_prior = self._is_stale(figures), self._built_with != self._prior
         if is_stale and lacks_prior and self._to_download():
             self._build(None)  # the download may be slow, or fail
         elif is_stale or lacks_prior:
@@ -131,13 +143,6 @@ class _Learner:
             or used.glossary != self._glossary
             or used.language != make_recipe(language=self._project.language).language
         )
-
-    def _lacks_prior(self) -> bool:
-        """Whether the version's prior is another than the one wanted. A manifest holds no path."""
-        used, wanted = self._recipe_in_use.prior, self._prior
-        if wanted and Path(wanted).is_absolute():
-            wanted = Path(wanted).name
-        return (used and used.source) != wanted
 
     def _read_glossary(self) -> tuple[GlossaryRow, ...]:
         """The rows stay as they were while the file is faulty."""
@@ -199,7 +204,7 @@ class _Learner:
         progress.show_start("start")
         resources = Resources(project.models, progress=progress, encodes=False)
         self.stored = Model(build_from_documents(project.name, recipe, resources, False))
-        self._is_busy, seconds = True, time.monotonic() - started
+        self._built_with, self._is_busy, seconds = prior, True, time.monotonic() - started
         if is_draft:
             self._least_drift = 0
             return
