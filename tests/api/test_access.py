@@ -97,6 +97,7 @@ def test_documents_that_arrive_later_are_withheld_and_words_go_on(space, with_do
     with client(tmp_path, host="0.0.0.0") as http:
         source = wordkin.load("kept", with_documents).stored.folder
         copy_version(source, tmp_path, "kept", "v2")
+        shutil.copytree(source.parent / ".collection", tmp_path / "kept" / ".collection")
         assert http.get("/similar?word=cat&model=kept@v2").status_code == 200
         for answer in (
             http.post("/documents/search", json=SEARCH | {"model": "kept@v2"}),
@@ -112,7 +113,7 @@ def test_a_collection_that_arrives_beside_a_loaded_version_is_withheld(
 ):
     copy_version(space.stored.folder, tmp_path, "kept", "v1")
     with client(tmp_path, host="0.0.0.0") as http:
-        assert http.get("/documents").status_code == 422
+        assert http.get("/documents").json()["total"] == 0
         shutil.copytree(with_documents / "kept" / ".collection", tmp_path / "kept" / ".collection")
         assert http.get("/documents").status_code == 403
 

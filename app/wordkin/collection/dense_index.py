@@ -18,7 +18,7 @@ from wordkin.collection.database import Reading
 from wordkin.collection.text_index import Hits, View, among
 
 _SAMPLE = 1024  # the first vectors, whose mean centres the codes alike in every process
-_SHORTLIST_FACTOR, _SHORTLIST_MARGIN = 2, 60
+_SHORTLIST_FACTOR, _SHORTLIST_MARGIN = 4, 200  # two bits a dimension would load ten times slower
 
 
 class TextEncoder(Protocol):
@@ -38,7 +38,7 @@ class DenseIndex:
         self._clear()
 
     def _clear(self) -> None:
-        self._codes = faiss.index_factory(self._dim, "RR,RaBitQfs", faiss.METRIC_INNER_PRODUCT)
+        self._codes = faiss.index_factory(self._dim, "RaBitQfs", faiss.METRIC_INNER_PRODUCT)
         self._passages, self._exists = np.zeros(0, np.int64), np.zeros(0, bool)  # by code
         self._last_passage = self._last_vector = 0
 
