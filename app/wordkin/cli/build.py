@@ -147,6 +147,9 @@ def build(
     prior_weight: Annotated[
         float | None, _vectors("From 0, the corpus alone, to 1, the prior alone (0.5).")
     ] = None,
+    reranker: Annotated[
+        str | None, _vectors("A cross-encoder for passages, as OWNER/NAME or a folder, or none.")
+    ] = None,
     reduction: Annotated[Literal["none", "variance", "svd"] | None, _vectors("How.")] = None,
     exponent: Annotated[float | None, _vectors("The power of the singular values.")] = None,
     criterion: Annotated[kinds.Criterion | None, _vectors("For --dim auto (elbow).")] = None,
