@@ -1,10 +1,14 @@
-"""Fit the weights of the relations scorer to WordNet, and write them into the package.
+"""Fit the weights of the relations scorer, and write them into the package.
 
-    python scripts/fit_relations.py CORPUS... [--cache DIR]
+    python scripts/fit_relations.py --wikipedia FILE --python DIR --dressage DIR [--cache DIR]
 
-Each corpus is built with and without `--prior general`, as far as the scorer. Its candidate pairs
-are labelled by WordNet (Debian's wordnet-base), of which only the weights enter the product.
-docs/relations.md names the corpora behind the shipped weights.
+The corpora are wiki-5m, the html folder of Debian's python3.11-doc, and ACTER's English dressage
+texts. Each is built with and without `--prior general`, as far as the scorer.
+
+WordNet (Debian's wordnet-base) labels their candidate pairs; only the weights enter the product.
+It lacks most terms, fields' own senses and many true synonyms. So relation_labels.csv adds likely
+pairs from the same corpora. These are model-labelled: a language model judged whether each means
+the same in its corpus.
 """
 
 import argparse
@@ -14,34 +18,53 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from unittest import mock
 
 import numpy as np
 from bench.wordnet import WordNet
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 import wordkin
 from wordkin.pipeline.relations import scorer as scoring
 from wordkin.pipeline.relations import stage
 from wordkin.pipeline.relations.scorer import CLASSES, Scorer
 
+CORPORA = ("wikipedia", "python", "dressage")
+LABELS = Path(__file__).with_name("relation_labels.csv")
 RELATED, SYNONYM, OPPOSITE, SIBLING, UNRELATED = range(len(CLASSES))
 UNKNOWN = -1
-PAIRS = 200_000  # drawn from a corpus, at most
+ALLOWED = {"synonym": [0, 1, 0, 0, 0], "opposite": [0, 0, 1, 0, 0], "neither": [1, 0, 0, 1, 1]}
+WORDS = 15_000  # of a corpus, with any general words
+PAIRS = 90_000  # drawn from a corpus, at most
+THINNING = 5  # one unrelated pair stands for so many, to save time
 # WordNet lacks many true links, so each that it has counts for several.
-CLASS_WEIGHTS = {RELATED: 1, SYNONYM: 3, OPPOSITE: 2, SIBLING: 2, UNRELATED: 1}
+CLASS_WEIGHTS = np.array([1, 5, 2, 2, THINNING])
+MODEL_LABELLED_WEIGHT = 50
+PENALTY = 100  # on the squared weights of standardised features
+# These never count against a link. They are correlated, so free weights would cancel one another,
+# and go wrong on text of another kind.
+LIKENESSES = {"cosine", "lesser lead", "greater lead", "better rank", "worse rank", "substitution"}
+LIKENESSES |= {"inner cosine", "inner rank", "bare cosine", "cosine in context", "grammar"}
+
+
+class Examples(NamedTuple):
+    features: dict[str, np.ndarray]
+    allowed: np.ndarray  # 1 for each class that a pair may have. Shape (pairs, classes).
+    weights: np.ndarray
 
 
 class Reached(Exception):
     """Ends a build at the scorer."""
 
 
-def scorer_of(corpus: Path, prior: str | None, folder: Path) -> Scorer:
-    kept = folder / f"{corpus.stem}-{prior}.pickle"
+def scorer_of(name: str, corpus: Path, prior: str | None, folder: Path) -> Scorer:
+    kept = folder / f"{name}-{prior}.pickle"
     if not kept.exists():
         stop = mock.patch.object(stage, "scored_lists", side_effect=Reached)
         with stop as called, suppress(Reached):
-            wordkin.build(corpus, "fitting", folder, prior=prior)
+            wordkin.build(corpus, "fitting", folder, prior=prior, max_vocab=WORDS)
         kept.write_bytes(pickle.dumps(called.call_args.args[1]))
     return pickle.loads(kept.read_bytes())
 
@@ -54,8 +77,10 @@ class Labeller:
 
     def label(self, a: str, b: str) -> int:
         ours, theirs, wordnet = self.lemmas(a), self.lemmas(b), self.wordnet
-        if not (ours and theirs) or ours & theirs or (ours | theirs) & self.held_out:
+        if not (ours and theirs) or (ours | theirs) & self.held_out:
             return UNKNOWN
+        if ours & theirs:
+            return UNRELATED
         for label, links in (
             (OPPOSITE, wordnet.antonyms),
             (SYNONYM, wordnet.synonyms),
@@ -67,49 +92,79 @@ class Labeller:
         siblings = any(wordnet.parents[x] & wordnet.parents[y] for x in ours for y in theirs)
         return SIBLING if siblings else UNRELATED
 
-    def examples(self, scorer: Scorer) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """Features and labels of the candidates for the corpus's words, common words more often.
+    def examples(self, scorer: Scorer) -> Examples:
+        """The candidates for the corpus's words, and for common words more often.
 
-        WordNet has few terms. Two that differ in a word take that word's label, and others that
-        share words count as unrelated, so that sharing a word earns nothing.
+        Two terms that differ in a word take that word's label. Other pairs that share words or
+        letters count as unrelated, so that sharing earns nothing.
         """
         words, ids = scorer.words, scorer.candidates.ids
         a, b = np.nonzero(ids >= 0)[0], ids[ids >= 0]
         odds = np.log(words.vocabulary.counts[a] + 1.05) ** 2
         drawn = np.argsort(np.random.default_rng(0).exponential(1 / odds))[:PAIRS]
         a, b = a[drawn], b[drawn]
-        differences, spelt = words.differences(a, b), words.spellings
-        labels = np.array(list(map(self.label, spelt[differences.a], spelt[differences.b])))
+        features, differences = scorer.features(a, b), words.differences(a, b)
+        spelt = words.spellings[differences.a], words.spellings[differences.b]
+        labels = np.array(list(map(self.label, *spelt)))
         labels[(labels == UNKNOWN) & (differences.contained | differences.overlapping)] = UNRELATED
-        known = labels != UNKNOWN
-        return scorer.features(a[known], b[known]), labels[known]
+        is_shallow = features["look-alike"] | features["negated"] | features["marked"]
+        labels[is_shallow & (labels != OPPOSITE)] = UNRELATED
+        # Many of WordNet's siblings are near synonyms. Those that a text sets side by side are not.
+        labels[(labels == SIBLING) & (features["joined"] + features["listed"] == 0)] = RELATED
+        is_spare = (labels == UNRELATED) & (np.arange(len(labels)) % THINNING > 0)
+        kept = (labels != UNKNOWN) & ~is_spare
+        features = {name: values[kept] for name, values in features.items()}
+        return Examples(features, np.eye(len(CLASSES))[labels[kept]], CLASS_WEIGHTS[labels[kept]])
+
+    def model_labelled(self, name: str, scorer: Scorer) -> Examples:
+        ids, (_, *rows) = scorer.words.vocabulary.ids, csv.reader(LABELS.read_text().splitlines())
+        rows = [row[1:] for row in rows if row[0] == name and row[1] in ids and row[2] in ids]
+        # Opposites are measured on the held-out words.
+        rows = [row for row in rows if row[2] != "opposite" or self.held_out.isdisjoint(row)]
+        a, b = np.array([(ids[term], ids[other]) for term, other, _ in rows], np.int32).T
+        allowed = np.array([ALLOWED[label] for *_, label in rows])
+        return Examples(scorer.features(a, b), allowed, np.full(len(a), MODEL_LABELLED_WEIGHT))
 
 
-def fit(examples: list[tuple[dict[str, np.ndarray], np.ndarray]]) -> dict[str, np.ndarray]:
-    """Each feature's weights, relative to those of the last class."""
-    names = list(examples[0][0])
-    table = np.hstack([np.array(list(features.values()), float) for features, _ in examples]).T
-    scales = np.where(table.std(axis=0) > 0, table.std(axis=0), 1)
-    model = LogisticRegression(
-        C=0.1, fit_intercept=False, class_weight=CLASS_WEIGHTS, solver="newton-cholesky"
-    )
-    model.fit(table / scales, np.concatenate([labels for _, labels in examples]))
-    weights = (model.coef_[:-1] - model.coef_[-1]) / scales
-    return dict(zip(names, weights.T, strict=True))
+def fit(examples: list[Examples]) -> dict[str, np.ndarray]:
+    """Each feature's weights by multinomial logistic regression. The last class has none."""
+    features, allowed, importance = zip(*examples, strict=True)
+    names, allowed, importance = list(features[0]), np.vstack(allowed), np.hstack(importance)
+    table = np.hstack([np.array(list(own.values()), float) for own in features]).T
+    means, scales = table.mean(axis=0), table.std(axis=0)
+    means[scales == 0], scales[scales == 0] = 0, 1
+    table, penalty = (table - means) / scales, PENALTY * (np.array(names) != "bias")[:, None]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = flat.reshape(len(names), -1)
+        chances = softmax(np.pad(table @ weights, ((0, 0), (0, 1))), axis=1)
+        right = (chances * allowed).sum(axis=1, keepdims=True)
+        errors = importance[:, None] * chances * (1 - allowed / right)
+        value = (penalty * weights**2).sum() / 2 - importance @ np.log(right[:, 0])
+        return value, (table.T @ errors[:, :-1] + penalty * weights).ravel()
+
+    bounds = [(0 if name in LIKENESSES else None, None) for name in names for _ in CLASSES[:-1]]
+    bounds[names.index("spelling") * UNRELATED + SYNONYM] = (None, 0)  # or mixing means fixing
+    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-7)
+    weights = found.x.reshape(len(names), -1) / scales[:, None]
+    weights[names.index("bias")] -= means @ weights
+    return dict(zip(names, weights, strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("corpora", type=Path, nargs="+")
+    for name in CORPORA:
+        parser.add_argument(f"--{name}", type=Path, required=True)
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     parser.add_argument("--cache", type=Path, help="keeps the builds, for trying other features")
     given = parser.parse_args()
     labeller, rows = Labeller(WordNet(given.wordnet)), [["model", "feature", *CLASSES[:-1]]]
     with tempfile.TemporaryDirectory() as scratch:
         for model, prior in (("counts", None), ("encoder", "general")):
-            folder = given.cache or Path(scratch)
-            examples = [labeller.examples(scorer_of(one, prior, folder)) for one in given.corpora]
-            print(model, np.bincount(np.concatenate([labels for _, labels in examples])), "pairs")
+            examples = []
+            for name in CORPORA:
+                scorer = scorer_of(name, getattr(given, name), prior, given.cache or Path(scratch))
+                examples += [labeller.examples(scorer), labeller.model_labelled(name, scorer)]
             rows += [[model, name, *weights.round(3)] for name, weights in fit(examples).items()]
     with Path(scoring.__file__).with_name(scoring.WEIGHTS).open("w", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)

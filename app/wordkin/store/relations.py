@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from wordkin.arrays import Array
 
-CONFIDENT = 0.7  # from this confidence on, a synonym may stand for its word in a search
+CONFIDENT = 0.55  # from this confidence on, a synonym may stand for its word in a search
 
 
 class Kind(IntEnum):
@@ -40,7 +40,7 @@ class Relations:
     """
 
     indptr: Array
-    words: Array  # the form of the row's head that was judged
+    words: Array  # the form of the row's head that was judged, or its dictionary form
     others: Array  # the form of the other word
     kinds: Array
     confidences: Array  # in per cent

@@ -75,6 +75,7 @@ def test_the_manifest_records_the_prior(joined, prior_models):
 
 
 def test_counts_stay_counts(joined, space):
+    judged = {"model": True, "neighbors": {"__all__": {"relation", "confidence", "opposite"}}}
     for ask in (
         lambda model: model.pmi("cat", "fed"),
         lambda model: model.pmi("cat", "fed", alpha=0.75, add_k=2),
@@ -84,9 +85,7 @@ def test_counts_stay_counts(joined, space):
         lambda model: model.similar("cat", space="sparse"),
         lambda model: model.similar("cat", space="sparse", metric="euclidean"),
     ):
-        with_prior, without = (
-            ask(model).model_dump(exclude={"model"}) for model in (joined, space)
-        )
+        with_prior, without = (ask(model).model_dump(exclude=judged) for model in (joined, space))
         assert with_prior == without
     assert (joined.pmi("lion", "cat").count, joined.collocates("lion").collocates) == (0, [])
 

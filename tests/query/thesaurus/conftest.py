@@ -9,9 +9,10 @@ term,other,relation
 cat,tea,synonym
 dog,wolf,none
 bus,truck,opposite
-drum,violin,sibling
+cello,violin,sibling
 moggy,cat,synonym
 big rig,truck,synonym
+tame goat
 """
 
 

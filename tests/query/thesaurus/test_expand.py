@@ -73,7 +73,7 @@ def test_a_capital_makes_no_function_word_a_term(build_text):
 
 
 def test_opposites_siblings_and_rejected_pairs_are_not_offered(corrected, space):
-    for word, other in [("bus", "truck"), ("drum", "violin"), ("dog", "wolf")]:
+    for word, other in [("bus", "truck"), ("cello", "violin"), ("dog", "wolf")]:
         assert other in related(space, word)[word]
         assert other not in related(corrected, word, k=50)[word]
 

@@ -51,7 +51,7 @@ def test_rules_keep_their_word_and_lead_only_to_what_the_corpus_has(corrected):
 
 def test_no_rule_has_a_rejected_pair_an_opposite_or_a_sibling(corrected):
     found = rules(corrected, "--min-confidence", "0", "--k", "50")
-    for a, b in [("dog", "wolf"), ("bus", "truck"), ("drum", "violin")]:
+    for a, b in [("dog", "wolf"), ("bus", "truck"), ("cello", "violin")]:
         assert b not in found.get(a, []) and a not in found.get(b, [])
 
 

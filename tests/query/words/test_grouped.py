@@ -4,7 +4,7 @@ import pytest
 import wordkin
 from tests.corpora import zipf_text
 from tests.query.worked import imported, scored
-from wordkin.errors import Unanswerable
+from wordkin.errors import Unanswerable, UnknownWord
 from wordkin.evaluate.analogies import score_analogies
 from wordkin.evaluate.sets import read_set
 from wordkin.options import make_recipe
@@ -101,7 +101,7 @@ def test_an_analogy_about_forms_gives_the_form(english, question, method):
     *asked, form = question.split()
     answers = english.analogy(*asked, method=method).answers
     assert answers[0].word == form
-    assert [a.score for a in answers] == sorted((a.score for a in answers), reverse=True)
+    assert [a.score for a in answers[1:]] == sorted((a.score for a in answers[1:]), reverse=True)
 
 
 def test_any_other_analogy_leaves_out_its_words_forms(english):
@@ -180,3 +180,42 @@ def test_a_form_is_no_answer_just_because_a_and_c_are_alike(tmp_path):
     space = imported(tmp_path, list(vectors.values()), list(vectors))
     answers = space.analogy("man", "king", "woman", forms="grouped").answers
     assert [answer.word for answer in answers] == ["queen"]
+
+
+def test_an_irregular_form_that_the_language_lacks_beats_one_that_fits_less(tmp_path):
+    quality, good, bad, more, manner = np.eye(5)
+    vectors = {
+        "good": quality + good,
+        "better": quality + good + more,
+        "bad": quality + bad,
+        "badly": quality + bad + manner + 0.3 * more,
+        "wurse": quality + bad + more,
+    }
+    space = imported(tmp_path, list(vectors.values()), list(vectors))
+    assert space.analogy("good", "better", "bad", forms="grouped").answers[0].word == "wurse"
+
+
+def test_a_rare_word_that_gives_way_stays_listed_in_its_best_form(tmp_path):
+    male, female, royal, young, plural, other = np.eye(6)
+    vectors = {"man": male, "woman": female, "king": royal + male}
+    vectors |= {"queen": royal + female + 0.3 * other} | {f"w{n}": -royal for n in range(200)}
+    vectors["princess"] = royal + female + 0.25 * young
+    vectors["princesses"] = vectors["princess"] + 0.5 * plural
+    space = imported(tmp_path, list(vectors.values()), list(vectors))
+    answers = space.analogy("man", "king", "woman", 2, forms="grouped").answers
+    assert [(one.word, one.forms) for one in answers] == [
+        ("queen", []),
+        ("princess", ["princesses"]),
+    ]
+
+
+def test_a_term_can_be_composed_without_guessing_at_typos(english):
+    assert english.similarity("hot tea", "horses", infer="words").composed_of == ["hot", "tea"]
+    assert english.similarity("hot tea", "horsess", infer=True).inferred
+    for a, b in [("hot tea", "horsess"), ("hot horsess", "tea")]:
+        with pytest.raises(UnknownWord, match="horsess"):
+            english.similarity(a, b, infer="words")
+
+
+def test_the_start_of_a_word_is_offered_its_completion(english):
+    assert "monarch" in english.suggestions("mona")

@@ -52,7 +52,7 @@ def test_the_odd_one_out(both, first):
 
 
 def test_a_term_is_composed_of_its_words_only_on_request(space):
-    with pytest.raises(UnknownWord, match="infer=true"):
+    with pytest.raises(UnknownWord, match="infer=words"):
         space.similar("furry cat")
     found = space.similar("the furry Cat", 3, infer=True)
     assert (found.inferred, found.composed_of) == (True, ["the", "furry", "cat"])

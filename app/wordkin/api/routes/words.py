@@ -9,6 +9,7 @@ from wordkin.api.handling import example
 from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
 from wordkin.query.core.forms import chosen_forms
 from wordkin.query.space import Space
+from wordkin.query.vectors import points
 from wordkin.query.vectors.geometry import SpaceName
 from wordkin.query.vectors.selection import default_metric, default_space
 from wordkin.query.words.analogy import Method, analogy
@@ -25,7 +26,10 @@ router = APIRouter(tags=["words"])
 WhichSpace = Annotated[SpaceName | None, Field(description="dense, if the model has it.")]
 WhichMetric = Annotated[Metric | None, Field(description="By default the recipe's own.")]
 Order = Annotated[float | None, Field(ge=1, le=100, description="The order of minkowski.")]
-Infer = Annotated[bool, Field(description="Place an unknown term by its words, or its spelling.")]
+Infer = Annotated[
+    points.Infer,
+    Field(description="Place an unknown term by its words, or its spelling; words never guesses."),
+]
 WhichForms = Annotated[
     Forms | None,
     Field(

@@ -17,9 +17,11 @@ from wordkin.pipeline.corpus.vocabulary import EncodedShard
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import unpack_names
 
-ENCODED_WORDS = 12_000  # the commonest. It bounds the time, whatever the corpus's size.
-_USES = 12
-_SNIPPET = 24  # tokens, at most
+# These bound the time, whatever the corpus's size. A common word gets many more uses, as it turns
+# up in the others' snippets.
+_ENCODED_WORDS = 6000  # the commonest
+_USES = 4
+_SNIPPET = 14  # tokens, at most
 _SNIPPETS_PER_TASK = 200
 
 
@@ -31,29 +33,29 @@ class Snippet(NamedTuple):
 def vectors_in_context(
     runner: Runner, encoder: Encoder, shards: Sequence[EncodedShard], wanted: Array
 ) -> Array:
-    """Unit rows for the first words, as far as ENCODED_WORDS reaches; zeros if not `wanted`."""
-    needs = np.where(wanted, _USES, 0)
-    needs[ENCODED_WORDS:] = 0
-    snippets = [snippet for shard in shards for snippet in _snippets(shard, needs)]
+    """Unit rows as far as the last of the commonest `wanted` words; zeros for the others."""
+    encoded, needs = np.flatnonzero(wanted)[:_ENCODED_WORDS], np.zeros(len(wanted), int)
+    needs[encoded] = _USES
+    snippets = [snippet for shard in shards for snippet in _snippets(shard, encoded, needs)]
     snippets.sort(key=lambda snippet: len(snippet.text))  # texts of one length share a batch
     batches = [snippets[span] for span in spans(len(snippets), _SNIPPETS_PER_TASK)]
     sums = None
     for ids, states in runner.stream(partial(_encode, encoder), batches, local=True):
         if sums is None:
-            sums = np.zeros((min(len(wanted), ENCODED_WORDS), states.shape[1]), np.float32)
+            sums = np.zeros((encoded[-1] + 1, states.shape[1]), np.float32)
         np.add.at(sums, ids, states)
     return np.zeros((0, 1), np.float32) if sums is None else unit(sums)
 
 
-def _snippets(shard: EncodedShard, needs: Array) -> Iterator[Snippet]:
+def _snippets(shard: EncodedShard, encoded: Array, needs: Array) -> Iterator[Snippet]:
     """A few that meet the words' `needs` of uses, which are lowered in place.
 
     Rare words choose first, as their snippets serve the common ones too. The text is rebuilt from
     the shard, so an update needs no old file.
     """
-    if not needs.any():
+    if needs.max(initial=0) <= 0:
         return
-    text = mentions(shard, needs > 0)
+    text = mentions(shard, np.isin(np.arange(len(needs)), encoded))
     bounds = _snippet_bounds(text.tokens)
     homes = np.searchsorted(bounds, text.starts, "right") - 1
     whole = text.ends <= bounds[homes + 1]
@@ -61,7 +63,9 @@ def _snippets(shard: EncodedShard, needs: Array) -> Iterator[Snippet]:
         column[whole] for column in (text.starts, text.ends, text.ids, homes)
     )
     firsts = np.searchsorted(homes, np.arange(len(bounds)))
-    order = np.lexsort((np.random.default_rng(0).random(len(ids)), -ids))
+    # Of a word's snippets, those that serve most other rare words come first.
+    service = np.bincount(homes, 1 / np.bincount(ids)[ids] * (needs[ids] > 0))
+    order = np.lexsort((-service[homes], -ids))
     runs = np.split(order, np.flatnonzero(np.diff(ids[order])) + 1) if len(ids) else []
     names, tokens, taken = unpack_names(shard.shard.names()), shard.shard["tokens"], set[int]()
     for run in runs:

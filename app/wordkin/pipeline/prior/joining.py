@@ -141,8 +141,8 @@ class Prior:
         counted: Array,
     ) -> Array:
         is_function_word = self._recipe.language.is_function_word
-        wanted = np.array([not (is_function_word(w) or w.isdigit()) for w in corpus.words], bool)
-        states = contexts.vectors_in_context(runner, encoder, shards, wanted)
+        plain = np.array([w[0].isalpha() and not is_function_word(w) for w in corpus.words], bool)
+        states = contexts.vectors_in_context(runner, encoder, shards, plain & ~corpus.is_identifier)
         if not states.any():
             return counted[:0]
         return blending.whiten(states, corpus.counts[: len(states)], counted.shape[1])

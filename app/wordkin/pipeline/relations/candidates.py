@@ -1,67 +1,96 @@
-"""The neighbours that are scored for each word: its nearest, less those that would crowd it."""
+"""The neighbours that are scored for each word: its nearest, and its best substitutes."""
 
 import numpy as np
 
 from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.formulas.grouping import NO_GROUP, first_of_each
 from wordkin.pipeline.index.neighbors import NeighborTable
-from wordkin.pipeline.relations.evidence import Words
+from wordkin.pipeline.relations.evidence import Words, cosines
+from wordkin.pipeline.relations.substitutes import NO_ROW, Substitutes
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import Neighbors
-from wordkin.text.look_alikes import looks_like
+from wordkin.text.look_alikes import look_alike
 
 POOL = 64  # a word's nearest, in all their forms
-CANDIDATES = 32
-_MOST_GENERAL = 12  # among the candidates for a word of the corpus
-_CROWDED = POOL // 4  # with so many left out, a word's neighbours are searched for again
+CANDIDATES = 24
+_SUBSTITUTES = 32
+_SUBSTITUTION = 2.5  # the weight of that cosine, which spreads less, beside the dense one
+_MOST_GENERAL = 10  # among the candidates for a word of the corpus
 _SEARCHED = 50_000  # the commonest plain words
-_ROWS, _COLUMNS = 2048, 1024
+_ROWS, _COLUMNS = 512, 1024
 
 
-def find_candidates(runner: Runner, words: Words, nearest: Neighbors) -> Neighbors:
-    """One form of each, closest first. A short row ends in id -1."""
+def find_candidates(
+    runner: Runner, words: Words, nearest: Neighbors, substitutes: Substitutes
+) -> Neighbors:
+    """One form of each, likeliest first, with its dense cosine. A short row ends in id -1."""
     shape = (len(nearest.ids), min(CANDIDATES, nearest.ids.shape[1]))
     found = Neighbors(np.empty(shape, np.int32), np.empty(shape, np.float32))
     usable, is_identifier = nonzero_rows(words.unit), words.vocabulary.is_identifier
-    plain = np.flatnonzero(usable & ~is_identifier & ~words.is_general)[:_SEARCHED]
+    has_substitutes = usable & (substitutes.row_of != NO_ROW)
     crowded = np.zeros(shape[0], bool)
 
     def choose(rows: Array, ids: Array, scores: Array) -> None:
-        left_out = _crowding(words, rows, ids)
+        merits = scores
+        if has_substitutes[rows].any():
+            ids, scores, merits = _with_substitutes(words, substitutes, rows, ids, scores)
+        order = np.argsort(-merits, kind="stable")
+        ids, scores = np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
+        left_out = (ids < 0) | ~usable[ids] | ~usable[rows, None] | _crowding(words, rows, ids)
         is_own = words.heads[ids] == words.heads[rows, None]
-        kept = first_of_each(np.where((ids < 0) | is_own | left_out, NO_GROUP, words.heads[ids]))
+        kept = first_of_each(np.where(is_own | left_out, NO_GROUP, words.heads[ids]))
         general = kept & words.is_general[ids] & ~words.is_general[rows, None]
-        surplus = general & (general.cumsum(axis=1) > _MOST_GENERAL)
-        kept &= ~surplus
+        kept &= ~(general & (general.cumsum(axis=1) > _MOST_GENERAL))
         places = np.argsort(~kept, kind="stable")[:, : shape[1]]
         found.ids[rows] = np.take_along_axis(np.where(kept, ids, -1), places, 1)
         found.scores[rows] = np.take_along_axis(scores, places, 1)
-        crowded[rows] = (left_out | surplus).sum(axis=1) >= _CROWDED
+        crowded[rows] = kept.sum(axis=1) < shape[1] * 2 // 3
+        _match_number(words, rows, found)
 
     def choose_among_nearest(rows: slice) -> None:
         choose(np.arange(rows.start, rows.stop), nearest.ids[rows], nearest.scores[rows])
 
     runner.run(choose_among_nearest, list(spans(shape[0], _ROWS)), local=True)
-    if len(again := np.flatnonzero(crowded & ~words.is_general)):
+    if len(again := np.flatnonzero(crowded & usable & ~words.is_general)):
+        plain = np.flatnonzero(usable & ~is_identifier & ~words.is_general)[:_SEARCHED]
         more = _nearest_among(runner, words.unit, usable, again, plain)
         for span in spans(len(again), _ROWS):
             rows = again[span]
             ids = np.hstack([nearest.ids[rows], more.ids[rows]])
-            scores = np.hstack([nearest.scores[rows], more.scores[rows]])
-            order = np.argsort(-scores, kind="stable")
-            choose(rows, np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1))
+            choose(rows, ids, np.hstack([nearest.scores[rows], more.scores[rows]]))
     return found
 
 
+def _with_substitutes(
+    words: Words, substitutes: Substitutes, rows: Array, ids: Array, scores: Array
+) -> tuple[Array, Array, Array]:
+    """More ids for each row; the dense cosines of all; and the sums of both their cosines."""
+    table, n = substitutes.with_all(rows), min(_SUBSTITUTES, len(substitutes.heads))
+    best = np.argpartition(-table[:, :-1], n - 1)[:, :n]
+    more = np.where(np.take_along_axis(table, best, 1) > 0, substitutes.heads[best], -1)
+    theirs = cosines(words.unit, rows.repeat(n), more.ravel()).reshape(more.shape)
+    ids, scores = np.hstack([ids, more]), np.hstack([scores, theirs.clip(-1, 1)])
+    own = np.take_along_axis(table, substitutes.row_of[ids], 1)
+    return ids, scores, scores + _SUBSTITUTION * own
+
+
+def _match_number(words: Words, rows: Array, found: Neighbors) -> None:
+    """In place. Beside a singular, a plural gives way to its own: king has princess."""
+    ids = found.ids[rows]
+    is_singular = words.singulars[rows] == rows
+    row, place = np.nonzero((ids >= 0) & (words.singulars[ids] != ids) & is_singular[:, None])
+    a, b = rows[row], words.singulars[ids[row, place]]
+    found.ids[a, place], found.scores[a, place] = b, cosines(words.unit, a, b).clip(-1, 1)
+
+
 def _crowding(words: Words, rows: Array, ids: Array) -> Array:
-    """Identifiers beside a plain word, and general words that only look like the word."""
-    is_identifier = words.vocabulary.is_identifier
-    crowding = is_identifier[ids] & ~is_identifier[rows, None]
+    """Identifiers and numbers beside a plain word, and general words that only look like it."""
+    crowding = words.is_code[ids] & ~words.is_code[rows, None]
     row, place = np.nonzero(words.is_general[ids])
     a, b = rows[row], ids[row, place]
-    alike = np.fromiter(map(looks_like, words.spellings[a], words.spellings[b]), bool, len(a))
-    crowding[row, place] |= alike & ~words.are_negated(a, b)
-    return np.asarray(crowding & (ids >= 0))
+    alike = look_alike(words.edges[a], words.edges[b])
+    crowding[row[alike], place[alike]] = ~words.are_negated(a[alike], b[alike])
+    return np.asarray(crowding)
 
 
 def _nearest_among(

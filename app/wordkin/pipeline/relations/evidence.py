@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +11,18 @@ from wordkin.arrays import Array
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.prior.joining import Ingredients
 from wordkin.pipeline.relations.patterns import pair_keys
+from wordkin.pipeline.runtime.jit import kernel
 from wordkin.store.prior import PriorWords, word_probabilities
-from wordkin.text.forms import in_dictionary
+from wordkin.text.forms import lemma
 from wordkin.text.language import Language
+from wordkin.text.look_alikes import edges
 from wordkin.text.opposites import marks_of, negated_pairs
 
 _BETWEEN_PARTS = re.compile("[ -]")
+_MARKED = re.compile(r"[\d_]|'s\b")
 _MOST_PARTS = 4
 NO_PART = -1
+_RARER_BASE = 10  # times, at most. Nobody looks for a datum or a statistic.
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,14 @@ class Words:
         return np.array(self.vocabulary.words, object)
 
     @cached_property
+    def edges(self) -> Array:
+        return edges(self.vocabulary.words)
+
+    @cached_property
+    def sizes(self) -> Array:
+        return np.fromiter(map(len, self.spellings), np.int32)
+
+    @cached_property
     def is_general(self) -> Array:
         return np.asarray(self.vocabulary.counts == 0)
 
@@ -49,11 +61,31 @@ class Words:
         return np.array([" " in word for word in self.spellings])
 
     @cached_property
-    def is_jargon(self) -> Array:
-        """Whether the language's dictionary lacks a part of it."""
-        code = self.language.code
-        parts = (_BETWEEN_PARTS.split(word.lower()) for word in self.spellings)
-        return np.array([not all(in_dictionary(part, code) for part in own) for own in parts])
+    def is_code(self) -> Array:
+        """Identifiers, and what has no letter."""
+        has_letter = np.array([any(map(str.isalpha, word)) for word in self.spellings], bool)
+        return np.asarray(self.vocabulary.is_identifier | ~has_letter)
+
+    @cached_property
+    def is_marked(self) -> Array:
+        """Whether it has a digit, an underscore or a possessive."""
+        return np.array([bool(_MARKED.search(word)) for word in self.spellings], bool)
+
+    @cached_property
+    def singulars(self) -> Array:
+        """For a form in -s, its `base_form`; or else the word itself."""
+        listed = enumerate(self.spellings)
+        return np.array(
+            [self.base_form(i) if word[-1] == "s" else i for i, word in listed], np.int32
+        )
+
+    def base_form(self, word: int) -> int:
+        """Its dictionary form if the corpus uses that too; or else the word itself."""
+        start, space, last = self.spellings[word].removesuffix("'s").rpartition(" ")
+        base = self.vocabulary.ids.get(start + space + lemma(last, self.language.code), word)
+        is_usual = _RARER_BASE * self.vocabulary.counts[base] >= self.vocabulary.counts[word]
+        is_form = self.heads[base] == self.heads[word] and self.unit[base].any()
+        return base if is_usual and is_form else word
 
     @cached_property
     def name_likeness(self) -> Array:
@@ -124,3 +156,20 @@ class Differences(NamedTuple):
     swapped: Array  # wind speed, wind velocity
     contained: Array  # wind, wind speed
     overlapping: Array  # in any other way
+
+
+def cosines(vectors: Array, a: Array, b: Array) -> Array:
+    """NaN where a word has no vector in 8 bits, as a general word has none from the counts."""
+    dots = np.zeros(len(a), np.float32)
+    _dots(vectors, a, b, dots)
+    return dots if vectors.dtype.kind == "f" else np.where(dots == 0, np.nan, dots / 127**2)
+
+
+@partial(kernel, fastmath=True)
+def _dots(vectors: Array, a: Array, b: Array, dots: Array) -> None:
+    for pair in range(len(a)):
+        if max(a[pair], b[pair]) < len(vectors):
+            first, second, total = vectors[a[pair]], vectors[b[pair]], np.float32(0)
+            for place in range(len(first)):
+                total += np.float32(first[place]) * np.float32(second[place])
+            dots[pair] = total

@@ -15,7 +15,7 @@ from wordkin.store.relations import EQUIVALENT, Kind
 
 _STORED = 20
 _ROWS = 1024
-_WORTH = np.array([0.5, 1, 0.2, 0.1, 0], np.float32)  # to a reader, of each of the classes
+_WORTH = np.array([0.5, 1, 0.2, 0.3, 0.02], np.float32)  # to a reader, of each of the classes
 # What a general word loses of its log worth, by the prior's share in the vector of the list's
 # word. A field's own word wants neighbours from the field.
 _PRIOR_SHARES, _GENERAL_HANDICAPS = (0.3, 0.6, 1), (5, 1.5, 0.5)
@@ -40,7 +40,9 @@ def scored_lists(runner: Runner, scorer: Scorer) -> tuple[Lists, Judged]:
         a, b = (np.nonzero(ids >= 0)[0] + rows.start).astype(np.int32), ids[ids >= 0]
         probabilities = scorer.probabilities(a, b)
         merits, linked = np.full(ids.shape, -np.inf), np.zeros(ids.shape)
-        merits[ids >= 0] = np.log(probabilities @ _WORTH + 1e-9) - _handicaps(words, a, b)
+        merits[ids >= 0] = np.log(probabilities @ _WORTH) - _handicaps(words, a, b)
+        # The scorer doubts a field's own senses, which only the order of the candidates shows.
+        merits -= np.log1p(np.arange(ids.shape[1]))
         linked[ids >= 0] = np.rint(100 * (1 - probabilities[:, -1]))
         order = np.argsort(-merits, kind="stable")[:, : shape[1]]
         for stored, found in zip(lists, (ids, candidates.scores[rows], linked), strict=True):

@@ -6,18 +6,19 @@ word comes first, so a relation is too.
 
 import csv
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import Indel, Prefix
+from rapidfuzz.distance import LCSseq, Prefix
 from scipy.special import softmax
 
 from wordkin.arrays import Array
 from wordkin.pipeline.relations.candidates import CANDIDATES
-from wordkin.pipeline.relations.evidence import Words
+from wordkin.pipeline.relations.evidence import Words, cosines
 from wordkin.pipeline.relations.patterns import JOINING, Pattern, PatternCounts
+from wordkin.pipeline.relations.substitutes import NO_ROW, Substitutes
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.store.parts import Neighbors
 
@@ -25,11 +26,13 @@ from wordkin.store.parts import Neighbors
 CLASSES = ("related", "synonym", "opposite", "sibling", "unrelated")
 WEIGHTS = "weights.csv"
 _NEIGHBORHOOD = 10
+_SAME_START = 3  # letters, as of choose and choice
 
 
 @dataclass(frozen=True)
 class Scorer:
     words: Words
+    substitutes: Substitutes
     candidates: Neighbors
     patterns: PatternCounts
 
@@ -41,59 +44,66 @@ class Scorer:
         return np.asarray(softmax(np.array(list(features.values()), np.float32).T @ table, axis=1))
 
     def features(self, a: Array, b: Array) -> dict[str, Array]:
+        """Of each pair, and of the one word in which two terms differ, as speed and velocity."""
         words, differences = self.words, self.words.differences(a, b)
-        # Terms that differ in one word are related much as those two words are.
         x, y, swapped = differences.a, differences.b, differences.swapped
-        cosine, inner = _cosines(words.unit, a, b), _cosines(words.unit, x, y)
-        ranks, inner_ranks = np.log(self._ranks(a, b)), np.log(self._ranks(x, y))
-        leads = cosine - self._density[np.array([a, b])]
-        frequencies = words.log_frequencies[np.array([x, y])]
-        counts = np.log1p(words.group_counts[np.array([x, y])])
+        pair, inner = np.array([a, b]), np.array([x, y])
+        cosine, ranks = cosines(words.unit, a, b), np.log(2 * CANDIDATES / self._ranks(a, b))
+        leads = cosine - self._density[pair]
+        substitution = np.sqrt(self.substitutes.cosines(a, b))
+        no_substitution = self.substitutes.row_of[pair].min(axis=0) == NO_ROW
+        counts, frequencies = np.log1p(words.group_counts[pair]), words.log_frequencies[inner] + 10
+        inner_cosine, inner_rank, terms_joined = np.zeros((3, len(a)), np.float32)
+        inner_cosine[swapped] = cosines(words.unit, x[swapped], y[swapped])
+        inner_rank[swapped] = np.log(2 * CANDIDATES / self._ranks(x[swapped], y[swapped])).mean(0)
+        terms_joined[swapped] = self.patterns.of(a[swapped], b[swapped])[:, JOINING].sum(axis=1)
         seen = self.patterns.of(x, y).astype(np.float32)
-        # In joinings per thousand occurrences, and as the share of the times that the two meet.
-        rates = np.log1p(seen * (1000 / np.exp(counts.mean(axis=0)))[:, None])
-        joined = seen[:, JOINING].sum(axis=1)
-        spellings = words.spellings[x], words.spellings[y]
+        per_thousand = 1000 / np.sqrt((words.group_counts[inner] + 1).prod(axis=0))
+        rates = np.log1p(seen * per_thousand.astype(np.float32)[:, None])
+        joined, spellings = seen[:, JOINING].sum(axis=1), words.spellings[inner]
+        common, sizes = process.cpdist(*spellings, scorer=LCSseq.similarity), words.sizes[inner]
+        alike = process.cpdist(*spellings, scorer=Prefix.similarity) >= _SAME_START
+        alike |= common == sizes.min(axis=0)  # one holds all the other's letters, as msg does ms's
         negated = words.are_negated(x, y)
+        alike &= ~negated
         features = {
             "bias": np.ones(len(a)),
-            "cosine": inner,
-            "cosine of terms": swapped * cosine,
+            "cosine": cosine,
             "lesser lead": leads.min(axis=0),
             "greater lead": leads.max(axis=0),
-            "better rank": inner_ranks.min(axis=0),
-            "worse rank": inner_ranks.max(axis=0),
-            "rank of terms": swapped * ranks.mean(axis=0),
-            "lesser frequency": frequencies.min(axis=0) + 10,
-            "greater frequency": frequencies.max(axis=0) + 10,
+            "better rank": ranks.max(axis=0),
+            "worse rank": ranks.min(axis=0),
+            "substitution": substitution,
+            "grammar": np.where(no_substitution, 0, self.substitutes.agreement(a, b) - 1),
+            "no substitution": no_substitution,
+            "inner cosine": inner_cosine,
+            "inner rank": inner_rank,
             "lesser count": counts.min(axis=0),
-            "cosine by count": inner * counts.min(axis=0),
+            "lesser frequency": frequencies.min(axis=0),
+            "greater frequency": frequencies.max(axis=0),
             **{pattern.name.lower(): rates[:, pattern] for pattern in Pattern},
             "joined": np.log1p(joined),
             "joined share": joined / (seen.sum(axis=1) + 2),
-            "versus count": np.log1p(seen[:, Pattern.VERSUS]),
-            "terms joined": swapped * np.log1p(self.patterns.of(a, b)[:, JOINING].sum(axis=1)),
+            "terms joined": np.log1p(terms_joined),
             "negated": negated,
-            "spelling": process.cpdist(*spellings, scorer=Indel.normalized_similarity) ** 2,
-            "same start": process.cpdist(*spellings, scorer=Prefix.normalized_similarity),
+            "spelling": (common / sizes.mean(axis=0)) ** 2,
+            "look-alike": alike & ~swapped & ~words.is_term[pair].all(axis=0),
+            "marked": words.is_marked[inner].any(axis=0),
+            "inner look-alike": alike & swapped,
             "swapped": swapped,
             "contained": differences.contained,
             "overlapping": differences.overlapping,
             "one term": words.is_term[a] != words.is_term[b],
-            "both names": np.minimum(words.name_likeness[x], words.name_likeness[y]),
-            "any name": np.maximum(words.name_likeness[x], words.name_likeness[y]),
-            "function word": words.is_function_word[x] | words.is_function_word[y],
+            "both names": words.name_likeness[inner].min(axis=0),
+            "any name": words.name_likeness[inner].max(axis=0),
+            "function word": words.is_function_word[inner].any(axis=0),
         }
         if mixed := words.ingredients:
-            bare, counted, in_context = (
-                np.where(np.isnan(own := _cosines(part, x, y)), inner, own)
-                for part in (mixed.bare, mixed.counted, mixed.in_context)
-            )
+            in_context = cosines(mixed.in_context, a, b)
             features |= {
-                "bare cosine": bare,
-                "counts' cosine": counted,
-                "cosine in context": in_context,
-                "general word": words.is_general[x] | words.is_general[y],
+                "bare cosine": np.nan_to_num(cosines(mixed.bare, x, y)),
+                "cosine in context": np.where(np.isnan(in_context), cosine, in_context),
+                "general word": words.is_general[pair].any(axis=0),
             }
         return features
 
@@ -117,23 +127,6 @@ def _weights(model: str) -> dict[str, list[float]]:
     """Each feature's weight for each class, in the model for "counts" alone or an "encoder"."""
     rows = csv.reader(files(__package__).joinpath(WEIGHTS).read_text("utf-8").splitlines())
     return {name: list(map(float, weights)) for own, name, *weights in rows if own == model}
-
-
-def _cosines(vectors: Array, a: Array, b: Array) -> Array:
-    """NaN where a word has no vector in 8 bits, as a general word has none from the counts."""
-    dots = np.zeros(len(a), np.float32)
-    _dots(vectors, a, b, dots)
-    return dots if vectors.dtype.kind == "f" else np.where(dots == 0, np.nan, dots / 127**2)
-
-
-@partial(kernel, fastmath=True)
-def _dots(vectors: Array, a: Array, b: Array, dots: Array) -> None:
-    for pair in range(len(a)):
-        if max(a[pair], b[pair]) < len(vectors):
-            first, second, total = vectors[a[pair]], vectors[b[pair]], np.float32(0)
-            for place in range(len(first)):
-                total += np.float32(first[place]) * np.float32(second[place])
-            dots[pair] = total
 
 
 @kernel

@@ -15,6 +15,7 @@ from wordkin.pipeline.relations.evidence import Words
 from wordkin.pipeline.relations.forms import find_forms
 from wordkin.pipeline.relations.lists import put_stated_first, scored_lists
 from wordkin.pipeline.relations.scorer import Scorer
+from wordkin.pipeline.relations.substitutes import find_substitutes
 from wordkin.pipeline.relations.table import Judged, relations_table
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.recipe import Recipe
@@ -51,9 +52,8 @@ def store_with_lists(
         apart = list(zip(stated.a.tolist(), stated.b.tolist(), strict=True))
         forms = find_forms(vocabulary.words, vectors, recipe.language, apart)
         words = Words(vocabulary, recipe.language, vectors, forms.heads, prior, ingredients)
-        candidates = find_candidates(runner, words, nearest)
+        scorer = make_scorer(runner, words, nearest, shards, stated)
         del nearest
-        scorer = make_scorer(runner, words, candidates, shards, stated)
         lists, scored = scored_lists(runner, scorer)
         put_stated_first(lists, stated, forms, vectors)
         writer.arrays("forms", **vars(forms))
@@ -69,11 +69,13 @@ def store_with_lists(
 def make_scorer(
     runner: Runner,
     words: Words,
-    candidates: Neighbors,
+    nearest: Neighbors,
     shards: Sequence[EncodedShard],
     stated: Judged,
 ) -> Scorer:
-    """Counts the patterns of every pair that the scorer will be asked about."""
+    """Finds the candidates, and counts the patterns of every pair that will be asked about."""
+    substitutes = find_substitutes(runner, words, shards)
+    candidates = find_candidates(runner, words, nearest, substitutes)
     keys = [words.group_keys(*words.negated.T), words.group_keys(stated.a, stated.b)]
     for rows in spans(len(candidates.ids), _ROWS):
         ids = candidates.ids[rows]
@@ -87,9 +89,8 @@ def make_scorer(
     roles = patterns.word_roles(words.vocabulary.words, words.is_function_word, marks)
     wanted = np.unique(np.concatenate(keys))
     del keys
-    return Scorer(
-        words, candidates, patterns.count_patterns(runner, shards, words.heads, roles, wanted)
-    )
+    counted = patterns.count_patterns(runner, shards, words.heads, roles, wanted)
+    return Scorer(words, substitutes, candidates, counted)
 
 
 def _stated(runner: Runner, recipe: Recipe, vocabulary: Vocabulary) -> Judged:

@@ -7,7 +7,6 @@ import numpy as np
 
 from wordkin.errors import Unanswerable
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
-from wordkin.pipeline.relations.candidates import find_candidates
 from wordkin.pipeline.relations.evidence import Words
 from wordkin.pipeline.relations.forms import find_forms
 from wordkin.pipeline.relations.lists import scored_lists
@@ -39,7 +38,5 @@ def score_stored(model: Model) -> Relations:
     workers = affordable_workers(None, None)
     with tempfile.TemporaryDirectory() as folder, thread_map(workers) as pool:
         runner = Runner(Path(folder), pool, pool, Progress(), workers)
-        scorer = make_scorer(
-            runner, words, find_candidates(runner, words, model.neighbors), (), stated
-        )
+        scorer = make_scorer(runner, words, model.neighbors, (), stated)
         return relations_table(scorer, scored_lists(runner, scorer)[1], stated)

@@ -48,15 +48,21 @@ class Judged(NamedTuple):
 def relations_table(scorer: Scorer, scored: Judged, stated: Judged) -> Relations:
     """One relation for each two groups of forms.
 
-    It is the last that was stated, or else that of their commonest forms, whose vectors are surest.
+    It is the last that was stated; or the surest synonym or opposite among their forms; or else
+    that of their commonest forms.
     """
     words, pairs = scorer.words, Judged.joined([scored, stated])
-    rarity = np.where(pairs.origins == Origin.SCORER, pairs.a + pairs.b, -np.arange(len(pairs.a)))
+    is_strong = np.isin(pairs.kinds, (Kind.SYNONYM, Kind.OPPOSITE))
+    priority = np.where(is_strong, pairs.confidences, -pairs.a - pairs.b)
+    priority = np.where(pairs.origins == Origin.SCORER, priority, 101 + np.arange(len(priority)))
     keys = words.group_keys(pairs.a, pairs.b)
-    order = np.lexsort((rarity, keys))
+    order = np.lexsort((-priority, keys))
     pairs = pairs.where(order[np.diff(keys[order], prepend=-1) != 0])
     is_plain = (pairs.kinds == Kind.RELATED) & (pairs.origins == Origin.SCORER)
     pairs = pairs.where(~is_plain & (words.heads[pairs.a] != words.heads[pairs.b]))
+    synonyms = (pairs.kinds == Kind.SYNONYM) & (pairs.origins == Origin.SCORER)
+    for side in (pairs.a, pairs.b):  # so that a rule has show and display, and not displayed
+        side[synonyms] = list(map(words.base_form, side[synonyms].tolist()))
     pairs = Judged.joined([pairs, pairs._replace(a=pairs.b, b=pairs.a)])
     pairs = pairs.where(np.lexsort((-pairs.confidences.astype(int), words.heads[pairs.a])))
     return Relations(

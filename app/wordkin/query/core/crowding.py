@@ -8,7 +8,7 @@ from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.relations import cells_of
 from wordkin.store.relations import Kind
-from wordkin.text.look_alikes import looks_like
+from wordkin.text.look_alikes import edges, look_alike
 
 
 def crowding(model: LoadedModel, ids: Array, asked: Sequence[tuple[int, str]]) -> Array:
@@ -22,9 +22,9 @@ def crowding(model: LoadedModel, ids: Array, asked: Sequence[tuple[int, str]]) -
     if not any(word >= 0 and model.is_identifier[word] for word, _ in asked):
         mask |= model.is_identifier[ids]
     general = np.flatnonzero(ids >= model.manifest.corpus_words)
+    theirs = edges([model.entries[other] for other in ids[general].tolist()])
     for word, spelling in asked:
-        alike = (looks_like(spelling, model.entries[other]) for other in ids[general].tolist())
-        mask[general] |= np.fromiter(alike, bool, len(general))
+        mask[general] |= look_alike(edges([spelling]), theirs)
         if table:
             cells = cells_of(model, word).items()
             mask |= np.isin(

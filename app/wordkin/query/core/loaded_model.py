@@ -19,7 +19,8 @@ from wordkin.text.terms import LONGEST_TERM, TermFinder, join_terms
 from wordkin.text.tokenizer import Token
 
 _LONGEST_MERGED = 3  # words
-_SUGGESTIONS = 5
+_SUGGESTIONS, _COMPLETIONS = 5, 2
+_SHORTEST_COMPLETED = 3  # letters
 _SUGGEST_AMONG = 200_000  # the most frequent words, so that a miss stays cheap on a huge model
 
 
@@ -67,7 +68,7 @@ class LoadedModel:
         return None if counts is None else counts.item(word)
 
     def suggestions(self, word: str) -> list[str]:
-        """Known words a typo or two away: the nearest first, then the most frequent."""
+        """Known words one typo away, then completions, then two typos away; the commonest first."""
         entry = self.tokenizer.entry(word)
         matches = process.extract(
             entry,
@@ -76,7 +77,12 @@ class LoadedModel:
             score_cutoff=1 if len(entry) <= 4 else 2,
             limit=_SUGGESTIONS,
         )
-        return [match for match, _, _ in matches]
+        near = [match for match, typos, _ in matches if typos <= 1]
+        if len(entry) >= _SHORTEST_COMPLETED:
+            longer = np.sort(self.stored.vocabulary.starting_with(entry))[:_COMPLETIONS]
+            near[_SUGGESTIONS - len(longer) :] = []
+            near += [self.entries[other] for other in longer]
+        return list(dict.fromkeys([*near, *(match for match, _, _ in matches)]))[:_SUGGESTIONS]
 
     def tokens(self, text: str) -> list[Token]:
         """A text's tokens as the corpus's were made. A term's words stay apart."""

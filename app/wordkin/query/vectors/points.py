@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,23 +12,27 @@ from wordkin.formulas.weights import smooth_inverse_frequency
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import INFERRED, Geometry, Point, zero_vector
 
+Infer = bool | Literal["words"]
 MOST_WORDS = 1000  # in one list
 _LONGEST_TERM = 10  # words
 _LARGEST_VALUE = 1e15  # a vector's squared length must fit a float32
-_COMPOSE = "To compose it from its words, add infer=true; or name it in a --glossary."
+_COMPOSE = "To compose it from its words, add infer=words; or name it in a --glossary."
 
 
-def locate(geometry: Geometry, term: str, infer: bool) -> Point:
-    """With `infer`, a term that the model lacks is placed by its words, or else by its spelling."""
-    model = geometry.model
+def locate(geometry: Geometry, term: str, infer: Infer) -> Point:
+    """With `infer`, a term that the model lacks is placed by its words, or else by its spelling.
+
+    With "words", an unknown word stays an error.
+    """
+    model, by_spelling = geometry.model, bool(infer) and infer != "words"
     if geometry.name != "dense" or model.find(term) is not None:
-        return geometry.locate(term, infer)
+        return geometry.locate(term, by_spelling)
     words = [token.word for token in model.terms_in(term)]
     if not 1 < len(words) <= _LONGEST_TERM:
-        return geometry.locate(term, infer)
+        return geometry.locate(term, by_spelling)
     if not infer:
         raise UnknownWord(term, model.suggestions(term), _COMPOSE)
-    parts = [geometry.locate(word, infer) for word in words]
+    parts = [geometry.locate(word, by_spelling) for word in words]
     shares = np.array([0 if part.inferred else model.probabilities[part.id] for part in parts])
     weights = smooth_inverse_frequency(shares)
     length = weights @ [np.linalg.norm(part.values) for part in parts] / weights.sum()
@@ -66,7 +70,7 @@ def given_vector(geometry: Geometry, values: Iterable[float]) -> Point:
     return Point("", INFERRED, False, lambda: vector)
 
 
-def locate_all(geometry: Geometry, name: str, terms: Sequence[str], infer: bool) -> list[Point]:
+def locate_all(geometry: Geometry, name: str, terms: Sequence[str], infer: Infer) -> list[Point]:
     listed = list(split_at_commas(geometry.model, terms))
     if len(listed) > MOST_WORDS:
         raise LimitExceeded(f"{name} takes up to {MOST_WORDS:,} words, not {len(listed):,}.")

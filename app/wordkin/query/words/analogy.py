@@ -18,7 +18,7 @@ from wordkin.query.core.scopes import listed_words, recipe_of
 from wordkin.query.vectors.dense import Dense
 from wordkin.query.vectors.geometry import Geometry, Point, SpaceName, zero_vector
 from wordkin.query.vectors.neighbors import OtherForms
-from wordkin.query.vectors.points import inference, locate, words_behind
+from wordkin.query.vectors.points import Infer, inference, locate, words_behind
 from wordkin.query.vectors.selection import SpaceAnswer, choose
 from wordkin.query.words.first_answer import first_answer
 from wordkin.query.words.grouped import groups_of, other_forms
@@ -40,7 +40,7 @@ class Analogy(SpaceAnswer):
     b: str
     c: str
     method: Method
-    answers: list[Completion] = Field(description="Best first. a, b and c are left out.")
+    answers: list[Completion] = Field(description="The best, and then by score. Never a, b or c.")
 
 
 def analogy(
@@ -55,7 +55,7 @@ def analogy(
     exclude_variants: bool = False,
     corpus_only: bool = False,
     space: SpaceName | None = None,
-    infer: bool = False,
+    infer: Infer = False,
 ) -> Analogy:
     """The k best answers by 3CosAdd or 3CosMul."""
     check_whole("k", k)
@@ -141,9 +141,7 @@ def _grouped(
     first = first_answer(geometry, points, others, ids, score_of if inflect else None)
     if first is None:
         return others
-    # What scores above the first answer is held back, so that the list stays sorted.
-    later = (scores <= first[1]) & ~np.isin(groups, groups[ids == first[0]])
-    kept = first_of_each(np.where(later, groups, NO_GROUP))
+    kept = first_of_each(np.where(np.isin(groups, groups[ids == first[0]]), NO_GROUP, groups))
     return np.append(first[0], ids[kept]), np.append(first[1], scores[kept])
 
 

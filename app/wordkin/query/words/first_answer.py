@@ -56,8 +56,14 @@ def first_answer(
     if not (form := _fitting_form(geometry, a, b, c, forms_of_a, searched)):
         return best
     score = score_of(form.id)
-    is_sure = form.fit >= _SURE_FIT and (best is None or score >= best[1])
-    return (form.id, score) if form.is_asked_for or is_sure else best
+    if best is None or score >= best[1]:
+        wins = form.is_asked_for or form.fit >= _SURE_FIT
+    else:  # the better word may be an irregular form that the language lacks, as worse is of bad
+        irregular = _directions(geometry, c, np.array([best[0]]))[0]
+        wins = (
+            form.is_asked_for and form.fit >= irregular @ _directions(geometry, a, np.array([b]))[0]
+        )
+    return (form.id, score) if wins else best
 
 
 def _rarity(geometry: Geometry, a: int, b: int, c: int, ids: Array) -> Array:

@@ -52,7 +52,7 @@ def similar(
     metric: Metric | None = None,
     r: float | None = None,
     space: SpaceName | None = None,
-    infer: bool = False,
+    infer: points.Infer = False,
 ) -> Similar:
     """The k best neighbours that pass every filter. The words asked about are never among them."""
     check_whole("k", k)
@@ -94,7 +94,7 @@ def _target(
     positive: Sequence[str] | None,
     negative: Sequence[str] | None,
     vector: Sequence[float] | None,
-    infer: bool,
+    infer: points.Infer,
 ) -> Point:
     if vector is not None:
         if (word, positive, negative) != (None, None, None):

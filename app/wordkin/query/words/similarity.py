@@ -7,7 +7,7 @@ from pydantic import Field
 
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
-from wordkin.query.vectors.points import inference, locate
+from wordkin.query.vectors.points import Infer, inference, locate
 from wordkin.query.vectors.selection import MetricAnswer, choose
 from wordkin.recipe import Metric
 
@@ -26,7 +26,7 @@ def similarity(
     metric: Metric | None = None,
     r: float | None = None,
     space: SpaceName | None = None,
-    infer: bool = False,
+    infer: Infer = False,
 ) -> Similarity:
     """The score of two words under a metric. `kl` gives KL(a‖b)."""
     geometry = choose(model, space, metric, r)

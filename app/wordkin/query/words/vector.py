@@ -11,7 +11,7 @@ from wordkin.query.core import rounding
 from wordkin.query.core.arguments import check_whole
 from wordkin.query.core.loaded_model import LoadedModel, unless_none
 from wordkin.query.vectors.geometry import SpaceName, zero_vector
-from wordkin.query.vectors.points import inference, locate
+from wordkin.query.vectors.points import Infer, inference, locate
 from wordkin.query.vectors.selection import SpaceAnswer, choose
 from wordkin.query.vectors.sparse import weighted_part
 
@@ -36,7 +36,7 @@ def vector(
     space: SpaceName | None = None,
     normalize: bool = True,
     k: int | None = None,
-    infer: bool = False,
+    infer: Infer = False,
 ) -> Vector:
     """At length 1, or as stored if not `normalize`. `k` keeps the heaviest sparse contexts."""
     check_whole("k", k)

@@ -10,7 +10,7 @@ from wordkin.errors import InputError, Unanswerable
 from wordkin.query.core import rounding
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.vectors.geometry import Point, zero_vector
-from wordkin.query.vectors.points import inference, locate_all
+from wordkin.query.vectors.points import Infer, inference, locate_all
 from wordkin.query.vectors.selection import SpaceAnswer, choose
 
 
@@ -32,7 +32,7 @@ class OddOneOut(SpaceAnswer):
 
 
 def set_similarity(
-    model: LoadedModel, a: Sequence[str], b: Sequence[str] | None = None, *, infer: bool = False
+    model: LoadedModel, a: Sequence[str], b: Sequence[str] | None = None, *, infer: Infer = False
 ) -> SetSimilarity:
     """Two sets as wholes, and each word of one against each of the other. `b` defaults to `a`."""
     rows = _located(model, "a", a, infer)
@@ -50,7 +50,7 @@ def set_similarity(
     )
 
 
-def odd_one_out(model: LoadedModel, words: Sequence[str], *, infer: bool = False) -> OddOneOut:
+def odd_one_out(model: LoadedModel, words: Sequence[str], *, infer: Infer = False) -> OddOneOut:
     """The word that lies farthest from the mean of them all."""
     points = list({p.word: p for p in _located(model, "words", words, infer)}.values())
     if len(points) < 3:
@@ -63,7 +63,7 @@ def odd_one_out(model: LoadedModel, words: Sequence[str], *, infer: bool = False
     )
 
 
-def _located(model: LoadedModel, name: str, words: Sequence[str], infer: bool) -> list[Point]:
+def _located(model: LoadedModel, name: str, words: Sequence[str], infer: Infer) -> list[Point]:
     points = locate_all(choose(model, "dense", "cosine"), name, words, infer)
     if not points:
         raise InputError(f"{name} needs at least one word.")
