@@ -203,7 +203,7 @@ def test_a_rare_word_that_gives_way_stays_listed_in_its_best_form(tmp_path):
     vectors["princesses"] = vectors["princess"] + 0.5 * plural
     space = imported(tmp_path, list(vectors.values()), list(vectors))
     answers = space.analogy("man", "king", "woman", 2, forms="grouped").answers
-    assert [(one.word, one.forms) for one in answers] == [
+    assert [(a.word, a.forms) for a in answers] == [
         ("queen", []),
         ("princess", ["princesses"]),
     ]

@@ -74,10 +74,10 @@ class Words:
     @cached_property
     def singulars(self) -> Array:
         """For a form in -s, its `base_form`; or else the word itself."""
-        listed = enumerate(self.spellings)
-        return np.array(
-            [self.base_form(i) if word[-1] == "s" else i for i, word in listed], np.int32
-        )
+        singulars = np.arange(len(self.heads), dtype=np.int32)
+        plurals = [word for word, spelling in enumerate(self.spellings) if spelling.endswith("s")]
+        singulars[plurals] = list(map(self.base_form, plurals))
+        return singulars
 
     def base_form(self, word: int) -> int:
         """Its dictionary form if the corpus uses that too; or else the word itself."""

@@ -59,10 +59,9 @@ def first_answer(
     if best is None or score >= best[1]:
         wins = form.is_asked_for or form.fit >= _SURE_FIT
     else:  # the better word may be an irregular form that the language lacks, as worse is of bad
-        irregular = _directions(geometry, c, np.array([best[0]]))[0]
-        wins = (
-            form.is_asked_for and form.fit >= irregular @ _directions(geometry, a, np.array([b]))[0]
-        )
+        step = _directions(geometry, a, np.array([b]))[0]
+        fit = _directions(geometry, c, np.array([best[0]]))[0] @ step
+        wins = form.is_asked_for and form.fit >= fit
     return (form.id, score) if wins else best
 
 
