@@ -2,6 +2,8 @@
 
 import gc
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # a build makes several for each word, and few cycles
+
 
 def load_pipeline() -> None:
     """Load the libraries, and hide their objects from the garbage collector.
@@ -17,4 +19,5 @@ def load_pipeline() -> None:
         jit.load_compiler()
     finally:
         gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()

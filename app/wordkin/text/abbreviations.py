@@ -91,6 +91,9 @@ def _best_fit(short: str, runs: Sequence[list[str]], language: Language) -> Iter
     letters = "".join(filter(str.isalnum, respelled(short.removesuffix("s"))))
     best, most = None, 0.0
     for words in runs:
+        initial = words[0][0].lower()
+        if initial != letters[:1] and "a" <= initial <= "z" and letters[:1] != "x":
+            continue  # most runs end here
         loose_end = _is_particle(words[0], language) or _is_particle(words[-1], language)
         if loose_end or len(words) > LONGEST_TERM or any(map(_CODE.search, words)):
             continue

@@ -44,7 +44,7 @@ _BRITISH = [
         (r"^grey", "gray"),
     ]
 ]
-_MAY_BE_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _BRITISH))
+_MAY_BE_BRITISH = re.compile("[iy]s[eia]|our|[bt]re|ence|ogue|gramme|[ao]e|ll|grey")  # and quick
 
 
 @lru_cache(2**18)  # a build asks twice about each word

@@ -9,12 +9,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordkin.arrays import Array, spans, top, unit
+from wordkin.pipeline.index import quantized_scan
 from wordkin.pipeline.index.clusters import Clusters, assign, compare_nearby
 from wordkin.pipeline.index.neighbors import STORED_NEIGHBORS, NeighborTable
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import EXACT_UP_TO, Neighbors
 from wordkin.store.writer import ModelWriter
 
+QUANTIZED_FROM = 20_000  # words; with fewer, loading the runtime takes longer than it saves
 _TARGET_RECALL = 0.995  # a margin over the promised 0.99, as it is measured on a sample
 _SAMPLE = 500
 CODES_FROM = 25_000  # words; fewer are scanned within 3 ms
@@ -49,7 +51,10 @@ def store_vectors(
 
 
 def _compare_all(runner: Runner, table: NeighborTable) -> None:
-    runner.run(table.compare_onward, range(table.strips), local=True)
+    if table.size > STORED_NEIGHBORS and len(table.vectors) >= QUANTIZED_FROM:
+        quantized_scan.fill(runner, table)
+    else:
+        runner.run(table.compare_onward, range(len(table.strips)), local=True)
 
 
 def _product_quantizer(vectors: Array) -> Any:

@@ -1,6 +1,7 @@
 """Keeping each word's best neighbours as tiles of cosines go by."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -27,20 +28,28 @@ class NeighborTable:
         self.vectors, self.usable = vectors, usable
         self.size = min(size, max(len(vectors) - 1, 1))
         self._heaps = np.full((len(vectors), self.size), _NONE, np.int64)
-        self._strips = list(spans(len(vectors), _STRIP))
-        self._locks = [threading.RLock() for _ in self._strips]
-        self.strips = len(self._strips)
+        self.strips = list(spans(len(vectors), _STRIP))
+        self._locks = [threading.RLock() for _ in self.strips]
 
-    def compare_onward(self, strip: int) -> None:
-        """One strip of words against itself and all later ones: each tile serves both sides."""
-        columns = self._strips[strip]
+    def compare_onward(self, strip: int, cosines: Callable[[slice], Array] | None = None) -> None:
+        """One strip of words against itself and all later ones: each tile serves both sides.
+
+        `cosines` gives another strip's with this one's, if they need not be exact.
+        """
+        columns = self.strips[strip]
         own = self.vectors[columns].T.copy()  # BLAS is a tenth faster on it this way round
-        for other in range(strip, self.strips):
-            rows = self._strips[other]
-            tile = self.vectors[rows] @ own
+        for other, rows in enumerate(self.strips[strip:], strip):
+            tile = cosines(rows) if cosines else self.vectors[rows] @ own
             row_ids, column_ids = (np.arange(s.start, s.stop) for s in (rows, columns))
             with self._locks[strip], self._locks[other]:
                 self.offer(tile, row_ids, column_ids, mutual=other != strip)
+
+    def compare_with_first(self, count: int, words: Array) -> None:
+        """These words against the `count` most frequent."""
+        vectors = self.vectors[words]
+        for columns in spans(count, _STRIP // 2):
+            tile = vectors @ self.vectors[columns].T
+            self.offer(tile, words, np.arange(columns.start, columns.stop))
 
     def offer(self, tile: Array, words: Array, candidates: Array, mutual: bool = False) -> None:
         """`tile` has their cosines. If `mutual`, the words are offered to the candidates too.
@@ -54,13 +63,21 @@ class NeighborTable:
 
     def best_first(self) -> Neighbors:
         ids, scores = np.empty(self._heaps.shape, np.int32), np.empty(self._heaps.shape, np.float32)
-        for strip in self._strips:
-            keys = np.sort(self._heaps[strip])[:, ::-1]
-            ranks, empty = (keys >> 32).astype(np.int32), keys == _NONE
-            ids[strip] = (~keys).astype(np.int32)  # an empty place gives -1
-            cosines = np.where(ranks < 0, ranks ^ _NEVER, ranks).view(np.float32)
-            scores[strip] = np.where(empty, -1, cosines.clip(-1, 1))
+        for strip in self.strips:
+            ids[strip], scores[strip] = self.row_lists(strip)
         return Neighbors(ids, scores)
+
+    def row_lists(self, words: slice) -> tuple[Array, Array]:
+        """Their neighbours' ids and cosines, best first. An empty place has -1 for both."""
+        keys = np.sort(self._heaps[words])[:, ::-1]
+        ranks = (keys >> 32).astype(np.int32)
+        cosines = np.where(ranks < 0, ranks ^ _NEVER, ranks).view(np.float32)
+        return (~keys).astype(np.int32), np.where(keys == _NONE, -1, cosines.clip(-1, 1))
+
+    def set_lists(self, words: slice, ids: Array, cosines: Array) -> None:
+        bits = cosines.view(np.int32).astype(np.int64)
+        keys = np.where(bits < 0, bits ^ _NEVER, bits) << 32 | _LOW_BITS - ids.astype(np.int64)
+        self._heaps[words] = np.sort(np.where(ids < 0, _NONE, keys))  # a sorted row is a heap
 
 
 @kernel

@@ -11,10 +11,11 @@ from numba.extending import intrinsic
 
 from wordkin.arrays import Array
 from wordkin.pipeline.reduce.tiles import Cells
-from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.runtime.jit import inlined, kernel, prefetch
 
 PANEL = 32
 _CACHE_LINE = 64
+_AHEAD = 12  # columns
 
 
 def new_panel(rows: int) -> Array:
@@ -37,6 +38,7 @@ def add_to_columns(tile: Cells, by_word: Array, by_column: Array, first_column: 
     columns, bounds, values, words = tile
     for n in range(len(columns)):
         column = columns[n] - first_column
+        _fetch_ahead(columns, n, first_column, by_column)
         _gather(bounds[n], bounds[n + 1], column, words, values, by_word, by_column)
 
 
@@ -46,7 +48,16 @@ def add_to_words(tile: Cells, by_word: Array, by_column: Array, first_column: in
     columns, bounds, values, words = tile
     for n in range(len(columns)):
         column = columns[n] - first_column
+        _fetch_ahead(columns, n, first_column, by_column)
         _scatter(bounds[n], bounds[n + 1], column, words, values, by_word, by_column)
+
+
+@inlined
+def _fetch_ahead(columns: Array, n: int, first_column: int, by_column: Array) -> None:
+    """A tile of rare words skips most columns, so the processor cannot foresee which are next."""
+    coming = (np.int64(columns[min(n + _AHEAD, len(columns) - 1)]) - first_column) * PANEL
+    prefetch(by_column, coming)
+    prefetch(by_column, coming + PANEL // 2)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

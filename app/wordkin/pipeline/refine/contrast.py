@@ -17,7 +17,7 @@ from wordkin.pipeline.runtime.runner import Runner
 _AMONG = 30_000  # the most frequent words
 _SIZE = 100
 _STALE_GROWTH = 1.5  # a word whose count has grown so many times is searched again
-_ROWS, _COLUMNS = 4096, 512
+_ROWS = 4096
 _CLUSTER_WORDS, _CLUSTER_ROUNDS = 128, 4
 _LEAST_SEARCHED = 15 * _SIZE
 
@@ -50,19 +50,12 @@ def _searcher(runner: Runner, table: NeighborTable, share: float) -> Callable[[A
     frequent = table.vectors[:_AMONG]
     share = max(share, _LEAST_SEARCHED / len(frequent))
     if share > 0.5:  # a full search is then no slower
-        return partial(_search_all, table)
+        return partial(table.compare_with_first, len(frequent))
     size = len(frequent) // _CLUSTER_WORDS
     kmeans = faiss.Kmeans(frequent.shape[1], size, niter=_CLUSTER_ROUNDS, spherical=True)
     kmeans.train(frequent)
     clusters = assign(runner, frequent, kmeans.centroids)
     return partial(compare_nearby, table, clusters, round(share * size))
-
-
-def _search_all(table: NeighborTable, words: Array) -> None:
-    vectors = table.vectors[words]
-    for columns in spans(min(len(table.vectors), _AMONG), _COLUMNS):
-        tile = vectors @ table.vectors[columns].T
-        table.offer(tile, words, np.arange(columns.start, columns.stop))
 
 
 def take_away(runner: Runner, vectors: Array, neighborhoods: Array, weights: Array) -> None:

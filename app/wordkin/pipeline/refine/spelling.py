@@ -1,7 +1,5 @@
 """What a word's spelling predicts of its vector: a ridge regression from character n-grams."""
 
-import zlib
-from array import array
 from collections.abc import Sequence
 from functools import partial
 
@@ -12,7 +10,7 @@ from wordkin.pipeline.reduce import tiles
 from wordkin.pipeline.reduce.gram import panel_product
 from wordkin.pipeline.reduce.panels import PANEL, as_panel
 from wordkin.pipeline.runtime.runner import Runner
-from wordkin.text.ngrams import ngrams
+from wordkin.text.ngrams import hashed_ngrams
 
 _RIDGE = 4.0
 _STEPS = 7
@@ -33,12 +31,9 @@ def _features(words: Sequence[str]) -> tuple[tiles.TiledView, Array]:
 
     An n-gram of one word alone adds only to the diagonal of G G', which is returned apart.
     """
-    hashes, indptr = array("I"), [0]
-    for word in words:
-        hashes.extend(map(zlib.crc32, map(str.encode, ngrams(word))))
-        indptr.append(len(hashes))
+    indptr, hashes = hashed_ngrams(words)
     _, columns, holders = np.unique(hashes, return_inverse=True, return_counts=True)
-    rows = Rows(np.array(indptr), columns, np.log1p(len(words) / holders)[columns])
+    rows = Rows(indptr, columns, np.log1p(len(words) / holders)[columns])
     values = rows.data / rows.per_cell(np.sqrt(rows.sums(rows.data**2)))
     rows, shared = rows._replace(data=values.astype(np.float32)), holders > 1
     diagonal = rows.sums(np.where(shared[columns], 0, values**2)).astype(np.float32)

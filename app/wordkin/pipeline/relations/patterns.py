@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from wordkin.arrays import Array
 from wordkin.pipeline.corpus.mentions import mentions
 from wordkin.pipeline.corpus.shards import PUNCTUATION, RARE
 from wordkin.pipeline.corpus.vocabulary import EncodedShard
-from wordkin.pipeline.runtime.jit import inlined, kernel
+from wordkin.pipeline.runtime.jit import bare_kernel, inlined
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 from wordkin.text.opposites import Marks
 
@@ -72,7 +73,10 @@ def count_patterns(
     path = fresh_path(runner.folder)
     path.mkdir()
     starts = np.searchsorted(wanted, np.arange(len(heads) + 1, dtype=np.int64) << 32)
-    for number, array in enumerate((heads, roles, starts, wanted.astype(np.int32))):
+    marks = np.zeros(1 << len(wanted).bit_length() + 3, bool)
+    marks[_hashed(wanted) & len(marks) - 1] = True
+    arrays = heads, roles, starts, wanted.astype(np.int32), np.packbits(marks, bitorder="little")
+    for number, array in enumerate(arrays):
         np.save(path / f"{number}.npy", array)
     cells, totals = np.zeros((2, 0), np.int64)
     for found, counts in runner.stream(partial(_count_shard, path), shards):
@@ -84,21 +88,28 @@ def count_patterns(
     return PatternCounts(heads, np.append(wanted[seen], np.iinfo(np.int64).max), table)
 
 
+def _hashed(keys: Any) -> Any:
+    return (keys >> 32) * 0x9E3779B1 + keys
+
+
+_hashed_inline = inlined(_hashed)
+
+
 def _count_shard(folder: Path, shard: EncodedShard) -> tuple[Array, Array]:
     """The cells (pair * patterns + pattern) that the shard has, and their counts."""
-    heads, roles, starts, partners = (
-        np.asarray(np.load(folder / f"{number}.npy", mmap_mode="r")) for number in range(4)
+    heads, roles, *pairs = (
+        np.asarray(np.load(folder / f"{number}.npy", mmap_mode="r")) for number in range(5)
     )
     text = mentions(shard, roles == _CONTENT)
     token_roles = np.append(roles, [_FUNCTION] * -PUNCTUATION)[text.tokens].astype(np.int8)
     spans = text.starts, text.ends, text.sentences, heads[text.ids]
     hits = np.empty(len(text.ids), np.int64)
-    while (total := _find(text.tokens, token_roles, *spans, starts, partners, hits)) > len(hits):
+    while (total := _find(text.tokens, token_roles, *spans, *pairs, hits)) > len(hits):
         hits = np.empty(total, np.int64)
     return np.unique(hits[:total], return_counts=True)
 
 
-@kernel
+@bare_kernel
 def _find(
     tokens: Array,
     roles: Array,
@@ -108,9 +119,13 @@ def _find(
     heads: Array,
     rows: Array,
     partners: Array,
+    marks: Array,
     hits: Array,
 ) -> int:
-    """Fills `hits` as far as it reaches, and returns how many there are."""
+    """Fills `hits` as far as it reaches, and returns how many there are.
+
+    `marks` has a bit for each wanted pair's hash, which spares most other pairs the search.
+    """
     total = 0
     for x in range(len(starts)):
         for y in range(x + 1, len(starts)):
@@ -119,6 +134,9 @@ def _find(
             if starts[y] < ends[x]:
                 continue
             first, second = min(heads[x], heads[y]), max(heads[x], heads[y])
+            bit = _hashed_inline(np.int64(first) << 32 | second) & 8 * len(marks) - 1
+            if not marks[bit >> 3] >> (bit & 7) & 1:
+                continue
             low, high = rows[first], rows[first + 1]
             while low < high:
                 middle = (low + high) >> 1
