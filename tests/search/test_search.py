@@ -52,6 +52,7 @@ def ids(answer):
     ("query", "id", "matched"),
     [
         ("What is err_conn_43?", "43", ["ERR_CONN_43"]),
+        ("part time work", "jobs", ["part", "time", "work"]),
         ("parttime", "jobs", ["part-time"]),
         ("cafe email", "jobs", ["café", "e-mail"]),
         ("covid", "virus", ["COVID"]),

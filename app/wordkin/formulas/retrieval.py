@@ -5,8 +5,8 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.formulas.association import Numbers
 
-K1 = 1.5  # repeats at which a word has half its effect; both values are the usual ones
-B = 0.75  # how far a longer text needs more of them
+K1 = 1.5  # repeats at which a word has half its effect
+B = 0.5  # how far a longer text needs more of them; passages vary less than documents do
 
 
 def bm25_idf(holding: Numbers, texts: int) -> Array:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, field_validator
 
 from wordkin.api.handling import Body, ModelName, begin, example
+from wordkin.api.routes.texts import UseEncoder, runs_encoder
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import Answer, LoadedModel
 from wordkin.query.core.rounding import lossless
@@ -26,6 +27,7 @@ class EmbeddingsBody(Body):
     input: str | list[str]
     encoding_format: Literal["float", "base64"] | None = "float"
     dimensions: int | None = Field(default=None, ge=1, description="Keep the leading ones.")
+    encoder: UseEncoder = True
     user: str | None = Field(default=None, description="Accepted, and ignored.")
 
     @field_validator("input", mode="before")
@@ -66,16 +68,17 @@ async def post_embeddings(
     call = await begin(request, model, body.model)
     texts = [body.input] if isinstance(body.input, str) else body.input
     call.check(items=texts, texts=texts)
-    options = (body.dimensions, body.encoding_format == "base64")
-    if len(texts) <= _LIGHT_TEXTS and length_of(texts) <= _LIGHT_CHARACTERS:
+    options = (body.dimensions, body.encoder, body.encoding_format == "base64")
+    is_small = len(texts) <= _LIGHT_TEXTS and length_of(texts) <= _LIGHT_CHARACTERS
+    if is_small and not runs_encoder(call.space, body.encoder):
         return _embedding_list(call.space, texts, *options)
     return await call.heavy(_embedding_list, texts, *options)
 
 
 def _embedding_list(
-    model: LoadedModel, texts: list[str], dimensions: int | None, packed: bool
+    model: LoadedModel, texts: list[str], dimensions: int | None, encoder: bool, packed: bool
 ) -> EmbeddingList:
-    vectors, tokens = embed(model, texts, dimensions=dimensions)
+    vectors, tokens = embed(model, texts, dimensions=dimensions, encoder=encoder)
     encode = _base64 if packed else lossless
     return EmbeddingList(
         model=model.label,

@@ -33,6 +33,7 @@ class CompareBody(Body):
     a: Passage
     b: Passage
     digits: Digits = False
+    encoder: UseEncoder = True
 
 
 class RankBody(Body):
@@ -87,9 +88,11 @@ async def post_compare(request: Request, body: CompareBody, model: ModelName = N
     """A score from 0 to 1, with the words that were aligned, substituted and left over."""
     call = await begin(request, model, body.model)
     call.check(texts=[body.a, body.b])
-    if length_of([body.a, body.b]) <= _LIGHT_COMPARISON:
-        return compare(call.space, body.a, body.b, digits=body.digits)
-    return await call.heavy(compare, body.a, body.b, digits=body.digits)
+    options = body.model_dump(include={"digits", "encoder"})
+    is_small = length_of([body.a, body.b]) <= _LIGHT_COMPARISON
+    if is_small and not runs_encoder(call.space, body.encoder):
+        return compare(call.space, body.a, body.b, **options)
+    return await call.heavy(compare, body.a, body.b, **options)
 
 
 @router.post("/rank", summary="Which passages answer a question?")

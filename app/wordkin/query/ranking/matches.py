@@ -43,7 +43,7 @@ class Matches(NamedTuple):
     start: Array  # in characters, within the passage
     end: Array
 
-    def where(self, keep: Array) -> "Matches":
+    def where(self, keep: Array | slice) -> "Matches":
         return Matches(*(values[keep] for values in self))
 
 

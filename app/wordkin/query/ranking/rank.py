@@ -38,6 +38,7 @@ class RankedPassage(BaseModel):
     shares: scoring.Shares
     coverage: float = Field(description="The share of the query's weight that is matched.")
     proximity: float = Field(description="The coverage of the best run of 60 characters.")
+    phrase: float = Field(description="The share of the query's word pairs that stand together.")
     lead: float = Field(description="The coverage, with later words counting less.")
     frequency: float = Field(description="BM25, as a share of the most that the query can score.")
     meaning: float | None = Field(None, description="The cosine of the mean word vectors.")

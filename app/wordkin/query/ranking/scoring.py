@@ -23,13 +23,14 @@ Figures = dict[str, Array]  # each from 0 to 1, with an entry for each passage o
 # Each figure has its part of the answer's `shares`, and its weight in their mean.
 _COUNTED = {
     "frequency": ("words", 1),
-    "proximity": ("words", 0.75),
-    "lead": ("words", 0.75),
+    "proximity": ("words", 0.5),
+    "phrase": ("words", 0.3),
+    "lead": ("words", 0.5),
     "topic": ("topic", 2.75),
     "meaning": ("word_vectors", 0.6),
 }
 # Each takes this share of the score from all that came before it.
-_MIXED_IN = {"encoder": 0.5, "reranker": 0.5}
+_MIXED_IN = {"encoder": 0.47, "reranker": 0.5}
 _TITLE_LIFTS = 0.95, 0.5  # of the way to 1: the title is the query, or is so after its number
 _HEADING_LIFT = 0.08
 _SUPPORT_BONUS = 0.5

@@ -78,8 +78,10 @@ def read_query(
     words, terms = analyzer.words(text), dict[str, Term]()
     of_words = [_term(analyzer, terms, word.whole) for word in words]
     for word, term in zip(words, of_words, strict=True):
-        term.uses += 1
-        _add_parts(analyzer, terms, word, term)
+        # A name counts more than its parts, and words with a hyphen more than their compound.
+        is_name = not ("-" in term.word and term.word.replace("-", "").isalpha())
+        term.uses += 1 if is_name else _PART
+        _add_parts(analyzer, terms, word, term, _PART if is_name else 1)
     _add_joined(analyzer, text, words, of_words)
     counted = [term for term in terms.values() if not term.function_word] or list(terms.values())
     for term in counted:
@@ -110,13 +112,15 @@ def _term(analyzer: Analyzer, terms: dict[str, Term], piece: Piece) -> Term:
     return terms[piece.key]
 
 
-def _add_parts(analyzer: Analyzer, terms: dict[str, Term], word: Word, whole: Term) -> None:
-    """A compound is found with spaces between its parts too, and each part counts a little."""
+def _add_parts(
+    analyzer: Analyzer, terms: dict[str, Term], word: Word, whole: Term, uses: float
+) -> None:
+    """A compound is found with spaces between its parts too, and each part gains `uses`."""
     pieces = word.sequence if len(word.sequence) > 1 else word.subwords
     whole.add(tuple(piece.key for piece in pieces), VARIANT)
     for piece in pieces:
         if len(piece.word) > 1 and not piece.key.startswith(FUNCTION_WORD):
-            _term(analyzer, terms, piece).uses += _PART
+            _term(analyzer, terms, piece).uses += uses
 
 
 def _add_joined(analyzer: Analyzer, text: str, words: list[Word], terms: list[Term]) -> None:

@@ -1,4 +1,4 @@
-"""How alike two texts are, from a one-to-one alignment of their words."""
+"""How alike two texts are, from a one-to-one alignment of their words, and an encoder."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -12,6 +12,8 @@ from wordkin.query.matching.compounds import cut_alike
 from wordkin.query.matching.text import Occurrence, PassageLike, Text, WordIds, check_length, named
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import Match, kind_of, match_table
+from wordkin.query.ranking.encoding import above_chance, encoder_of
+from wordkin.query.ranking.scoring import Shares
 from wordkin.text.tokenizer import Token
 
 MAX_CHARACTERS = 200_000  # of each text
@@ -19,6 +21,7 @@ MAX_CHARACTERS = 200_000  # of each text
 # Set on STS-B's training file.
 _SHORT_TEXT_WEIGHT = 4  # one word of difference says more about short texts than about long ones
 _NUMBER_IN_NAME = 0.25  # the weight of the 19 of COVID-19, where the other text says covid
+_ENCODER_SHARE = 0.65
 
 _Waiting = dict[int, deque[int]]  # for each word, the positions that are not aligned yet
 
@@ -43,7 +46,8 @@ class Unaligned(BaseModel):
 
 
 class Comparison(Answer):
-    score: float = Field(description="From 0, for nothing in common, to 1, for the same words.")
+    score: float = Field(description="From 0, for nothing in common, to 1, for the same text.")
+    shares: Shares
     coverage: Coverage = Field(description="The share of each text's weight that is matched.")
     aligned: list[AlignedPair] = Field(description="Every pair, in the order of text a.")
     substituted: list[AlignedPair] = Field(description="The pairs whose words differ.")
@@ -51,7 +55,12 @@ class Comparison(Answer):
 
 
 def compare(
-    model: LoadedModel, a: PassageLike, b: PassageLike, *, digits: bool = False
+    model: LoadedModel,
+    a: PassageLike,
+    b: PassageLike,
+    *,
+    digits: bool = False,
+    encoder: bool = True,
 ) -> Comparison:
     """Score two texts. `digits` lets tokens with digits match others, as words do."""
     sent = [named(a).text, named(b).text]
@@ -73,9 +82,15 @@ def compare(
     matched_b = sum(pair.match * pair.b.weight for pair in aligned)
     total_a, total_b = (sum(word.weight for word in side) for side in (left, right))
     used_a, used_b = {i for i, _, _ in pairs}, {j for _, j, _ in pairs}
+    shares = Shares(words=_score(matched_a + matched_b, total_a + total_b))
+    if (used := encoder_of(model, encoder)) and left and right:
+        likeness = above_chance(used, used.encode(sent).prod(axis=0).sum(keepdims=True)).item()
+        shares.words = round(shares.words * (1 - _ENCODER_SHARE), 6)
+        shares.encoder = round(likeness * _ENCODER_SHARE, 6)
     return Comparison(
         model=model.label,
-        score=_score(matched_a + matched_b, total_a + total_b),
+        score=round(shares.words + (shares.encoder or 0), 6),
+        shares=shares,
         coverage=Coverage(a=_share(matched_a, total_a), b=_share(matched_b, total_b)),
         aligned=aligned,
         substituted=[pair for pair in aligned if pair.kind != "same"],

@@ -1,4 +1,4 @@
-"""One vector for each text: the weighted mean of its words' vectors."""
+"""One vector for each text: the model's encoder's, or the weighted mean of its words' vectors."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -13,6 +13,7 @@ from wordkin.query.core.cache import per_model
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import PassageLike, WordIds, all_named, check_length
 from wordkin.query.matching.traits import traits
+from wordkin.query.ranking.encoding import encoder_of
 
 MAX_CHARACTERS = 10_000_000  # of all texts together
 MAX_NUMBERS = 10_000_000  # in the answer
@@ -25,12 +26,17 @@ class Embeddings(NamedTuple):
 
 
 def embed(
-    model: LoadedModel, texts: Iterable[PassageLike], *, dimensions: int | None = None
+    model: LoadedModel,
+    texts: Iterable[PassageLike],
+    *,
+    dimensions: int | None = None,
+    encoder: bool = True,
 ) -> Embeddings:
     """`dimensions` keeps the leading ones. No vector is zero, which vector stores would refuse."""
     sent = [passage.text for passage in all_named(texts, "texts")]
     check_length(sent, MAX_CHARACTERS, "The texts to embed together")
-    whole = model.dense.unit.shape[1]
+    used = encoder_of(model, encoder)
+    whole = used.dim if used else model.dense.unit.shape[1]
     size = whole if dimensions is None else dimensions
     check_whole("dimensions", size)
     if size > whole:
@@ -42,7 +48,7 @@ def embed(
         word_ids = WordIds(model)
         ids = word_ids.of_text(text).ids
         tokens += len(ids)
-        total = _sum(word_ids, ids)[:size]
+        total = (used.encode([text])[0] if used else _sum(word_ids, ids))[:size]
         row[:] = unit(total if total.any() else _signatures([""], size)[0])
     return Embeddings(vectors, tokens)
 
