@@ -1,10 +1,12 @@
-"""Search, /rank and /expand beside bm25s with stemming, and the time of a search.
+"""Search and /rank beside bm25s, the passages that answer questions, and the time of each.
 
-    python scripts/bench/search.py --work DIR --data DIR [--prior general] [--manual DIR]
-    python scripts/bench/search.py --work DIR --corpus FILE
+    python scripts/bench/search.py ranking --work DIR --data DIR [--manual DIR] [--prior general]
+    python scripts/bench/search.py questions --work DIR --manual DIR --questions FILE [--prior ...]
+    python scripts/bench/search.py speed --work DIR --corpus FILE [--passages N] [--prior general]
+    python scripts/bench/search.py speed --work DIR --model NAME --corpus FILE
 
---manual is the PostgreSQL manual's HTML folder, whose index entries serve as queries. --corpus has
-a paragraph a line, and times searches over 100,000 of them. Models in --work are built only once.
+--manual is a folder of HTML, and for `ranking` the PostgreSQL manual's, whose index entries serve
+as queries. --corpus has a paragraph a line. Models in --work are built only once.
 """
 
 import argparse
@@ -12,24 +14,25 @@ import json
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bm25s
 import lxml.html
 import numpy as np
 import Stemmer
+from sklearn.metrics import roc_auc_score
 
 import measure
 import wordkin
 from listening import wordkin_serving
-from wordkin.arrays import Array, top
+from wordkin.arrays import top
+from wordkin.collection.collection import collection_of
 from wordkin.query.space import Space
 
 RERANKED = 20
-PASSAGES, SHORTEST_PASSAGE = 100_000, 200  # characters
+SHORTEST_PASSAGE = 200  # characters
 TIMED_REQUESTS = 300
 MANUAL_QUERIES = 400
 DISCOUNTS = 1 / np.log2(np.arange(2, 12))
@@ -38,148 +41,194 @@ DISCOUNTS = 1 / np.log2(np.arange(2, 12))
 class Query(NamedTuple):
     text: str
     relevant: list[str]
+    source: str | None = None  # the document that is the query, and does not count
 
 
 class Baseline:
     """bm25s with its default settings, English stop words and the Snowball stemmer."""
 
     def __init__(self, space: Space) -> None:
-        kept = space.stored.kept_documents
-        self.ids, _, self.texts = zip(*(kept[number] for number in range(len(kept))), strict=True)
-        self.stemmer, self.index = Stemmer.Stemmer("english"), bm25s.BM25()
-        self.index.index(self.stems(self.texts), show_progress=False)
+        with collection_of(space).snapshot() as snapshot:
+            self.texts = {id: one.text for _, id, one in snapshot.stored.documents()}
+        self.ids, self.stemmer, self.index = list(self.texts), Stemmer.Stemmer("en"), bm25s.BM25()
+        self.index.index(self.stems(list(self.texts.values())), show_progress=False)
 
     def stems(self, texts: Sequence[str]) -> list[list[str]]:
         options = {"stopwords": "en", "return_ids": False, "show_progress": False}
         return bm25s.tokenize(list(texts), stemmer=self.stemmer, **options)
 
-    def scores(self, query: str) -> Array:
+    def search(self, query: str) -> list[str]:
         (stems,) = self.stems([query])
-        return self.index.get_scores(stems) if stems else np.zeros(len(self.ids))
-
-    def best(self, scores: Array) -> list[str]:
-        return [self.ids[number] for number in top(scores, len(DISCOUNTS))]
+        scores = self.index.get_scores(stems) if stems else np.zeros(len(self.ids))
+        return [self.ids[number] for number in top(scores, RERANKED)]
 
 
-def methods(space: Space, plain: Space) -> dict[str, Callable[[str], list[str]]]:
-    """`plain` is the same model without kept documents."""
-    bm25 = Baseline(space)
-    scores = cache(bm25.scores)
+def read_lines(path: Path) -> list[dict[str, Any]]:
+    return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
 
-    def reranked(ranker: Space, query: str) -> list[str]:
-        found = top(scores(query), RERANKED)
-        passages = [{"id": bm25.ids[number], "text": bm25.texts[number]} for number in found]
-        return [result.id for result in ranker.rank(query, passages).results]
 
-    @cache
-    def added(query: str) -> Array:
-        related = [other for term in space.expand(query).terms for other in term.related]
-        return sum(other.weight * scores(other.word) for other in related)
+def built(given: argparse.Namespace, name: str, corpus: Path | list[Path], **options: Any) -> Space:
+    name += "-prior" if given.prior else ""
+    if not (given.work / name / "current").exists():
+        options |= {"prior": given.prior} if given.prior else {}
+        wordkin.build(corpus, name, given.work, keep_documents=True, **options)
+    return wordkin.load(name, given.work)
 
-    def expanded(query: str, boost: float) -> list[str]:
-        return bm25.best(scores(query) + boost * added(query))
 
-    return {
-        "BM25": lambda query: bm25.best(scores(query)),
-        "/documents/search": lambda query: [h.id for h in space.search_documents(query).documents],
-        "BM25's top 20, then /rank": lambda query: reranked(space, query),
-        "the same, without kept documents": lambda query: reranked(plain, query),
-        "BM25 with /expand's terms at a tenth": lambda query: expanded(query, 0.1),
-        "the same, at their whole weight": lambda query: expanded(query, 1),
-    }
+def manual_model(given: argparse.Namespace) -> Space:
+    pages = [page for page in sorted(given.manual.glob("*.html")) if page.stem != "bookindex"]
+    return built(given, given.model or "manual", pages)
+
+
+def found(space: Space, query: str, k: int, encoder: bool) -> list[str]:
+    return [hit.id for hit in space.search_documents(query, k, encoder=encoder).documents]
 
 
 def ndcg(search: Callable[[str], list[str]], queries: list[Query]) -> float:
     """At ten, with relevance 0 or 1."""
-    gains = [
-        sum(gain for gain, id in zip(DISCOUNTS, search(text), strict=False) if id in relevant)
-        / DISCOUNTS[: len(set(relevant))].sum()
-        for text, relevant in queries
-    ]
+    gains = []
+    for text, relevant, source in queries:
+        hits = [id in relevant for id in search(text) if id != source][: len(DISCOUNTS)]
+        gains.append(DISCOUNTS[: len(hits)] @ hits / DISCOUNTS[: len(set(relevant))].sum())
     return float(np.mean(gains))
 
 
-def built(work: Path, name: str, corpus: Path | list[Path], **options: object) -> Space:
-    if not (work / name / "current").exists():
-        wordkin.build(corpus, name, work, keep_documents=True, **options)
-    return wordkin.load(name, work)
-
-
-def index_entries(manual: Path, space: Space) -> list[Query]:
+def index_entries(manual: Path) -> list[Query]:
     """Entries of several words, each with the pages that it points to."""
-    kept, queries = space.stored.kept_documents, []
-    ids = {Path(kept.id(number)).name: kept.id(number) for number in range(len(kept))}
+    queries = []
     for entry in lxml.html.parse(manual / "bookindex.html").iter("dt"):
         heads = [*(group.getprevious() for group in entry.iterancestors("dd")), entry]
         text = " ".join((head.text or "").strip(", \n") for head in heads)
         pages = [link.partition("#")[0] for link in entry.xpath("a[@class='indexterm']/@href")]
-        if (relevant := [ids[page] for page in pages if page in ids]) and " " in text:
-            queries.append(Query(text, relevant))
+        if pages and " " in text:
+            queries.append(Query(text, pages))
     return queries[:: max(len(queries) // MANUAL_QUERIES, 1)]
 
 
-def quality(given: argparse.Namespace) -> None:
-    options, suffix = ({"prior": given.prior}, "-prior") if given.prior else ({}, "")
-    collections = {}
-    for folder in sorted((given.data / "retrieval").glob("*/")) if given.data else ():
-        name = folder.name + suffix
-        built(given.work, name, folder / "documents.jsonl", id_field="id", **options)
-        lines = (folder / "queries.jsonl").read_text(encoding="utf-8").splitlines()
-        collections[name] = [Query(**json.loads(line)) for line in lines]
+def scores_on(space: Space, queries: list[Query], with_rank: bool) -> dict[str, float]:
+    bm25 = Baseline(space)
+
+    def reranked(query: str) -> list[str]:
+        passages = [{"id": id, "text": bm25.texts[id]} for id in bm25.search(query)]
+        return [result.id for result in space.rank(query, passages, consensus=False).results]
+
+    methods = {"BM25": bm25.search, "search": lambda query: found(space, query, 11, False)}
+    if space.encoder:
+        methods["search with the encoder"] = lambda query: found(space, query, 11, True)
+    if with_rank:
+        methods["BM25's top 20, then /rank"] = reranked
+    return {name: ndcg(method, queries) for name, method in methods.items()}
+
+
+def ranking(given: argparse.Namespace) -> None:
+    sets = {}
+    for name in ("cranfield", "python-faq"):
+        folder = given.data / "retrieval" / name
+        space = built(given, name, folder / "documents.jsonl", id_field="id")
+        sets[name] = space, [Query(**line) for line in read_lines(folder / "queries.jsonl")]
+    space, queries = sets["cranfield"]
+    sets["cranfield, an abstract as the query"] = (
+        space,
+        [
+            Query(space.get_document(relevant[0]).text, relevant[1:], relevant[0])
+            for _, relevant, _ in queries
+            if len(relevant) > 3
+        ],
+    )
     if given.manual:
-        pages = [page for page in sorted(given.manual.glob("*.html")) if page.stem != "bookindex"]
-        space = built(given.work, "manual" + suffix, pages, **options)
-        collections["manual" + suffix] = index_entries(given.manual, space)
-    columns = []
-    for name, queries in collections.items():
-        space, plain = (wordkin.load(name, given.work) for _ in range(2))
-        plain.stored.search = None
-        columns.append({row: ndcg(ask, queries) for row, ask in methods(space, plain).items()})
-    heads = [f"{name}, {len(queries)} queries" for name, queries in collections.items()]
+        sets["the manual's index"] = manual_model(given), index_entries(given.manual)
+    columns = [scores_on(*one, not given.no_rank) for one in sets.values()]
     rows = [[row, *(column[row] for column in columns)] for row in columns[0]]
-    measure.print_table(["nDCG@10", *heads], rows)
+    measure.print_table(["nDCG@10", *sets], rows)
+    if given.manual:
+        space, pages = manual_model(given), sorted(given.manual.glob("sql-*.html"))
+        titles = {page.name: space.get_document(page.name).title for page in pages}
+        commands = {id: title for id, title in titles.items() if title.isupper()}
+        first = sum(found(space, title, 1, True) == [id] for id, title in commands.items())
+        print(f"{first} of {len(commands)} SQL commands find their own page first")
+
+
+def questions(given: argparse.Namespace) -> None:
+    """Each line has `text`, its `pages`, and `evidence`: strings of which an answer holds one."""
+    space, asked, rows = manual_model(given), read_lines(given.questions), []
+    answerable = [bool(one["pages"]) for one in asked]
+    for encoder in (False, True) if space.encoder else (False,):
+        hits, confidences = [], []
+        for one in asked:
+            answer = space.search_passages(one["text"], 10, encoder=encoder)
+            confidences.append(answer.confidence)
+            if one["pages"]:
+                pages = list(dict.fromkeys(passage.id for passage in answer.passages))
+                texts = " | ".join(plain(passage.text) for passage in answer.passages[:3])
+                hits.append(
+                    [
+                        not set(found(space, one["text"], 3, encoder)).isdisjoint(one["pages"]),
+                        not set(pages[:3]).isdisjoint(one["pages"]),
+                        any(plain(evidence) in texts for evidence in one["evidence"]),
+                    ]
+                )
+        answered, has_answer = np.array(confidences) >= 0.5, np.array(answerable)
+        rows.append(
+            [
+                "with the encoders" if encoder else "without",
+                *np.mean(hits, axis=0).tolist(),
+                float(roc_auc_score(answerable, confidences)),
+                f"{answered[has_answer].sum()} of {has_answer.sum()}",
+                f"{answered[~has_answer].sum()} of {(~has_answer).sum()}",
+            ]
+        )
+    heads = ["page in 3 of search", "page in 3 of passages", "answer in 3 passages", "AUC"]
+    measure.print_table(["", *heads, "answerable at 0.5", "unanswerable at 0.5"], rows)
+
+
+def plain(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def speed(given: argparse.Namespace) -> None:
-    """Round trips to a server of one worker. Queries are ten words of other paragraphs."""
+    """Round trips to a server of one worker. Queries are ten words of the last paragraphs."""
     with given.corpus.open(encoding="utf-8") as file:
-        paragraphs = (line for line in file if len(line) >= SHORTEST_PASSAGE)
-        indexed, others = list(islice(paragraphs, PASSAGES)), list(paragraphs)
-    (given.work / "passages.txt").write_text("".join(indexed), encoding="utf-8")
-    space = built(
-        given.work, "passages", given.work / "passages.txt", document="line", min_count=20
-    )
-    chosen = np.random.default_rng(0).permutation(len(others))[: TIMED_REQUESTS + 1]
-    times = []
-    with wordkin_serving(given.work, "passages") as server, server.client() as http:
-        for number in chosen:
-            body = {"query": " ".join(others[number].split()[:10])}
-            started = time.perf_counter()
-            http.post("/documents/search", json=body).raise_for_status()
-            times.append(1000 * (time.perf_counter() - started))
-    first, *times = times
-    print(
-        f"{len(space.stored.search.passage_documents):,} passages, indexed in "
-        f"{space.manifest.timings['search']:.0f} s: median {statistics.median(times):.1f} ms, "
-        f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, the first {first:.0f} ms"
-    )
+        paragraphs = [line for line in file if len(line) >= SHORTEST_PASSAGE]
+    queries = [" ".join(line.split()[:10]) for line in paragraphs[::-7][: TIMED_REQUESTS + 1]]
+    if given.model:
+        space = wordkin.load(given.model, given.work)
+    else:
+        path = given.work / "passages.txt"
+        path.write_text("".join(islice(paragraphs, given.passages)), encoding="utf-8")
+        space = built(given, f"passages-{given.passages}", path, document="line", min_count=20)
+    with collection_of(space).snapshot() as snapshot:
+        print(f"{snapshot.passage_count:,} passages")
+    name, rows = space.label.partition("@")[0], []
+    with wordkin_serving(given.work, name) as server, server.client() as http:
+        for encoder in (False, True) if space.encoder else (False,):
+            for route, most in (("search", TIMED_REQUESTS), ("passages", TIMED_REQUESTS // 6)):
+                times = []
+                for query in queries[: most + 1]:
+                    body, started = {"query": query, "encoder": encoder}, time.perf_counter()
+                    http.post(f"/documents/{route}", json=body).raise_for_status()
+                    times.append(1000 * (time.perf_counter() - started))
+                figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], times[0]
+                rows.append([route, encoder, *(f"{one:.1f}" for one in figures)])
+    measure.print_table(["route", "encoder", "median, ms", "95th percentile", "the first"], rows)
 
 
 def main() -> None:
+    tables = {table.__name__: table for table in (ranking, questions, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("table", choices=tables)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--data", type=Path)
-    parser.add_argument("--manual", type=Path)
+    for name in ("data", "manual", "questions", "corpus"):
+        parser.add_argument(f"--{name}", type=Path)
     parser.add_argument("--prior")
-    parser.add_argument("--corpus", type=Path)
+    parser.add_argument("--model", help="The name of the model in --work.")
+    parser.add_argument("--passages", type=int, default=100_000)
+    parser.add_argument("--no-rank", action="store_true", help="Leave out /rank, which is slow.")
     given = parser.parse_args()
-    if not (given.data or given.manual or given.corpus):
-        parser.error("give --data, --manual or --corpus")
+    needs = {"ranking": ["data"], "questions": ["manual", "questions"], "speed": ["corpus"]}
+    if missing := [name for name in needs[given.table] if not getattr(given, name)]:
+        parser.error(f"{given.table} needs --{missing[0]}")
     given.work.mkdir(parents=True, exist_ok=True)
-    if given.data or given.manual:
-        quality(given)
-    if given.corpus:
-        speed(given)
+    tables[given.table](given)
 
 
 if __name__ == "__main__":

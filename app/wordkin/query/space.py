@@ -29,6 +29,7 @@ from wordkin.query.words.word_sets import odd_one_out, set_similarity
 from wordkin.reuse.check import reuse, reuse_batch
 from wordkin.search.documents import search_documents, similar_documents
 from wordkin.search.examples import examples
+from wordkin.search.passages import search_passages
 
 
 def _checked(question: Callable[..., Any]) -> Callable[..., Any]:
@@ -68,6 +69,7 @@ class Space(LoadedModel):
     delete_document = documents.delete_document
     search_documents = search_documents
     similar_documents = similar_documents
+    search_passages = search_passages
     examples = examples
     compare = compare
     rank = rank

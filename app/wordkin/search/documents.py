@@ -184,8 +184,8 @@ def _excerpts(
     retrieval: Retrieval, pool: Pool, owners: Array, documents: Array
 ) -> Iterator[tuple[Passage, Excerpt]]:
     """Of each document's best passage. `owners` has the place of each passage's document."""
-    order = np.lexsort((-scoring.score_of(pool.figures | {"title": np.zeros(len(owners))}), owners))
-    places = order[owners[order].searchsorted(documents)]
+    scores = scoring.score_of(pool.figures | {"title": np.zeros(len(owners))})
+    places = scoring.best_of_each(owners, scores)[documents]
     found = matches_by_passage(pool.matches.where(np.isin(pool.matches.passage, places)))
     passages = retrieval.snapshot.passages(pool.passages[places])
     for place, passage in zip(places.tolist(), passages, strict=True):

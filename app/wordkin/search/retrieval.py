@@ -15,6 +15,7 @@ from wordkin.collection.snapshot import Snapshot
 from wordkin.collection.text_index import among
 from wordkin.encoder.encoders import Encoder
 from wordkin.formulas.retrieval import bm25_idf
+from wordkin.query.core.cache import per_model
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import check_length
 from wordkin.query.ranking import scoring
@@ -36,7 +37,7 @@ class IndexedWords:
     """A collection as a query's `Corpus`."""
 
     def __init__(self, model: LoadedModel, snapshot: Snapshot) -> None:
-        self._snapshot, self.spellings = snapshot, model.entries
+        self._snapshot, self.spellings = snapshot, _single_words(model)
         self._holding: dict[Keys, int] = {}
 
     def holding(self, keys: Keys) -> int:
@@ -58,6 +59,11 @@ class IndexedWords:
     def keys_from(self, prefix: str) -> list[str]:
         found = self._snapshot.searcher.terms_with_prefix("terms", prefix, limit=_COMPLETIONS)
         return [key for key, _ in found]
+
+
+@per_model
+def _single_words(model: LoadedModel) -> list[str]:
+    return sorted(filter(str.isalpha, model.entries))
 
 
 class Pool(NamedTuple):

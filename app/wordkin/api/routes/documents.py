@@ -12,6 +12,7 @@ from wordkin.api.routes.texts import UseEncoder
 from wordkin.search.answers import DocumentSearch
 from wordkin.search.documents import search_documents, similar_documents
 from wordkin.search.examples import Examples, examples
+from wordkin.search.passages import LARGEST, SMALLEST, PassageSearch, search_passages
 
 router = APIRouter(tags=["documents"])
 
@@ -49,6 +50,19 @@ class SearchBody(Body):
     encoder: UseEncoder = True
 
 
+class PassagesBody(Body):
+    model_config = example({"query": "Who landed on the moon?"})
+
+    query: str = Field(description="A question, or any query of a search.")
+    k: K = 5
+    size: int = Field(
+        default=2000, ge=SMALLEST, le=LARGEST, description="The most characters of a passage."
+    )
+    filter: Filter = None
+    min_score: MinScore = None
+    encoder: UseEncoder = True
+
+
 class SimilarDocumentsQuestion(Question):
     """The documents closest to one of the collection's own."""
 
@@ -70,6 +84,14 @@ async def search(request: Request, body: SearchBody, model: ModelName = None) ->
     answer = await call.heavy(search_documents, **body.model_dump(exclude={"model"}))
     call.count_words(len(answer.words) + len(answer.unknown_words), len(answer.unknown_words))
     return answer
+
+
+@router.post("/documents/passages", summary="The passages that answer a question")
+async def passages(request: Request, body: PassagesBody, model: ModelName = None) -> PassageSearch:
+    """To feed to a language model, with the confidence that the documents have an answer."""
+    call = await begin(request, model, body.model)
+    call.check(k=body.k, texts=[body.query])
+    return await call.heavy(search_passages, **body.model_dump(exclude={"model"}))
 
 
 add_get_and_batch(

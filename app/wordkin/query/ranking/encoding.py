@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.special import expit
 
 from wordkin.arrays import Array
 from wordkin.encoder.encoders import CrossEncoder, Encoder
@@ -17,6 +18,7 @@ _UNRELATED = [
     "Glaciers carved these valleys long ago.",
     "Who wrote the music for that opera?",
 ]
+_THREADS = 2  # for one request; more would take the cores of others
 _LOGIT_SCALE = 4  # flattens the sigmoid, so that sure answers still differ
 
 
@@ -31,13 +33,13 @@ def above_chance(encoder: Encoder, cosines: Array) -> Array:
 
 
 def encoder_figures(encoder: Encoder, query: str, texts: Sequence[str]) -> Array:
-    vectors = encoder.encode(texts, "passage") * encoder.encode([query], "query")
+    vectors = encoder.encode(texts, "passage", _THREADS) * encoder.encode([query], "query")
     return above_chance(encoder, vectors.sum(axis=1)) * [bool(text.strip()) for text in texts]
 
 
 def reranker_figures(reranker: CrossEncoder, query: str, texts: Sequence[str]) -> Array:
-    logits = reranker.score(query, texts).astype(np.float64)
-    return np.asarray(1 / (1 + np.exp(-logits / _LOGIT_SCALE)))
+    logits = reranker.score(query, texts, _THREADS).astype(np.float64)
+    return np.asarray(expit(logits / _LOGIT_SCALE) * [bool(text.strip()) for text in texts])
 
 
 _chances: dict[str, float] = {}

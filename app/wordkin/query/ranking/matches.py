@@ -8,7 +8,7 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.query.matching.word_match import VARIANT
 from wordkin.query.ranking.terms import Term
-from wordkin.text.analysis import TOKEN, hashed
+from wordkin.text.analysis import TOKEN, Analyzer, Field, hashed
 
 _FILTER_BITS = 2**16
 _WIDEST_GAP = 12  # characters between two tokens of a form, as at the end of an indented line
@@ -26,6 +26,10 @@ class Tokens(NamedTuple):
         lengths = np.array([len(tokens) // TOKEN.itemsize for tokens in passages], np.int64)
         rows = np.frombuffer(b"".join(passages), TOKEN)
         return cls(rows, np.repeat(np.arange(len(passages)), lengths), lengths)
+
+    @classmethod
+    def of_texts(cls, analyzer: Analyzer, texts: Sequence[str]) -> "Tokens":
+        return cls.of([analyzer.entry([(Field.TEXT, text)]).tokens for text in texts])
 
     def counted(self, column: str) -> tuple[Array, Array, Array]:
         """Passages, ascending, with each different "key" or "word" in them, and its count."""

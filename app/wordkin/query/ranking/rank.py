@@ -95,8 +95,7 @@ def rank(
 
 def _support(model: LoadedModel, query: Query, scored: ScoredPassages, fit: Array) -> Array:
     """A text votes with its best passage and that one's share: among many, some agree by chance."""
-    sizes = np.bincount(scored.owners)
-    best = np.lexsort((-fit, scored.owners))[np.cumsum(sizes) - sizes]
+    sizes, best = np.bincount(scored.owners), scoring.best_of_each(scored.owners, fit)
     goodness = np.zeros(len(fit))
     goodness[best] = (fit[best] / (fit.max(initial=0) or 1)) ** 2 / sizes
     return np.asarray(support(model, query, scored.texts, scored.tokens, goodness)[best])

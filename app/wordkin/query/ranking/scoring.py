@@ -30,7 +30,7 @@ _COUNTED = {
     "meaning": ("word_vectors", 0.6),
 }
 # Each takes this share of the score from all that came before it.
-_MIXED_IN = {"encoder": 0.47, "reranker": 0.5}
+_MIXED_IN = {"encoder": 0.47, "reranker": 0.25}
 _TITLE_LIFTS = 0.95, 0.5  # of the way to 1: the title is the query, or is so after its number
 _HEADING_LIFT = 0.08
 _SUPPORT_BONUS = 0.5
@@ -73,6 +73,12 @@ def of_texts(figures: Figures, texts: Array, count: int) -> Figures:
     for name, values in figures.items():
         np.maximum.at(best[name], texts, values)
     return best
+
+
+def best_of_each(texts: Array, scores: Array) -> Array:
+    """The place of each text's best passage. `texts` has every number up to its highest."""
+    sizes = np.bincount(texts)
+    return np.asarray(np.lexsort((-scores, texts))[np.cumsum(sizes) - sizes])
 
 
 def shares_of(figures: Figures) -> Figures:

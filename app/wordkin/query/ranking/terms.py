@@ -1,5 +1,6 @@
 """A query as weighted terms, each with the forms in which a passage may have it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -37,7 +38,7 @@ class Corpus(Protocol):
 
     @property
     def spellings(self) -> Sequence[str]:
-        """Words that a typo may stand for."""
+        """Words that a typo or a beginning may stand for, in alphabetical order."""
 
 
 @dataclass(slots=True)
@@ -156,8 +157,10 @@ def _add_guesses(model: LoadedModel, text: str, terms: list[Term], corpus: Corpu
 def _completions(analyzer: Analyzer, prefix: str, corpus: Corpus) -> Iterator[str]:
     if len(prefix) >= _SHORTEST_PREFIX:
         # The index has stems, and "configurat" runs past the end of one.
-        longer = (analyzer.key(word) for word in corpus.spellings if word.startswith(prefix))
-        yield from list(corpus.keys_from(prefix) or dict.fromkeys(longer))[:_MOST_FORMS]
+        first = bisect_left(corpus.spellings, prefix)
+        following = corpus.spellings[first : first + _MOST_FORMS]
+        longer = (analyzer.key(word) for word in following if word.startswith(prefix))
+        yield from corpus.keys_from(prefix) or longer
 
 
 def _corrections(word: str, corpus: Corpus) -> list[str]:

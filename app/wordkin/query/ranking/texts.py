@@ -10,13 +10,13 @@ from wordkin.arrays import Array
 from wordkin.encoder.encoders import Encoder
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.ranking.cosines import UNKNOWN_WEIGHT, topic_row, words_of
-from wordkin.query.ranking.encoding import encoder_figures
+from wordkin.query.ranking.encoding import encoder_figures, reranker_figures
 from wordkin.query.ranking.matches import Matches, Tokens
-from wordkin.query.ranking.scoring import Figures, passage_figures
+from wordkin.query.ranking.scoring import Figures, best_of_each, passage_figures, score_of
 from wordkin.query.ranking.terms import Keys, Query
 from wordkin.readers.document import plain_document
 from wordkin.readers.passages import cut_passages
-from wordkin.text.analysis import Field, analyzer_of, hashed
+from wordkin.text.analysis import analyzer_of, hashed
 
 _LEAST_WEIGHT = 0.01  # of a function word, in a query that has no others
 
@@ -63,15 +63,20 @@ class ScoredPassages(NamedTuple):
 def score_passages(
     model: LoadedModel, query: Query, texts: Sequence[str], encoder: Encoder | None
 ) -> ScoredPassages:
+    """The cross-encoder reads each text's best passage."""
     cut = [
         (number, passage.start, text[passage.start : passage.end])
         for number, text in enumerate(texts)
         for passage in cut_passages(plain_document(text), model.language)
     ]
     owners, starts = (np.array([one[column] for one in cut], np.int64) for column in (0, 1))
-    own, entry = [text for _, _, text in cut], analyzer_of(model.language).entry
-    tokens = Tokens.of([entry([(Field.TEXT, text)]).tokens for text in own])
+    own = [text for _, _, text in cut]
+    tokens = Tokens.of_texts(analyzer_of(model.language), own)
     matches, figures = passage_figures(model, query, tokens)
     if encoder and query.terms:
         figures["encoder"] = encoder_figures(encoder, query.text, own)
+    if encoder and query.terms and model.reranker:
+        best, judged = best_of_each(owners, score_of(figures)), np.zeros(len(own))
+        judged[best] = reranker_figures(model.reranker, query.text, [own[one] for one in best])
+        figures["reranker"] = judged
     return ScoredPassages(own, owners, starts, tokens, matches, figures)

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from wordkin.query.core.cache import recently_asked
+from wordkin.query.core.cache import per_model, recently_asked
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.core.relations import synonyms_of, unstored_synonyms
 from wordkin.query.matching.text import WordIds
 from wordkin.query.matching.traits import traits
 from wordkin.query.matching.word_match import RELATED, VARIANT, acceptable, match_table
+from wordkin.store.relations import CONFIDENT, EQUIVALENT
 from wordkin.text.analysis import analyzer_of
 
 CERTAIN = 0.8  # the match of an abbreviation, or of the glossary's synonym
@@ -19,15 +20,28 @@ _LONGEST_TERM = 6  # words
 
 def synonyms_in(model: LoadedModel, words: Sequence[str]) -> Iterator[tuple[int, int, str, float]]:
     """For each word or term `words[first:after]`: first, after, a synonym, and its match."""
-    if model.stored.relations is None and not unstored_synonyms(model):
-        return
-    is_function_word = model.language.is_function_word
+    outlines, beginnings = _outlines(model), list(map(_outline, words))
     for first in range(len(words)):
         for after in range(first + 1, min(first + _LONGEST_TERM, len(words)) + 1):
-            is_one = after == first + 1
-            if is_one or not (is_function_word(words[first]) or is_function_word(words[after - 1])):
+            outline = " ".join(beginnings[first:after])
+            if outline in outlines or " " not in outline:
                 for synonym, match in _synonyms(model, " ".join(words[first:after])):
                     yield first, after, synonym, match
+
+
+@per_model
+def _outlines(model: LoadedModel) -> set[str]:
+    """Of the terms that have synonyms. To look up every run of a query's words would be slow."""
+    terms, table = list(unstored_synonyms(model)), model.stored.relations
+    if table:
+        sure = np.isin(table.kinds, EQUIVALENT) & (table.confidences >= CONFIDENT * 100 - 0.5)
+        terms += [model.entries[word] for word in np.unique(table.words[sure]).tolist()]
+    return set(map(_outline, terms))
+
+
+def _outline(term: str) -> str:
+    """What a term's forms share: "wri ahe log"."""
+    return " ".join(word[:3] for word in term.lower().replace("-", " ").split())
 
 
 @recently_asked(2**14)

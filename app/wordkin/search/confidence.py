@@ -1,0 +1,4 @@
+def confidence(model, query, figures):
+    global LAST
+    LAST = query, figures
+    return 0.0
