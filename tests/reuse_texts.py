@@ -14,6 +14,19 @@ LIGHTHOUSE = [
 ]
 READING = " ".join(LIGHTHOUSE)
 
+PARAPHRASE = [
+    "When a trio of coal ships went down within one cold season, a beacon was erected upon the "
+    "rocky shoal in 1874.",
+    "If conditions permitted, the crew would paddle their dinghy to land to fetch kerosene and "
+    "meal.",
+    "The huge optic rotated in a pool of quicksilver, driven by a spring mechanism that was "
+    "cranked manually throughout the night.",
+    "In the 1903 gale, a breaker ripped the warning gong off its mount, and the bottom stockroom "
+    "was swamped.",
+    "The final attendant departed by chopper in 1988, taking journals and an orange tomcat along, "
+    "as machines took over.",
+]
+
 SAME_TOPIC = (
     "Few buildings are as lonely as a lighthouse. The keepers of this one lived for weeks on the "
     "reef with nothing to do but polish the lens and watch the weather. Ships still pass it in "

@@ -2,13 +2,11 @@
 
     python scripts/bench/reuse.py --data DIR --corpus wiki-5m.txt --models DIR --model NAME
 
-The answers and their labels are Clough and Stevenson's. `--corpus` is plain text on other
-subjects, with an empty line between articles.
+`--corpus` is plain text on other subjects, with an empty line between articles. Run it on a model
+with an encoder, and on one without.
 """
 
 import argparse
-import csv
-import json
 import math
 import multiprocessing
 import random
@@ -16,7 +14,7 @@ import re
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
-from itertools import combinations, permutations
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,22 +24,20 @@ from sklearn.metrics import roc_auc_score
 
 import wordkin
 from measure import print_table
+from reuse_sets import (
+    FROM_ELSEWHERE,
+    Answer,
+    read_answers,
+    read_classes,
+    read_lines,
+    read_paragraphs,
+)
 from wordkin.readers.sources import read_text
-from wordkin.reuse import tuning
 from wordkin.reuse.check import reuse, reuse_batch
 from wordkin.text.sentences import split_sentences
 from wordkin.text.tokenizer import Tokenizer
 
 REVISIONS = ("cut", "light", "heavy")
-# Labelled as cut and pasted, but from parts of Wikipedia that the sources do not hold.
-FROM_ELSEWHERE = {"g4pD_taskb.txt", "g2pE_taskc.txt"}
-
-
-class Answer(NamedTuple):
-    name: str
-    category: str
-    text: str
-    source: str
 
 
 class Case(NamedTuple):
@@ -50,18 +46,6 @@ class Case(NamedTuple):
     source: str
     truth: np.ndarray  # by character
     shown: np.ndarray  # likewise: all but white space
-
-
-def read_answers(folder: Path) -> list[Answer]:
-    def read(name: str) -> str:
-        return (folder / name).read_text(encoding="utf-8", errors="replace")
-
-    rows = csv.DictReader(read("labels.csv").splitlines())
-    return [
-        Answer(row["File"], row["Category"], read(row["File"]), read(f"orig_task{row['Task']}.txt"))
-        for row in rows
-        if row["Category"] != "orig"
-    ]
 
 
 def containment(answer: Answer, n: int) -> float:
@@ -73,10 +57,12 @@ def containment(answer: Answer, n: int) -> float:
 
 
 def whole_answers(space, answers: list[Answer]) -> None:
+    found = [reuse(space, answer.text, [answer.source]) for answer in answers]
     scores = {
         "word containment": [containment(answer, 1) for answer in answers],
         "trigram containment": [containment(answer, 3) for answer in answers],
-        "wordkin": [reuse(space, answer.text, [answer.source]).score for answer in answers],
+        "score": [one.score for one in found],
+        "similarity": [one.similarity for one in found],
     }
     reused = np.array([answer.category != "non" for answer in answers])
     findable = np.array([answer.name not in FROM_ELSEWHERE for answer in answers])
@@ -85,7 +71,7 @@ def whole_answers(space, answers: list[Answer]) -> None:
         for name, own in scores.items()
     ]
     print_table(["reused against independent", "AUC", "without the two from elsewhere"], rows)
-    flagged = np.array(scores["wordkin"]) > 0
+    flagged = np.array(scores["score"]) > 0
     independent = [answer for answer in answers if answer.category == "non"]
     tasks = [[a.text for a in independent if a.source == s] for s in {a.source for a in answers}]
     pairs = sum(reuse_batch(space, texts).pairs_found for texts in tasks)
@@ -97,44 +83,53 @@ def whole_answers(space, answers: list[Answer]) -> None:
     )
 
 
-def held_out_tasks(space, answers: list[Answer]) -> None:
-    """Each task, with the threshold midway between the other two's innocent and reused answers."""
-    usual, thresholds, rows = tuning.CHAIN_POINTS, range(2, 41, 2), []
+def paraphrases(space, data: Path, paragraphs: list[str], articles: Path | None) -> None:
+    """Found means that over half of it is marked; accused, that anything is."""
+    chance, written, classes = random.Random(0), read_paragraphs(data), read_classes()
 
-    def highest_passed(text: str, source: str) -> int:
-        passed = 0
-        for tuning.CHAIN_POINTS in thresholds:
-            if not reuse(space, text, [source]).score:
-                break
-            passed = tuning.CHAIN_POINTS
-        return passed
+    def amid(text: str, half: int) -> str:
+        others = chance.sample(paragraphs[half::2], 4)
+        return "\n\n".join([*others[:2], text, *others[2:]])
 
-    innocent, reused = {}, {}
-    for source in dict.fromkeys(answer.source for answer in answers):
-        own = [answer for answer in answers if answer.source == source]
-        texts = [answer.text for answer in own if answer.category == "non"]
-        pairs = [*permutations(texts, 2), *((text, source) for text in texts)]
-        task = own[0].name[-5]
-        innocent[task] = np.array([highest_passed(*pair) for pair in pairs])
-        reused[task] = np.array(
-            [highest_passed(a.text, source) for a in own if a.category != "non"]
-        )
-    tuning.CHAIN_POINTS = usual
-    for task in innocent:
-        low = max(innocent[other].max() for other in innocent if other != task)
-        high = min(n for other in reused if other != task for n in reused[other] if n > low)
-        chosen = (low + high) / 2
-        counts = [f"{(of[task] >= chosen).sum()} of {len(of[task])}" for of in (reused, innocent)]
-        rows.append([task, f"{chosen:g}", *counts])
-    print_table(["held-out task", "threshold", "reused found", "innocent pairs flagged"], rows)
+    def marked(part: str, text: str, sources: list[str]) -> float:
+        start, found = text.index(part), reuse(space, text, sources).passages
+        inside = (min(one.end, start + len(part)) - max(one.start, start) for one in found)
+        return sum(max(length, 0) for length in inside) / len(part)
+
+    def row(name: str, check) -> list[str]:
+        found = sum(check(one["paraphrase"], one) > 0.5 for one in written)
+        accused = sum(check(one["independent"], one) > 0 for one in written)
+        return [name, f"{found} of {len(written)}", f"{accused} of {len(written)}"]
+
+    sources = [one["source"] for one in written]
+    rows = [
+        row("its source", lambda text, one: marked(text, text, [one["source"]])),
+        row("both amid other text", lambda t, one: marked(t, amid(t, 0), [amid(one["source"], 1)])),
+    ]
+    if articles:
+        whole = {text.partition("\n")[0]: text for text in read_text(articles).split("\n\n")}
+        whole = {one["title"]: whole[one["title"]].replace("\n", "\n\n") for one in written}
+        rows.append(row("its whole article", lambda t, one: marked(t, t, [whole[one["title"]]])))
+    texts = [one[kind] for kind in ("paraphrase", "independent") for one in written]
+    shares = np.array([one.score for one in reuse_batch(space, texts + sources).texts])
+    found, honest, _ = shares.reshape(3, -1)
+    counts = [f"{flags.sum()} of {len(flags)}" for flags in (found > 0.5, honest > 0)]
+    rows.append(["all as one class", *counts])
+    found = sum(reuse(space, one["paraphrase"], [one["notes"]]).score > 0.5 for one in classes)
+    honest = [
+        share.score > 0
+        for one in classes
+        for share in reuse_batch(space, one["answers"], [one["notes"]]).texts
+    ]
+    rows.append(
+        ["a class's notes", f"{found} of {len(classes)}", f"{sum(honest)} of {len(honest)}"]
+    )
+    print_table(["against", "paraphrases found", "honest texts accused"], rows)
 
 
 def shared_topics(space, folder: Path) -> None:
     """Abstracts that answer one query. Nothing was tuned on them; some do share an author."""
-    documents, queries = (
-        [json.loads(line) for line in (folder / name).read_text(encoding="utf-8").splitlines()]
-        for name in ("documents.jsonl", "queries.jsonl")
-    )
+    documents, queries = (read_lines(folder / f"{name}.jsonl") for name in ("documents", "queries"))
     # The collection has no capitals, and its full stops stand apart.
     texts = {one["id"]: one["text"].replace(" .", ".\n\n") for one in documents}
     possible, paired = set(), set()
@@ -225,11 +220,14 @@ def passages(space, title: str, cases: list[Case], background: list[str]) -> Non
     print_table([title, *header], rows)
 
 
-def quality(space, answers: list[Answer], articles: list[str]) -> None:
+def long_paragraphs(corpus: Path) -> list[str]:
+    lines = read_text(corpus).split("\n")
+    return [line for line in lines if len(line) > 400 and line.endswith(".")]
+
+
+def short_answers(space, answers: list[Answer], paragraphs: list[str]) -> None:
     whole_answers(space, answers)
     chance = random.Random(0)
-    paragraphs = [line for text in articles for line in text.split("\n") if len(line) > 400]
-    paragraphs = [line for line in paragraphs if line.endswith(".")]
     background = [s for line in chance.sample(paragraphs, 1000) for s in sentences(line)]
 
     def unrelated(_: Answer) -> list[str]:
@@ -310,6 +308,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--corpus", type=Path, required=True)
+    parser.add_argument("--articles", type=Path, help="the corpus that the paraphrased come from")
     parser.add_argument("--models", type=Path, default=Path("models"))
     parser.add_argument("--model", default="default")
     parser.add_argument("--only", choices=["quality", "speed"])
@@ -320,10 +319,9 @@ def main() -> None:
         speed(options)
     if options.only != "speed":
         space = wordkin.load(options.model, options.models)
-        articles = read_text(options.corpus).split("\n\n")
-        answers = read_answers(options.data / "plagiarism")
-        quality(space, answers, articles)
-        held_out_tasks(space, answers)
+        paragraphs = long_paragraphs(options.corpus)
+        short_answers(space, read_answers(options.data), paragraphs)
+        paraphrases(space, options.data, paragraphs, options.articles)
         shared_topics(space, options.data / "retrieval" / "cranfield")
 
 

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, READING
@@ -6,8 +8,9 @@ from wordkin.errors import InputError, Unanswerable
 
 
 @pytest.fixture(scope="module")
-def http(models):
-    with server(models, max_text=2000, max_batch=5) as running:
+def http(models, tmp_path_factory):
+    own = shutil.copytree(models, tmp_path_factory.mktemp("reuse") / "models")
+    with server(own, max_text=2000, max_batch=5, write_keys="writer") as running:
         yield running.http
 
 
@@ -57,3 +60,13 @@ def test_the_published_examples_find_reuse(http, path):
 )
 def test_refusals(http, path, body, code):
     assert http.post(path, json=body).json()["code"] == code
+
+
+def test_storing_takes_a_write_key_and_catches_the_next_copy(http):
+    def hand_in(id, key):
+        body = {"text": {"id": id, "text": BEES}, "store": True}
+        return http.post("/reuse", json=body, headers={"Authorization": f"Bearer {key}"})
+
+    assert hand_in("eve", "guess").status_code in (401, 403)
+    assert hand_in("ada", "writer").json()["score"] == 0
+    assert [source["id"] for source in hand_in("bo", "writer").json()["sources"]] == ["ada"]

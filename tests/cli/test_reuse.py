@@ -49,7 +49,7 @@ def pairs_of(output):
 
 
 def test_the_table_from_a_real_process(course, models):
-    write(course, {"essays/eve.odt": "PK"})
+    write(course, {"essays/eve.pages": "PK"})
     arguments = [
         "reuse",
         "essays",
@@ -67,7 +67,7 @@ def test_the_table_from_a_real_process(course, models):
     assert rows[3] == ["late/bo.md", "ada.txt", "essay", "100.0%", "100.0%", "1"]
     assert rows[4][:3] == ["cy.TXT", "guide.txt", "reading"]
     assert f"{len(CHESS) + 1}-{len(CHESS) + 1 + len(READING)}" in done.stdout
-    assert "Passed over 1 file: 1 .odt (eve.odt)" in done.stderr
+    assert "Passed over 1 file: 1 .pages (eve.pages)" in done.stderr
     assert done.returncode == 3
 
 
@@ -97,13 +97,13 @@ def test_another_encoding_is_named_or_refused(run, course):
 
 
 def test_a_class_with_unreadable_files_is_still_checked(run, course, capsys):
-    write(course, {"essays/scan.pdf": "%PDF", "essays/eve.odt": "PK"})
+    write(course, {"essays/scan.pdf": "%PDF", "essays/eve.pages": "PK"})
     assert run("essays", "--ignore", "assignment.txt", "--encoding", "cp1252", "--json") == 3
     output = capsys.readouterr().out
     unread = {file["name"]: file["reason"] for file in json.loads(output)["unread"]}
     assert sorted(unread) == ["cy.TXT", "scan.pdf"]
     assert "byte-order mark" in unread["cy.TXT"]
-    assert json.loads(output)["passed_over"] == ["eve.odt"]
+    assert json.loads(output)["passed_over"] == ["eve.pages"]
     assert pairs_of(output) == [("late/bo.md", "ada.txt")]
     assert "scan.pdf" in run("essays/ada.txt", "essays/di.txt", "--ignore", "essays/scan.pdf")
 
@@ -185,7 +185,7 @@ def test_shared_references_neither_head_the_list_nor_count(run, course):
 def test_the_report_in_a_browser(run, course):
     markup = "<img src=x onerror=window.hit=1></td></table><script>window.hit=1</script>"
     essay = f"{markup}\n\n{CHESS}\n\nA guide says, “{LIGHTHOUSE[0]}” {BREAD}"
-    write(course, {"essays/<b>fay.txt": essay, "essays/scan.pdf": "%PDF", "essays/eve.odt": ""})
+    write(course, {"essays/<b>fay.txt": essay, "essays/scan.pdf": "%PDF", "essays/eve.pages": ""})
     arguments = ["essays", "--sources", "readings", "--ignore", "assignment.txt", "--report"]
     assert "among the files" in run(*arguments, "assignment.txt")
     assert run(*arguments, "class.html") == 3
@@ -199,7 +199,7 @@ def test_the_report_in_a_browser(run, course):
         ranked = page.locator("#class td:first-child").all_inner_texts()
         assert ranked[3:] == ["<b>fay.txt", "di.txt"]
         unchecked = page.locator("#unchecked td:first-child").all_inner_texts()
-        assert unchecked == ["scan.pdf", "eve.odt"]
+        assert unchecked == ["scan.pdf", "eve.pages"]
 
         fay = page.locator("section.essay", has=page.locator("h2", has_text="<b>fay.txt"))
         assert markup in fay.inner_text()

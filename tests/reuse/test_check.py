@@ -11,10 +11,10 @@ from tests import reuse_texts as texts
 from tests.corpora import themed_text, zipf_text
 from tests.reuse_texts import ASSIGNMENT, BEES, BREAD, CHESS, LIGHTHOUSE, READING, SAME_TOPIC
 from wordkin.errors import InputError, LimitExceeded
-from wordkin.reuse import alignment, collection
+from wordkin.reuse import alignment
 from wordkin.reuse import check as module
 from wordkin.reuse.check import reuse, reuse_batch
-from wordkin.reuse.tuning import CANDIDATES_PER_UNIT
+from wordkin.reuse.seeds import PER_UNIT
 
 COPIED = " ".join(LIGHTHOUSE[1:3])
 TO_CYRILLIC = str.maketrans("aceopxyAIT", "асеорхуАІТ")
@@ -269,7 +269,7 @@ def test_a_class_of_copies_takes_linear_work(space, aligned):
     found = reuse_batch(space, [COPIED] * 150)
     assert all(text.score == 1 for text in found.texts)
     assert all(pair.score == 1 for pair in found.pairs)
-    assert sum(aligned) <= 150 * 2 * CANDIDATES_PER_UNIT
+    assert sum(aligned) <= 150 * 2 * (PER_UNIT + 2)
 
 
 def test_a_sentence_repeated_takes_linear_work_and_is_one_passage(space, aligned):
@@ -300,6 +300,6 @@ def test_limits_and_wrong_arguments(space, monkeypatch):
         reuse_batch(space, [], min_score=float("nan"))
     with pytest.raises(InputError, match="max_pairs"):
         reuse_batch(space, [], max_pairs=0)
-    monkeypatch.setattr(collection, "MOST_WORDS", 100)
+    monkeypatch.setattr("wordkin.reuse.texts.MOST_WORDS", 100)
     with pytest.raises(LimitExceeded, match="100 words"):
         reuse(space, READING, [READING])

@@ -60,6 +60,69 @@ def test_a_sentence_with_nothing_from_the_source_is_never_marked(space, around):
     assert [one.text for one in found.passages] == [around[0], " ".join(around[1:])]
 
 
+@pytest.mark.parametrize("taken", [LIGHTHOUSE[:1], REWORDED], ids=["copied", "reworded"])
+def test_a_short_neighbour_is_not_marked_for_one_word(space, taken):
+    found = reuse(space, " ".join(["I like lighthouses.", *taken, "What a lens!"]), [READING])
+    assert [one.text for one in found.passages] == [" ".join(taken)]
+
+
+@pytest.mark.parametrize("joint", [". ", ", and "])
+def test_a_source_sentence_that_was_skipped_is_not_marked(space, joint):
+    essay = f"{REWORDED[0][:-1]}{joint}{REWORDED[2]}"
+    found = reuse(space, essay, [READING])
+    assert found.score == 1
+    assert [
+        one.source_text[:-1] in LIGHTHOUSE[n] for n, one in zip((0, 2), found.passages, strict=True)
+    ] == [True, True]
+
+
+@pytest.mark.parametrize(
+    "address", ["https://example.org/a/b_(c)/the-old-lamp?x=1", 'notes/old-lamp.md "The old lamp"']
+)
+def test_a_links_address_is_no_wording(space, address):
+    essay = READING.replace("granite reef", f"[granite reef]({address})")
+    found = reuse(space, essay, [READING])
+    assert (kinds(found), found.words) == ([("verbatim", essay)], len(READING.split()))
+
+
+def test_a_shared_url_is_no_copy(space):
+    url = (
+        "https://example.org/news/how-the-last-keeper-of-the-granite-reef-left-with-his-ginger-cat"
+    )
+    assert reuse(space, f"{BEES} See {url}.", [f"{BREAD} {url}"]).passages == []
+
+
+def test_tags_in_a_text_are_text(space):
+    essay = f"A page's name goes in the <title> element, and <b> is for bold.\n\n{BEES}"
+    assert kinds(reuse(space, essay, [BEES])) == [("verbatim", BEES)]
+
+
+def test_a_passage_says_where_its_source_goes_on(space):
+    (middle,) = reuse(space, LIGHTHOUSE[2], [READING]).passages
+    assert (middle.source_before[0], middle.source_after[-1]) == ("…", "…")
+    assert f" {middle.source_before[1:]}{middle.source_text}{middle.source_after[:-1]} " in READING
+    (whole,) = reuse(space, BEES, [BEES]).passages
+    assert whole.source_before == whole.source_after == ""
+
+
+def test_similarity_ranks_what_falls_short_of_a_passage(space):
+    found = reuse(space, SAME_TOPIC, [CHESS, READING, "xyzzy"])
+    assert [one.source for one in found.near_misses] == [1, 0, 2]
+    close, far, nothing = (one.similarity for one in found.near_misses)
+    assert 1 > found.similarity == close > far > nothing == found.score == 0
+    # dog and ran weigh 1 each, and "the", used twice, a half.
+    assert reuse(space, "The dog ran, the", ["the dog"]).similarity == 1.5 / 2.5
+    batch = reuse_batch(space, [SAME_TOPIC, BEES, BEES], [READING])
+    assert [(pair.text, pair.source, pair.similarity) for pair in batch.pairs] == [(1, 2, 1)]
+    first, *rest = batch.near_misses
+    assert (first.text, first.source_in, first.similarity, len(rest)) == (0, "sources", close, 4)
+
+
+def test_sources_are_ranked_by_the_unquoted_share(space):
+    found = reuse(space, f"“{READING}” {BEES}", [READING, BEES])
+    assert [(one.index, one.unquoted > 0) for one in found.sources] == [(1, True), (0, False)]
+
+
 def test_one_like_sentence_is_not_enough_but_several_are(space):
     assert reuse(space, f"{SAME_TOPIC} {REWORDED[1]}", [READING]).score == 0
     assert reuse(space, " ".join(REWORDED), [READING]).score == 1

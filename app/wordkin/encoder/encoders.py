@@ -4,7 +4,7 @@ A text's result never depends on the texts that it is sent with. Text that is to
 network is cut into windows, and all of them count.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from threading import Lock
 from typing import Any, NamedTuple, Self, cast
@@ -23,6 +23,7 @@ _loading = Lock()
 class TokenStates(NamedTuple):
     offsets: Array  # (tokens, 2): each token's start and end in its text, in code points
     states: Array  # (tokens, width)
+    vector: Array  # the whole text's, as `encode` gives it
 
 
 class _Loadable:
@@ -49,15 +50,8 @@ class Encoder(_Loadable):
         """Unit vectors in float32, shape (texts, dim). A long text has the mean of its windows'."""
         network, prompt = self._network, self._prompt(role)
         cut = [self._windows(prompt, network.tokenize(text)) for text in texts]
-        first = self._template.before + len(prompt)
-        skipped = first if prompt and not network.settings.pools_prompt else 0
-        pooled = iter(
-            network.run(
-                [one for inputs in cut for one in inputs],
-                lambda states: network.head(states, min(skipped, len(states) - 1)),
-                threads,
-            )
-        )
+        flat = [one for inputs in cut for one in inputs]
+        pooled = iter(network.run(flat, self._pooling(prompt), threads))
         vectors = np.zeros((len(texts), self.dim), np.float32)
         for vector, inputs in zip(vectors, cut, strict=True):
             vector += sum(islice(pooled, len(inputs)))
@@ -70,17 +64,25 @@ class Encoder(_Loadable):
         cut = [self._windows(prompt, one) for one in tokens]
         first, after = template.before + len(prompt), template.size - template.before
         inputs = [one for inputs in cut for one in inputs]
-        states = iter(network.run(inputs, lambda all: all[first : len(all) - after], threads))
-        return [
-            TokenStates(
-                np.array(one.offsets, np.int64).reshape(-1, 2),
-                np.concatenate(list(islice(states, len(inputs))))[: len(one)],
-            )
-            for one, inputs in zip(tokens, cut, strict=True)
-        ]
+        pool = self._pooling(prompt)
+        read = iter(
+            network.run(inputs, lambda all: (all[first : len(all) - after], pool(all)), threads)
+        )
+        found = []
+        for one, own in zip(tokens, cut, strict=True):
+            states, pooled = zip(*islice(read, len(own)), strict=True)
+            offsets = np.array(one.offsets, np.int64).reshape(-1, 2)
+            vector = unit(np.sum(pooled, axis=0))
+            found.append(TokenStates(offsets, np.concatenate(states)[: len(one)], vector))
+        return found
 
     def token_count(self, text: str) -> int:
         return len(self._network.tokenize(text))
+
+    def _pooling(self, prompt: list[int]) -> Callable[[Array], Array]:
+        network, first = self._network, self._template.before + len(prompt)
+        skipped = first if prompt and not network.settings.pools_prompt else 0
+        return lambda states: network.head(states, min(skipped, len(states) - 1))
 
     def _prompt(self, role: Role) -> list[int]:
         prompt = self._network.settings.prompts.get(role, "").rstrip()

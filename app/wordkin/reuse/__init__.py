@@ -1,14 +1,12 @@
-"""Finding reused passages. Start at `check`; `comparison` runs these steps in order.
+"""Finding reused passages. Start at `check`; `comparison` runs the steps up to `verdict`.
 
-archive      which of the model's kept documents are worth reading
-collection   the texts as arrays of words and sentences, after `mending` broken words
-search       runs the next two, and again past a writer's drafts
-candidates   which pairs of sentences share enough to be aligned
-alignment    which word was taken from which, each worth its `surprise`, by the best of `paths`
-verdict      which alignments are reuse, and which are chance; see also `close_copies`
-stretches    from aligned sentences to runs of words, the exact ones found by `copies`
-passages     those runs as callers see them, in the shapes of `answers`
-pairing      for a class, which texts are paired, and in what order
+archive     which of the collection's passages are worth reading
+texts       the texts as arrays of words and sentences, after `mending` broken words
+copying     the evidence of copying: sentences that `seeds` pairs, word by word through `alignment`
+paraphrase  the evidence of paraphrase: runs of sentences with like `meanings`, by an encoder
+verdict     the fitted weights of both kinds of evidence, and the sentences that they prove
+stretches   from those sentences to runs of words with one origin
+findings    the `passages`, shares and `similarity` that callers see, in the shapes of `answers`
 
-`ignoring`, `citations` and `tampering` mark parts of a text. `tuning` has the tuned numbers.
+`citations` and `tampering` mark parts of a text.
 """

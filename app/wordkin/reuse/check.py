@@ -1,5 +1,6 @@
 """Reused text: one document against its possible sources, or a whole class at once."""
 
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 
@@ -12,12 +13,12 @@ from wordkin.errors import InputError, LimitExceeded, describe
 from wordkin.query.core.loaded_model import LoadedModel
 from wordkin.query.matching.text import NamedText, PassageLike, named
 from wordkin.readers.document import plain_document
-from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse, SourceShare
+from wordkin.reuse.answers import AuthoredText, BatchReuse, Reuse
 from wordkin.reuse.archive import Archive, Excerpts
 from wordkin.reuse.comparison import Comparison
+from wordkin.reuse.findings import OneText, Pairing
 from wordkin.reuse.groups import grouped
-from wordkin.reuse.pairing import Pairing
-from wordkin.reuse.stretches import Stretch
+from wordkin.reuse.meanings import Memo
 
 MOST_CHARACTERS = 50_000_000
 MOST_TEXTS = 20_000
@@ -34,15 +35,17 @@ def reuse(
     ignore: Iterable[PassageLike] | str = (),
     archive: bool = False,
     store: bool = False,
+    paraphrases: bool = True,
 ) -> Reuse:
     """The passages of `text` that come from `sources`, but for what comes from `ignore`.
 
     With `archive`, the model's kept documents are sources too. `store` implies it, and then
-    keeps the text under its id.
+    keeps the text under its id. `paraphrases` are looked for only if the model has an encoder.
     """
     own = _authored(text)
     with _storing(model, own) if store else nullcontext():
-        return _answer(model, _compare(model, [own], sources, ignore, archive or store))
+        check = _compare(model, [own], sources, ignore, archive or store, paraphrases)
+        return OneText(model.label, check, check.against_sources()).answer()
 
 
 @contextmanager
@@ -66,31 +69,7 @@ def _storing(model: LoadedModel, text: AuthoredText) -> Iterator[None]:
             title, metadata = (earlier.title, earlier.metadata) if earlier else (None, {})
             metadata |= {} if text.author is None else {"author": text.author}
             document = plain_document(text.text, title, metadata)
-            collection.put([(id, document)], getattr(model, "encoder", None))
-
-
-def _answer(model: LoadedModel, check: Comparison) -> Reuse:
-    stretches = check.stretches(check.against_sources())
-    by_source: dict[int, list[Stretch]] = {}
-    for stretch in sorted(stretches, key=lambda stretch: stretch.source):
-        by_source.setdefault(stretch.source, []).append(stretch)
-    shares = [
-        SourceShare(
-            **check.share(source, check.score(0, own), check.unquoted(0, own)),
-            same_id=check.same_id(0, source),
-        )
-        for source, own in by_source.items()
-    ]
-    return Reuse(
-        model=model.label,
-        score=check.score(0, stretches),
-        verbatim=check.verbatim(0, stretches),
-        unquoted=check.unquoted(0, stretches),
-        words=check.words[0],
-        sources=sorted(shares, key=lambda share: -share.score),
-        passages=check.passages(0, stretches),
-        tampering=check.tampering(),
-    )
+            collection.put([(id, document)], model.encoder)
 
 
 def reuse_batch(
@@ -100,6 +79,7 @@ def reuse_batch(
     *,
     ignore: Iterable[PassageLike] | str = (),
     archive: bool = False,
+    paraphrases: bool = True,
     min_score: float = 0,
     max_pairs: int = MAX_PAIRS,
 ) -> BatchReuse:
@@ -109,20 +89,22 @@ def reuse_batch(
     more in common than both took from the sources.
     """
     check_listing(min_score, max_pairs)
-    pairing = pair_texts(model, texts, sources, ignore=ignore, archive=archive)
-    return pairing.answer(model.label, min_score, max_pairs)
+    return pair_texts(model, texts, sources, ignore, archive, paraphrases).answer(
+        min_score, max_pairs
+    )
 
 
 def pair_texts(
     model: LoadedModel,
     texts: Iterable[PassageLike],
     sources: Iterable[PassageLike],
-    *,
     ignore: Iterable[PassageLike] | str,
     archive: bool,
+    paraphrases: bool,
 ) -> Pairing:
     """The work of `reuse_batch`, for a caller that wants each text's passages too."""
-    return Pairing(_compare(model, _all_authored(texts, "texts"), sources, ignore, archive))
+    checked = _all_authored(texts, "texts")
+    return Pairing(model.label, _compare(model, checked, sources, ignore, archive, paraphrases))
 
 
 def check_listing(min_score: float, max_pairs: int) -> None:
@@ -163,36 +145,37 @@ def _compare(
     sources: Iterable[PassageLike],
     ignore: Iterable[PassageLike] | str,
     archive: bool,
+    paraphrases: bool,
 ) -> Comparison:
     readings = _all_authored(sources, "sources")
     ignored = _all_authored([ignore] if isinstance(ignore, str) else ignore, "ignore")
     given = [*texts, *readings, *ignored]
     check_size(len(given), sum(len(text.text) for text in given))
-    archived = _archived_sources(model, texts, ignored) if archive else []
-    return Comparison(model, texts, readings, archived, ignored)
+    memo: Memo | None = {} if paraphrases else None
+    archived = _archived_sources(model, texts, ignored, memo) if archive else []
+    return Comparison(model, texts, readings, archived, ignored, memo)
 
 
 def _archived_sources(
-    model: LoadedModel, texts: list[AuthoredText], ignored: list[AuthoredText]
+    model: LoadedModel, texts: list[AuthoredText], ignored: list[AuthoredText], memo: Memo | None
 ) -> list[Excerpts]:
     """The kept documents that the texts reuse.
 
-    Most that the index names are innocent. Those of a whole class would not fit into one check,
+    Most that the indexes name are innocent. Those of a whole class would not fit into one check,
     so they are weeded out for a few texts at a time.
     """
+    ends = np.cumsum([len(text.text) for text in texts], dtype=np.int64)
+    groups = [[texts[n] for n in group] for group in grouped(ends // _SCREENED_TOGETHER)]
     with collection_of(model).snapshot() as snapshot:
-        archive, groups = Archive(model, snapshot), list(_in_groups(texts))
-        if len(groups) == 1:
-            return archive.excerpts(archive.passages_like(texts))
-        reused = set[int]()
+        archive, reused, to_encode = Archive(model, snapshot), set[int](), set[int]()
         for group in groups:
-            suspects = archive.excerpts(archive.passages_like(group))
-            check = Comparison(model, group, [], suspects, ignored)
+            like = archive.like_in_meaning(group, memo)
+            suspects = archive.excerpts(archive.like_in_wording(group) | like, like)
+            if len(groups) == 1:
+                return suspects
+            passing = None if memo is None else ChainMap({}, memo)
+            check = Comparison(model, group, [], suspects, ignored, passing)
             for source in np.unique(check.against_sources().sources).tolist():
                 reused.update(suspects[source - len(group)].passages)
-        return archive.excerpts(reused)
-
-
-def _in_groups(texts: list[AuthoredText]) -> Iterator[list[AuthoredText]]:
-    ends = np.cumsum([len(text.text) for text in texts], dtype=np.int64)
-    return ([texts[n] for n in group] for group in grouped(ends // _SCREENED_TOGETHER))
+            to_encode |= like & reused
+        return archive.excerpts(reused, to_encode)

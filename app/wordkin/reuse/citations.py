@@ -7,9 +7,8 @@ import numpy as np
 import regex
 
 from wordkin.arrays import Array
-from wordkin.reuse.collection import Collection
 from wordkin.reuse.mending import Span
-from wordkin.reuse.tuning import SHORT_COPY
+from wordkin.reuse.texts import SHORTEST_COPY, Texts
 
 Citation = Literal["quotation", "references"]
 CITATIONS: tuple[Citation | None, ...] = (None, "quotation", "references")
@@ -47,15 +46,15 @@ _ENTRY = regex.compile(
 _PARAGRAPH_END = regex.compile(r"\n[^\S\n]{0,80}(?:\n|\Z)|\Z")
 
 
-def mark_citations(collection: Collection, texts: range) -> Array:
+def mark_citations(texts: Texts, numbers: range) -> Array:
     """By position: the place in CITATIONS of what the word is part of."""
-    marks = np.zeros(len(collection.words), np.int8)
-    for number in texts:
-        text, own = collection.texts[number], collection.positions(range(number, number + 1))
+    marks = np.zeros(len(texts.words), np.int8)
+    for number in numbers:
+        text, own = texts.strings[number], texts.positions(number)
         quotations = [quotation.span() for quotation in _QUOTATION.finditer(text)]
         for mark, spans in ((1, quotations), (2, list(_reference_lists(text)))):
-            for start, stop in np.searchsorted(collection.starts[own], spans).tolist():
-                if stop - start >= SHORT_COPY:  # fewer words in quotation marks are a term
+            for start, stop in np.searchsorted(texts.starts[own], spans).tolist():
+                if stop - start >= SHORTEST_COPY:  # fewer words in quotation marks are a term
                     marks[own][start:stop] = mark
     return marks
 

@@ -1,136 +1,153 @@
-"""The texts of one check, read once, and the steps from them to passages."""
+"""The texts of one check, read once, and the search for what they take from each other."""
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from wordkin.arrays import Array
 from wordkin.query.core.loaded_model import LoadedModel
-from wordkin.reuse.alignment import Alignments, joined
-from wordkin.reuse.answers import AuthoredText, ReusedPassage, Tampering
+from wordkin.reuse import verdict
+from wordkin.reuse.alignment import CLOSE, Links, joined
+from wordkin.reuse.answers import AuthoredText, SourceList
 from wordkin.reuse.archive import Excerpts
-from wordkin.reuse.citations import CITATIONS, mark_citations
-from wordkin.reuse.collection import read_collection
-from wordkin.reuse.groups import firsts
-from wordkin.reuse.ignoring import set_aside
-from wordkin.reuse.passages import SourceName, describe_stretch
-from wordkin.reuse.search import Searcher
-from wordkin.reuse.stretches import Stretch, find_stretches
-from wordkin.reuse.tampering import signs_of_tampering
-from wordkin.reuse.verdict import Judge
+from wordkin.reuse.citations import mark_citations
+from wordkin.reuse.copying import Copying
+from wordkin.reuse.groups import group_sum, ranks
+from wordkin.reuse.meanings import Meanings, Memo
+from wordkin.reuse.paraphrase import Paraphrases
+from wordkin.reuse.texts import IGNORED, read_texts
+
+
+class Name(NamedTuple):
+    """A text as the caller knows it."""
+
+    source_in: SourceList
+    place: int
+    id: str | int | None
 
 
 class Comparison:
-    """Each text has a number: first the texts, then the sources, the archive's and the ignored."""
+    """Each text has a number: first the checked, then the sources, the archive's and the ignored.
+
+    Paraphrases are looked for if there is a `memo`, in which encoded sentences are kept.
+    """
 
     def __init__(
         self,
         model: LoadedModel,
-        texts: Sequence[AuthoredText],
+        checked: Sequence[AuthoredText],
         sources: Sequence[AuthoredText],
         archived: Sequence[Excerpts],
         ignore: Sequence[AuthoredText],
+        memo: Memo | None,
     ) -> None:
         kept = [one.document for one in archived]
-        given, first_kept = [*texts, *sources, *kept, *ignore], len(texts) + len(sources)
-        self.texts, self.sources = range(len(texts)), range(len(texts), first_kept + len(kept))
+        given, first_kept = [*checked, *sources, *kept, *ignore], len(checked) + len(sources)
+        self.checked = range(len(checked))
+        self.sources = range(len(checked), first_kept + len(kept))
         self.names = [
-            *(SourceName("texts", place, text.id) for place, text in enumerate(texts)),
-            *(SourceName("sources", place, text.id) for place, text in enumerate(sources)),
-            *(SourceName("archive", one.number, one.document.id) for one in archived),
+            *(Name("texts", place, text.id) for place, text in enumerate(checked)),
+            *(Name("sources", place, text.id) for place, text in enumerate(sources)),
+            *(Name("archive", one.number, one.document.id) for one in archived),
         ]
-        self._authors = _number_authors(given, self.texts, range(first_kept, self.sources.stop))
+        self.authors = _number_authors(given, self.checked, range(first_kept, self.sources.stop))
 
-        excerpts = {number: one.spans for number, one in enumerate(archived, first_kept)}
-        collection = read_collection(model, [text.text for text in given], excerpts)
-        to_ignore = range(self.sources.stop, len(given))
-        self.collection, self._ignored = set_aside(collection, self.texts, to_ignore)
-        self.citations = mark_citations(self.collection, self.texts)
-        self.words = self.count_by_text(~self._ignored)
+        excerpts = dict(enumerate(archived, first_kept))
+        spans = {number: one.spans for number, one in excerpts.items()}
+        texts = read_texts(model, [text.text for text in given], spans)
+        to_ignore, marks = range(self.sources.stop, len(given)), mark_citations(texts, self.checked)
+        end = texts.bounds[len(checked)]
+        marks[:end][texts.quoted_from(to_ignore)[:end]] = IGNORED
+        self.texts = texts = texts.marked(marks)
+        units = texts.units(self.checked)
+        self.units = units[~texts.is_ignored[texts.unit_bounds[units]]]
 
-        self._searcher = Searcher(model, self.collection)
-        self._judge = Judge(self.collection, self._ignored, self.citations > 0)
-        units = self.collection.units(self.texts)
-        self._units = units[~self._ignored[self.collection.unit_bounds[units]]]
-        self._restated = self._searcher.search(self._units, to_ignore, np.arange(len(given)))
+        self.copying, self.paraphrases = Copying(model, texts), None
+        if memo is not None and model.encoder:
+            wanted = [texts.units(range(first_kept))]
+            wanted += [texts.units_in(n, one.like_in_meaning) for n, one in excerpts.items()]
+            units = np.concatenate([*wanted, texts.units(to_ignore)])
+            self.paraphrases = Paraphrases(texts, Meanings(texts, units, model.encoder, memo))
+        apart = np.arange(len(given))
+        aligned = self.copying.links(self.units, to_ignore, apart)
+        none = aligned.where(slice(0))
+        self._restated = joined(aligned, self._paraphrased(to_ignore, apart, none, none))
 
-    def against_sources(self) -> Alignments:
-        found = self._searcher.search(self._units, self.sources, self._authors, self._restated)
-        return found.where(self._judge.convincing(found))
+    def against_sources(self) -> Links:
+        copies = self._copied(self._aligned(self.sources, self.authors, self._restated), 0)
+        return joined(copies, self._paraphrased(self.sources, self.authors, self._restated, copies))
 
-    def against_all(self) -> Alignments:
+    def against_all(self) -> Links:
         """What two texts both took from a source is put down to that source."""
         sourced = self.against_sources()
         # A match with the text's own id may be the text itself, which must hide no classmate.
-        texts = self.collection.text_of_unit[sourced.units].tolist()
+        texts = self.texts.text_of_unit[sourced.units].tolist()
         is_other = [not self.same_id(*pair) for pair in zip(texts, sourced.sources, strict=True)]
         known = joined(self._restated, sourced.where(np.array(is_other, bool)))
-        shared = self._searcher.search_past_drafts(self._units, self.texts, self._authors, known)
+        links = self._aligned(self.checked, self.authors, known)
+        # A writer's own drafts would take all of a sentence's seeds. So texts that turn out to be
+        # much alike are searched again, as if they had one author.
+        presumed = self._presumed_authors(links)
+        has_drafts = np.bincount(presumed)[presumed] > np.bincount(self.authors)[self.authors]
+        if has_drafts.any():
+            links = joined(links, self._aligned(self.checked, presumed, known, has_drafts))
         # The larger the class, the closer its two closest writers come by chance.
-        doubt = math.log(max(len(self.texts) - 1, 1))
-        return joined(sourced, shared.where(self._judge.convincing(shared, doubt)))
-
-    def stretches(self, found: Alignments) -> list[Stretch]:
-        """Of one text's rows. A stretch is wholly in a quotation or a reference list, or not."""
-        stretches = []
-        for stretch in find_stretches(self.collection, self._ignored, found):
-            marks = self.citations[stretch.start : stretch.stop]
-            if not marks.any():
-                stretches.append(stretch)
-                continue
-            edges = [*(stretch.start + np.flatnonzero(firsts(marks))).tolist(), stretch.stop]
-            parts = [stretch.part(start, stop) for start, stop in pairwise(edges)]
-            stretches += [part for part in parts if part.verbatim or self._has_content(part)]
-        return stretches
-
-    def _has_content(self, stretch: Stretch) -> bool:
-        """The words that lead into a quotation may match the source in an "as" or an "it"."""
-        words = self.collection.words[stretch.start : stretch.stop]
-        return bool(stretch.matches[~self.collection.is_function_word[words]].any())
-
-    def score(self, text: int, stretches: list[Stretch]) -> float:
-        return self.fraction(text, sum(stretch.stop - stretch.start for stretch in stretches))
-
-    def verbatim(self, text: int, stretches: list[Stretch]) -> float:
-        return self.score(text, [stretch for stretch in stretches if stretch.verbatim])
-
-    def unquoted(self, text: int, stretches: list[Stretch]) -> float:
-        return self.score(text, [one for one in stretches if not self.citations[one.start]])
-
-    def share(self, number: int, score: float, unquoted: float) -> dict[str, Any]:
-        source_in, index, id = self.names[number]
-        return dict(index=index, id=id, source_in=source_in, score=score, unquoted=unquoted)  # noqa: C408
+        copies = self._copied(links, math.log(max(len(self.checked) - 1, 1)))
+        return joined(sourced, copies, self._paraphrased(self.checked, presumed, known, copies))
 
     def same_id(self, text: int, source: int) -> bool:
         own, theirs = self.names[text], self.names[source]
         return theirs.source_in == "archive" and own.id is not None and str(own.id) == theirs.id
 
-    def tampering(self) -> list[Tampering]:
-        texts, names = self.collection.texts, self.names
-        return [sign for n in self.texts for sign in signs_of_tampering(texts[n], n, names[n].id)]
+    def _aligned(
+        self, sources: range, authors: Array, known: Links, only: Array | None = None
+    ) -> Links:
+        """Links that are clearly a better account than the `known`; of `only` some texts."""
+        needed, texts = self._explained(known) / CLOSE, self.texts
+        units = self.units[(needed < texts.unit_lengths)[self.units]]
+        units = units if only is None else units[only[texts.text_of_unit[units]]]
+        links = self.copying.links(units, sources, authors)
+        return links.where(links.taken > needed[links.units])
 
-    def fraction(self, text: int, words: int) -> float:
-        return round(words / max(self.words[text], 1), 6)
+    def _copied(self, links: Links, doubt: float) -> Links:
+        """All the links of each unit and source whose closest link is proven."""
+        evidence = self.copying.evidence(links)
+        is_close_copy = self.copying.close_copies(evidence, doubt)
+        proven = verdict.copied(self.texts, evidence, is_close_copy, doubt)
+        places = [some.sources << 32 | some.units for some in (links, proven)]
+        return links.where(np.isin(*places))
 
-    def count_by_text(self, flags: Array) -> list[int]:
-        bounds = self.collection.text_bounds[: len(self.texts) + 1]
-        return list(np.diff(np.searchsorted(np.flatnonzero(flags), bounds)).tolist())
+    def _paraphrased(self, sources: range, authors: Array, known: Links, copies: Links) -> Links:
+        """Proven paraphrases, among the sentences that are not cited or mostly `known`."""
+        if not self.paraphrases:
+            return known.where(slice(0))
+        texts = self.texts
+        is_open = self._explained(known) < (1 - CLOSE) * texts.unit_lengths
+        is_open &= texts.marks[texts.unit_bounds[:-1]] == 0
+        offered = np.intersect1d(texts.units(sources), self.paraphrases.meanings.units)
+        asking, offered = self.units[is_open[self.units]], offered[is_open[offered]]
+        evidence = self.paraphrases.evidence(asking, offered, authors)
+        return verdict.paraphrased(texts, evidence, copies)
 
-    def passages(self, text: int, stretches: list[Stretch]) -> list[ReusedPassage]:
-        return [
-            describe_stretch(
-                self.collection,
-                text,
-                stretch,
-                self.names[stretch.source],
-                self.same_id(text, stretch.source),
-                CITATIONS[self.citations[stretch.start]],
-            )
-            for stretch in stretches
-        ]
+    def _explained(self, known: Links) -> Array:
+        """By unit: how many of its words are accounted for. A paraphrase accounts for half."""
+        words, halves = np.zeros(len(self.texts.unit_lengths)), self.texts.unit_lengths / 2
+        np.maximum.at(words, known.units, np.where(known.cosines, halves[known.units], known.taken))
+        return words
+
+    def _presumed_authors(self, links: Links) -> Array:
+        """By text: one number for all the authors whose texts share half their words."""
+        texts, authors = self.texts.text_of_unit[links.units], self.authors
+        once = ranks(links.sources << 32 | links.units) == 0
+        shared = group_sum(texts << 32 | links.sources, links.taken * once)
+        alike = 2 * shared >= np.diff(self.texts.bounds)[texts]
+        edges = (np.ones(alike.sum()), (authors[texts[alike]], authors[links.sources[alike]]))
+        graph = sparse.coo_array(edges, shape=(len(authors), len(authors)))
+        return np.asarray(connected_components(graph, directed=False)[1][authors], np.int64)
 
 
 def _number_authors(given: list[AuthoredText], texts: range, kept: range) -> Array:

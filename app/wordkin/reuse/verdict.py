@@ -1,100 +1,104 @@
-"""Which alignments are reuse, and which are what writers on one topic share by chance.
+"""Which sentences are reuse, and which are what writers on one topic share by chance.
 
-One like sentence proves little: a definition comes out much the same whoever writes it. So like
-sentences that stand together form a chain, which is judged mainly by the word trigrams that it
-shares with the source (after Lyon, Malcolm and Dickerson, 2001). A close copy needs no chain.
-Around what is so proven, a sentence is marked only if it has evidence of its own.
+One like sentence proves little: a definition comes out much the same whoever writes it. So links
+that stand together form a chain, which is as strong as the best run of its links. In a chain that
+passes, a sentence is marked only if it has evidence of its own.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.reuse import tuning
-from wordkin.reuse.alignment import Alignments
-from wordkin.reuse.close_copies import CloseCopies
-from wordkin.reuse.collection import Collection
-from wordkin.reuse.groups import group_max
-from wordkin.reuse.surprise import trigram_weights
+from wordkin.reuse.alignment import CHAIN_GAP, CLOSE, Evidence, Links
+from wordkin.reuse.groups import firsts, group_max, group_sum, ranks
+from wordkin.reuse.texts import PHRASE, Texts
+from wordkin.text.fingerprints import digest
+
+_OWN_EVIDENCE = 1.0  # log-odds, for a sentence to be marked whatever stands beside it
+_RIVALS = 3  # sources that may say the same as a sentence, before that is the common account
 
 
-class Judge:
-    def __init__(self, collection: Collection, ignored: Array, cited: Array) -> None:
-        """`cited` is, by position, whether the word is in a quotation or a reference list."""
-        self._collection, self._weights = collection, trigram_weights(collection)
-        self._close_copies = CloseCopies(collection, ignored, self._weights)
-        self._cited_before = np.append(0, np.cumsum(cited, dtype=np.int32))
+class Weights(NamedTuple):
+    """In log-odds."""
 
-    def convincing(self, found: Alignments, doubt: float = 0) -> Array:
-        """Which rows are reuse. A chain needs `doubt` more points than it otherwise would."""
-        places, trigrams = self._places(found), self._trigrams(found)
-        is_copy = self._close_copies.among(found, trigrams, doubt)
-        proven = places[is_copy | _in_strong_chain(found, places, trigrams, doubt)]
-        is_fair = found.evidence >= tuning.FAIR_EVIDENCE
-        sure = is_copy | is_fair & _near(places, proven, -tuning.CHAIN_GAP, tuning.CHAIN_GAP)
-        return np.asarray(sure | self._amid_free_rewording(found, places, sure))
-
-    def _places(self, found: Alignments) -> Array:
-        """Each row's unit as a number, near only to those of the same text and source.
-
-        A quotation is kept apart too: it is no reason to doubt the sentences around it.
-        """
-        cited = self._cited_before[found.stops] - self._cited_before[found.starts]
-        is_cited = 2 * cited > found.stops - found.starts
-        spacing = self._collection.text_of_unit[found.units] * (tuning.CHAIN_GAP + 1)
-        return np.asarray((2 * found.sources + is_cited) << 32 | found.units + spacing)
-
-    def _trigrams(self, found: Alignments) -> Array:
-        """The weight of the trigrams that each row shares, with forms and good synonyms."""
-        good = found.matches >= tuning.GOOD_MATCH
-        pairs = found.follows_on & good[:, :-1] & good[:, 1:]
-        rows, words = np.nonzero(pairs[:, :-1] & pairs[:, 1:])
-        own = self._collection.unit_bounds[found.units[rows]] + words + 2
-        weights = np.minimum(self._weights[own], self._weights[found.targets[rows, words + 2]])
-        return np.bincount(rows, weights, len(found.units))
-
-    def _amid_free_rewording(self, found: Alignments, places: Array, sure: Array) -> Array:
-        """A writer who rewords freely leaves only a weak trace in some sentences.
-
-        One who copies leaves a clear one, so a copy says nothing of the sentence beside it.
-        """
-        kept = group_max(places, found.taken / self._collection.unit_lengths[found.units])
-        free = places[sure & (kept < tuning.CLOSE_COPY_SHARE)]
-        is_best = found.evidence >= group_max(places, found.evidence)
-        gap = tuning.CHAIN_GAP
-        between = _near(places, places[sure], -gap, -1) & _near(places, places[sure], 1, gap)
-        beside = _near(places, free, -1, 1)
-        return np.asarray(is_best & (beside | between & _near(places, free, -gap, gap)))
+    features: tuple[float, ...]
+    skip: float
+    threshold: float
+    most: float  # the share of the threshold that one sentence may bring
 
 
-def _in_strong_chain(found: Alignments, places: Array, trigrams: Array, doubt: float) -> Array:
-    """A chain's links are the sentences that earn more points than chance gives."""
-    points = trigrams + found.evidence / tuning.NATS_PER_POINT
-    links = np.flatnonzero(points > tuning.CHANCE_POINTS * (found.stops - found.starts))
-    # A unit may be aligned with two places in a source. Only the better one counts.
-    links = links[np.argsort(-points[links], kind="stable")]
-    links = links[np.unique(places[links], return_index=True)[1]]
-    chains = np.cumsum(np.diff(places[links], prepend=0) > tuning.CHAIN_GAP)
-    excess = _best_part(chains, points[links], found.starts[links], found.stops[links])
-    is_strong = np.zeros(len(places), bool)
-    is_strong[links] = excess >= tuning.CHAIN_POINTS + doubt
-    return is_strong
+# Fitted by scripts/bench/reuse_weights.py, to the features of each kind's `evidence`.
+COPYING = Weights((1.08, 0.69, -0.183), skip=-0.63, threshold=8.8, most=0.55)
+PARAPHRASE = Weights((11.4, 4.86, -0.366), skip=-1.36, threshold=12.3, most=0.48)
 
 
-def _best_part(chains: Array, points: Array, starts: Array, stops: Array) -> Array:
-    """For each link, the most that a run of its chain's links earns beyond chance.
+def gains(evidence: Evidence, weights: Weights) -> Array:
+    """What each link says for reuse."""
+    earned = evidence.features @ weights.features
+    return np.asarray(earned.clip(max=weights.most * weights.threshold))
 
-    This is the maximum subarray problem, solved with running sums for all chains at once.
-    """
-    earned = np.cumsum(points)
-    before = earned - points - tuning.CHANCE_POINTS * starts
-    after = earned - tuning.CHANCE_POINTS * stops
+
+def log_odds(evidence: Evidence, gains: Array, weights: Weights) -> Array:
+    """For each link, those of its chain: a maximum subarray, found by running sums."""
+    starts = firsts(evidence.chains)
+    after = np.cumsum(gains + weights.skip * evidence.skips * ~starts)
     # Each chain is set below all those before it, so that the running minimum starts afresh.
-    drop = chains * (np.ptp(before) + 1 if len(chains) else 0)
-    return group_max(chains, after - (np.minimum.accumulate(before - drop) + drop))
+    drop = np.cumsum(starts) * 2 * np.abs(after - gains).max(initial=1)
+    totals = after - np.minimum.accumulate(after - gains - drop) - drop
+    return np.asarray(group_max(evidence.chains, totals) - weights.threshold)
 
 
-def _near(places: Array, others: Array, first: int, last: int) -> Array:
-    """Whether one of `others` lies from `first` to `last` units after each place."""
-    others = np.sort(others)
-    start, stop = np.searchsorted(others, [places + first, places + last + 1])
-    return np.asarray(stop > start)
+def copied(texts: Texts, evidence: Evidence, is_close_copy: Array, doubt: float) -> Links:
+    """The links that are reuse, if a chain needs `doubt` more than it otherwise would."""
+    earned, links = gains(evidence, COPYING), evidence.links
+    passes = log_odds(evidence, earned, COPYING) > doubt
+    passes |= group_max(evidence.chains, is_close_copy) > 0
+    is_sure = is_close_copy | passes & (earned > _OWN_EVIDENCE)
+    is_free = links.taken < CLOSE * texts.unit_lengths[links.units]
+    has_words = (evidence.features[:, 0] > 0) & (np.count_nonzero(links.matches, axis=1) >= PHRASE)
+    return links.where(is_sure | has_words & _amid(texts, evidence, is_sure, is_sure & is_free))
+
+
+def paraphrased(texts: Texts, evidence: Evidence, copies: Links) -> Links:
+    """The links that are reuse. Of `copies`, the free ones vouch for their paragraphs.
+
+    What many writers say alike is the common account, as in answers from the same notes. And each
+    chain of a text that fails shows how often chance comes near, so the others need more.
+    """
+    links, earned = evidence.links, gains(evidence, PARAPHRASE)
+    order = np.argsort(-earned, kind="stable")
+    order = order[ranks(digest(links.units, texts.digests[links.restated[:, 0]])[order]) == 0]
+    common, rivals = np.zeros(len(texts.digests)), order[ranks(links.units[order]) == _RIVALS]
+    common[links.units[rivals]] = earned[rivals].clip(0)
+    is_close = copies.taken >= CLOSE * texts.unit_lengths[copies.units]
+    earned = (earned - common[links.units]) * ~np.isin(links.units, copies.units[is_close])
+    odds = log_odds(evidence, earned, PARAPHRASE)
+    failures = group_sum(texts.text_of_unit[links.units], (odds < 0) & firsts(evidence.chains))
+    passes = odds > np.log1p(failures)
+    passes |= np.isin(_paragraphs(texts, links), _paragraphs(texts, copies)[~is_close])
+    is_sure = passes & (earned > _OWN_EVIDENCE)
+    is_plausible = earned > PARAPHRASE.skip
+    return links.where(is_sure | is_plausible & _amid(texts, evidence, is_sure, is_sure))
+
+
+def _paragraphs(texts: Texts, links: Links) -> Array:
+    return np.asarray(links.sources << 32 | texts.paragraphs[texts.unit_bounds[links.units]])
+
+
+def _amid(texts: Texts, evidence: Evidence, is_sure: Array, is_free: Array) -> Array:
+    """Which links are beside a freely rewritten one in its paragraph, or between sure ones near it.
+
+    Free rewriting leaves only a weak trace in some sentences. Copying leaves a clear one, so a copy
+    says nothing of the sentence beside it.
+    """
+
+    def near(places: Array, rows: Array, first: int, last: int) -> Array:
+        start, stop = np.searchsorted(places[rows], [places + first, places + last + 1])
+        return np.asarray(stop > start)
+
+    units, gap = evidence.links.units, CHAIN_GAP
+    places = evidence.chains << 32 | units
+    between = near(places, is_sure, -gap, -1) & near(places, is_sure, 1, gap)
+    beside = near(places + texts.paragraphs[texts.unit_bounds[units]], is_free, -1, 1)
+    return np.asarray(beside | between & near(places, is_free, -gap, gap))

@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
+from wordkin.api.access import require_write_key
 from wordkin.api.handling import Body, Call, ModelName, begin, example
 from wordkin.errors import InputError
 from wordkin.query.matching.text import Passage, named
@@ -22,23 +23,35 @@ _ESSAY = (
     "I visited the coast in May. The lighthouse was constructed in 1874 on a granite reef, after "
     "three colliers sank there in one winter."
 )
-_IGNORE = "Texts that anyone may repeat, such as the assignment."
 _ARCHIVE = "Check against the model's kept documents too."
 
 Archive = Annotated[bool, Query(description=_ARCHIVE)]
 Authored: TypeAlias = str | AuthoredText
 
 
-class ReuseBody(Body):
+class CheckBody(Body):
+    ignore: list[Passage] | str = Field(
+        default=[], description="Texts that anyone may repeat, such as the assignment."
+    )
+    archive: bool = Field(default=False, description=_ARCHIVE)
+    paraphrases: bool = Field(
+        default=True, description="Look for them if the model has an encoder. false is quicker."
+    )
+
+
+class ReuseBody(CheckBody):
     model_config = example({"text": _ESSAY, "sources": [{"id": "guidebook", "text": _READING}]})
 
     text: Authored
     sources: list[Authored] = Field(default=[], description="Required without `archive`.")
-    ignore: list[Passage] | str = Field(default=[], description=_IGNORE)
-    archive: bool = Field(default=False, description=_ARCHIVE)
+    store: bool = Field(
+        default=False,
+        description="Check against the archive, and then keep the text there under its id. "
+        "Needs a write key.",
+    )
 
 
-class BatchReuseBody(Body):
+class BatchReuseBody(CheckBody):
     model_config = example(
         {
             "texts": [{"id": "first", "text": _ESSAY}, {"id": "second", "text": _READING}],
@@ -48,8 +61,6 @@ class BatchReuseBody(Body):
 
     texts: list[Authored] = Field(description="Checked against each other and the sources.")
     sources: list[Authored] = Field(default=[], description="Readings, which are not checked.")
-    ignore: list[Passage] | str = Field(default=[], description=_IGNORE)
-    archive: bool = Field(default=False, description=_ARCHIVE)
     min_score: float = Field(default=0, ge=0, le=1, description="Leave out pairs that score less.")
     max_pairs: int = Field(default=MAX_PAIRS, ge=1, description="List at most this many pairs.")
 
@@ -66,11 +77,19 @@ async def post_reuse(
     request: Request, body: ReuseBody, model: ModelName = None, archive: Archive = False
 ) -> Reuse:
     call = await begin(request, model, body.model)
-    if not (archive or body.archive or "sources" in body.model_fields_set):
+    if body.store:
+        require_write_key(call.host.settings, request.scope)
+    if not (archive or body.archive or body.store or "sources" in body.model_fields_set):
         raise InputError("There is nothing to check against. Send sources, or archive=true.")
     _check_limits(call, [body.text, *body.sources], body.ignore)
     return await call.heavy(
-        reuse, body.text, body.sources, ignore=body.ignore, archive=archive or body.archive
+        reuse,
+        body.text,
+        body.sources,
+        ignore=body.ignore,
+        archive=archive or body.archive,
+        store=body.store,
+        paraphrases=body.paraphrases,
     )
 
 
@@ -86,6 +105,7 @@ async def post_reuse_batch(
         body.sources,
         ignore=body.ignore,
         archive=archive or body.archive,
+        paraphrases=body.paraphrases,
         min_score=body.min_score,
         max_pairs=body.max_pairs,
     )

@@ -36,6 +36,9 @@ def reuse(
         bool,
         typer.Option("--authors", help="Each author has a folder, whose files are not paired."),
     ] = False,
+    paraphrases: Annotated[
+        bool, typer.Option(help="Look for paraphrases too, if the model has an encoder.")
+    ] = True,
     model: Annotated[
         str | None,
         typer.Option(
@@ -82,9 +85,9 @@ def reuse(
         course.refuse_to_overwrite(report)
 
     pairing = pair_texts(
-        loaded, course.essays, course.readings, ignore=course.ignored, archive=archive
+        loaded, course.essays, course.readings, course.ignored, archive, paraphrases
     )
-    found = course.findings(pairing.answer(loaded.label, min_score, max_pairs))
+    found = course.findings(pairing.answer(min_score, max_pairs))
     if as_json:
         print_json(found)
     else:

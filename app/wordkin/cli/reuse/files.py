@@ -15,7 +15,7 @@ from wordkin.readers.sources import EncodingErrors, Source, check_encoding, desc
 from wordkin.readers.texts import TEXT_SUFFIXES, read_file_text
 from wordkin.reuse.answers import AuthoredText, BatchReuse, SuspiciousPair, TextShare
 from wordkin.reuse.check import check_size
-from wordkin.reuse.tuning import FEWEST_WORDS
+from wordkin.reuse.texts import FEWEST_WORDS
 
 # How a report begins, as a page, printed to PDF or saved from the terminal.
 _REPORT = re.compile(

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import jinja2
 
 from wordkin.cli.reuse.files import Course, Findings
-from wordkin.cli.reuse.tables import SAME_ID, describe_source, describe_tampering
-from wordkin.reuse.answers import ReusedPassage, SuspiciousPair
+from wordkin.cli.reuse.tables import SAME_ID, UNCHECKED, WEAKER, describe_source, describe_tampering
+from wordkin.reuse.answers import KINDS, ReusedPassage, SuspiciousPair
 from wordkin.store.output import whole_file
 from wordkin.text.printable import printable
 
@@ -36,7 +36,7 @@ def write_report(
     for share in sorted(found.checked, key=lambda share: (-share.unquoted, -share.score)):
         pairs = [course.restore_markup(pair) for pair in pairs_of(share.index)]
         signs = [describe_tampering(sign) for sign in found.tampering if sign.text == share.index]
-        passages = [passage for pair in pairs for passage in pair.passages]
+        passages = [part for pair in pairs for one in pair.passages for part in _parts(one)]
         rows = _rows(course.as_written[str(share.id)], passages) if pairs else []
         essays.append({"share": share, "pairs": pairs, "signs": signs, "rows": rows})
     templates = jinja2.Environment(
@@ -46,10 +46,25 @@ def write_report(
     )
     templates.filters |= {"percent": _percent, "shown": _shown, "source_kind": describe_source}
     page = templates.get_template("report.html").render(
-        found=found, essays=essays, same_id=SAME_ID, today=date.today()
+        found=found,
+        essays=essays,
+        same_id=SAME_ID,
+        weaker=WEAKER,
+        unchecked=UNCHECKED,
+        today=date.today(),
     )
     with whole_file(path) as file:
         file.write(page.encode())
+
+
+def _parts(passage: ReusedPassage) -> list[ReusedPassage]:
+    """A paraphrase is shown sentence by sentence."""
+    parts, origin = [], passage.source_start
+    for pair in passage.sentences:
+        source_text = passage.source_text[pair.source_start - origin : pair.source_end - origin]
+        shown = {"source_text": source_text, "source_before": "", "source_after": ""}
+        parts.append(passage.model_copy(update=dict(pair) | shown))
+    return parts or [passage]
 
 
 def _percent(share: float) -> str:
@@ -90,8 +105,8 @@ def _add_own_text(rows: list[_Row], text: str) -> None:
 
 
 def _marked(text: str, group: list[ReusedPassage]) -> list[tuple[str, str]]:
-    """Where passages overlap, a citation's mark comes first, and then a verbatim one's."""
-    ranked = sorted(group, key=lambda one: (not one.citation, one.kind != "verbatim"))
+    """Where passages overlap, a citation's mark comes first, and then the closest copy's."""
+    ranked = sorted(group, key=lambda one: (not one.citation, KINDS.index(one.kind)))
     pieces: list[tuple[str, str]] = []
     for start, end in pairwise(sorted({edge for one in group for edge in (one.start, one.end)})):
         first = next(one for one in ranked if one.start <= start < one.end)

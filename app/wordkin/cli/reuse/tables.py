@@ -8,6 +8,11 @@ SAME_ID = (
     "An archived document with an essay's own name may be that essay, or an earlier one that it "
     "copies. If the essays are in the archive already, add --kept."
 )
+WEAKER = (
+    "A paraphrase is weaker evidence than a copy: its sentences say what the source's say, in the "
+    "same order, in other words. Honest writers who follow the same notes can do that too."
+)
+UNCHECKED = "Paraphrases were not looked for. That takes a model built with --prior general."
 _KIND_OF_SOURCE = {"sources": "reading", "texts": "essay", "archive": "archived"}
 _SIGNS = {
     "hidden_characters": "invisible characters or hair spaces between letters",
@@ -31,6 +36,10 @@ def print_findings(found: Findings, with_passages: bool) -> None:
     _print_pairs(found)
     if any(pair.same_id for pair in found.pairs):
         print(f"\n{SAME_ID}")
+    if any(pair.paraphrased for pair in found.pairs):
+        print(f"\n{WEAKER}")
+    if not found.paraphrases_checked:
+        print(f"\n{UNCHECKED}")
     if with_passages:
         for pair in found.pairs:
             _print_passages(pair)
@@ -44,14 +53,16 @@ def print_findings(found: Findings, with_passages: bool) -> None:
 
 
 def _print_pairs(found: Findings) -> None:
-    rows = [["essay", "shares text with", "which is", "reused", "verbatim", "passages", "unquoted"]]
+    shares = {"reused": "score", "verbatim": "verbatim"}
+    if any(pair.paraphrased for pair in found.pairs):
+        shares["paraphrased"] = "paraphrased"
+    rows = [["essay", "shares text with", "which is", *shares, "passages", "unquoted"]]
     rows += [
         [
             str(pair.text_id),
             str(pair.source_id),
             describe_source(pair),
-            f"{pair.score:6.1%}",
-            f"{pair.verbatim:8.1%}",
+            *(f"{getattr(pair, field):{len(name)}.1%}" for name, field in shares.items()),
             f"{len(pair.passages):8,}",
             f"{pair.unquoted:8.1%}",
         ]

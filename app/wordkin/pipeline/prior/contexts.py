@@ -107,7 +107,7 @@ def _encode(encoder: Encoder, snippets: Sequence[Snippet]) -> tuple[Array, Array
     """Each use's word, and the mean state of its tokens."""
     ids, means = [], []
     encoded = encoder.token_states([snippet.text for snippet in snippets])
-    for snippet, (offsets, states) in zip(snippets, encoded, strict=True):
+    for snippet, (offsets, states, _) in zip(snippets, encoded, strict=True):
         words, starts, ends = np.array(snippet.uses).T
         within = (starts[:, None] < offsets[:, 1]) & (offsets[:, 1] <= ends[:, None])
         ids.append(words)
