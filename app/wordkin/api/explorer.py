@@ -7,7 +7,8 @@ from fastapi.responses import FileResponse
 
 router = APIRouter(include_in_schema=False)
 
-_FILES = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
+_FOLDER = Path(__file__).with_name("static")
+_FILES = {path.relative_to(_FOLDER).as_posix(): path for path in _FOLDER.rglob("*.*")}
 _HEADERS = {
     # Trusted types make the browser itself refuse any string as markup.
     "Content-Security-Policy": (
@@ -26,7 +27,7 @@ async def page() -> FileResponse:
     return await asset("index.html")
 
 
-@router.get("/explorer/{name}")
+@router.get("/explorer/{name:path}")
 async def asset(name: str) -> FileResponse:
     if name not in _FILES:
         raise HTTPException(404)

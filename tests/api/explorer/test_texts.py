@@ -1,12 +1,17 @@
-"""The views of texts and documents."""
+"""The views that take texts: the check for reuse, and ranking."""
 
+import io
 from pathlib import Path
 
+import pypdfium2 as pdfium
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.api.explorer.pages import MARKUP, PHONE, SOURCE, card, field, settle, tab
+import wordkin
+from tests.api.explorer.pages import MARKUP, PHONE, SOURCE, card, field, in_view_of_its_box, settle
 from tests.corpora import themed_text
-from tests.reuse_texts import BEES, BREAD, CHESS, LIGHTHOUSE, READING
+from tests.reuse.test_paraphrase import Thesaurus
+from tests.reuse_texts import BEES, BREAD, CHESS, LIGHTHOUSE, PARAPHRASE, READING
 from wordkin.readers.sources import Source
 from wordkin.readers.texts import read_file_text
 
@@ -30,7 +35,7 @@ def test_a_long_text_gives_a_short_page_that_leads_to_each_source_and_back(page,
     for label, text in [("Text", essay), ("Possible source", source)]:
         field(page, label).evaluate("(area, text) => (area.value = text)", text)  # `fill` is slow
     field(page, "Model").select_option("sparse")
-    expect(page).to_have_title("Two texts · sparse · wordkin")
+    expect(page).to_have_title("Check a text · sparse · wordkin")
     compare(page)
     assert page.evaluate("document.body.scrollHeight") < 3000
     assert len(page.url) < 200
@@ -73,17 +78,35 @@ def test_markup_stays_text_and_marks_follow_code_points(page, visit):
     assert page.evaluate("window.hit") is None
 
 
-def test_the_tags_of_pasted_html_are_not_matched(page, visit):
-    menu = "".join(
-        f'<span class="menu item" title="page {n} of this site"></span>' for n in range(9)
-    )
-    visit("texts", a=f"{menu}<p>{BEES}</p>", b=f"{menu}<p>{CHESS}</p>")
+def test_pasted_text_is_text(page, visit):
+    visit("texts", a=f"Each begins with a <p> tag, and the name goes in <title>.\n\n{BEES}", b=BEES)
+    expect(page.locator(".passages button")).to_contain_text([BEES[:40]])
+    address = "https://example.org/guides/keeping/bees/in/small/gardens/through/long/cold/winters"
+    visit("texts", a=f"[See here]({address}). {BEES}", b=f"[A guide]({address}). {CHESS}")
     expect(card(page, "Reused passages")).to_contain_text("No passage was found")
-    expect(page.get_by_text("words checked")).to_contain_text(str(len(BEES.split())))
-    visit("question", query="chess", passages=f"<ul><li>{BEES}</li><li><b>{CHESS}</b></li></ul>")
-    expect(page.locator(".prose")).to_have_text([CHESS, BEES])
-    page.get_by_role("link", name="Take it as it was typed").click()
-    expect(page.locator(".prose").first).to_contain_text("<ul><li>")
+    passages = [f"<b>{CHESS}</b>", BEES, BREAD]
+    visit("question", query="chess", passages="\n".join(passages))
+    expect(page.locator(".prose")).to_have_count(3)
+    expect(page.locator(".prose").first).to_have_text(passages[0])
+
+
+def test_a_small_find_is_not_0_percent_and_a_far_match_is_in_sight(page, visit):
+    visit("texts")
+    field(page, "Text").evaluate("(area, text) => (area.value = text)", themed_text(50) + SOURCE)
+    field(page, "Possible source").fill(SOURCE)
+    compare(page)
+    expect(page.get_by_text("of the text is reused").locator("strong")).to_have_text("<1%")
+    in_view_of_its_box(page.locator(".reader mark").first)
+    visit("question", query="granite", passages=" ".join(themed_text(10).split()) + SOURCE)
+    in_view_of_its_box(page.locator(".prose mark").first)
+
+
+def with_a_scanned_page(path):
+    Image.new("L", (60, 80), 200).save(scan := io.BytesIO(), "PDF")
+    with pdfium.PdfDocument(path) as pdf, pdfium.PdfDocument(scan.getvalue()) as scanned:
+        pdf.import_pages(scanned)
+        pdf.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def test_files_are_read_as_the_command_line_reads_them(page, visit):
@@ -101,7 +124,11 @@ def test_files_are_read_as_the_command_line_reads_them(page, visit):
     expect(field(page, "Text")).to_have_value(text)
     open_file(0, sent("cut.pdf", PDF.read_bytes()[:900]))
     expect(page.get_by_role("alert")).to_contain_text("cut.pdf is damaged")
+    open_file(0, sent("blank.txt", b" \n"))
+    expect(page.get_by_role("alert")).to_have_text("blank.txt is empty.")
     expect(field(page, "Text")).to_have_value(text)
+    open_file(0, sent("mixed.pdf", with_a_scanned_page(PDF)))
+    expect(page.locator(".caveat")).to_contain_text("pages scanned")
 
     source = f"A café uses <b>tags</b>.\n\n{text}"
     open_file(1, sent("old.txt", source.encode("cp1252", "replace")))
@@ -110,7 +137,8 @@ def test_files_are_read_as_the_command_line_reads_them(page, visit):
     compare(page)
     shown = page.get_by_role("group", name="Possible source: old.txt").first
     expect(shown).to_contain_text("A café uses <b>tags</b>.")
-    assert page.title().startswith("writer.pdf · ")
+    assert page.title().startswith("mixed.pdf · ")
+    expect(page.locator(".caveat")).to_contain_text("pages scanned")
 
 
 def test_a_text_is_checked_against_the_archive(page, visit):
@@ -131,31 +159,38 @@ def test_a_text_is_checked_against_the_archive(page, visit):
     expect(field(page, "Text")).to_have_value(essay)
 
 
-def test_enter_ranks_the_passages_and_only_telling_words_are_marked(page, visit):
+def test_the_archive_is_checked_whenever_its_box_is_ticked(page, visit):
+    visit("texts", a=LIGHTHOUSE[2], b=CHESS, archive="true", model="kept")
+    field(page, "Model").select_option("themes")
+    expect(page.get_by_text("No passage was found in the possible source.")).to_be_visible()
+    field(page, "Model").select_option("kept")
+    expect(page.get_by_label("own documents too")).to_be_checked()
+    source = page.get_by_role("group", name="Sources")
+    expect(source.locator("mark")).to_have_text(LIGHTHOUSE[2])
+    shown = source.locator(".prose").text_content()
+    assert shown[0] == shown[-1] == "…" and shown.strip("… ") in READING
+    source.get_by_role("link", name="lighthouse.md").click()
+    expect(page.locator("article mark")).to_have_text(LIGHTHOUSE[2])
+
+
+def test_a_paraphrase_stands_beside_its_source_sentence_by_sentence(page, visit, spaces):
+    reader = wordkin.load(spaces["themes"].stored.folder)
+    vars(reader)["encoder"] = Thesaurus()  # which a server in another process cannot be given
+    essay, source = f"😀 {BREAD} {' '.join(PARAPHRASE)}", f"😀😀 {BEES} {READING}"
+    answer = reader.reuse(essay, [source]).model_dump_json()
+    page.route("**/reuse?*", lambda route: route.fulfill(body=answer), times=1)
+    visit("texts", a=essay, b=source)
+    pairs = [sentence for pair in zip(PARAPHRASE, LIGHTHOUSE, strict=True) for sentence in pair]
+    expect(page.locator(".paraphrases .prose")).to_have_text(pairs)
+    expect(page.get_by_text("weaker evidence than a copy")).to_be_visible()
+    expect(page.locator(".reader mark.paraphrased").last).to_have_text(READING)
+
+
+def test_enter_ranks_the_passages_and_only_content_words_are_marked(page, visit):
     visit("question")
     field(page, "Passages, one a line").fill("He drove the car.\nShe fed the dog.")
     field(page, "Question").fill("Who fed the cat?")
     page.keyboard.press("Enter")
     expect(page.locator(".prose")).to_have_text(["She fed the dog.", "He drove the car."])
-    expect(page.locator(".prose mark")).to_have_text(["fed", "dog"])
-
-
-def test_documents_are_searched_paged_and_followed(page, visit, spaces):
-    visit("word", model="kept")
-    tab(page, "Documents").click()
-    query, hits = field(page, "Words, or a question"), page.locator(".rows li")
-    query.fill("the honeybee and clover zzqq")
-    query.press("Enter")
-    expect(hits.first.get_by_role("heading")).to_have_text("On 😀 bees")
-    expect(hits.first.locator("mark")).to_have_text(["Honeybees", "clover"])
-    expect(page.get_by_text("No document has “zzqq”")).to_be_visible()
-
-    query.fill("violin")
-    query.press("Enter")
-    found = [hit.id for hit in spaces["kept"].search_documents("violin", 20).documents]
-    expect(hits).to_contain_text(found[:10])
-    page.get_by_role("link", name="Next results").click()
-    expect(hits).to_contain_text(found[10:])
-    hits.first.get_by_role("link", name="More like this").click()
-    alike = [hit.id for hit in spaces["kept"].similar_documents(found[10]).documents]
-    expect(card(page, f"Documents like {found[10]}").locator("li")).to_contain_text(alike)
+    expect(page.locator(".prose mark").first).to_have_text("fed")
+    assert "the" not in page.locator(".prose mark").all_text_contents()

@@ -1,54 +1,45 @@
-// Texts from files and from pasted HTML. The server reads both, as the command line does.
+// A text to type, paste, open or drop. The server reads a file, as the command line does.
 
 import { Problem, request } from "./api.js";
-import { button, h, note } from "./dom.js";
+import { h, refill } from "./dom.js";
 import { labelled } from "./form.js";
-import { later } from "./panel.js";
-import { changed } from "./place.js";
+import { actions, button, note, warning } from "./widgets.js";
 
 const LARGEST_MB = 45; // in base64, this fits the server's usual limit for a body
-const KINDS = ".txt,.text,.md,.markdown,.rst,.html,.htm,.xhtml,.docx,.pdf";
 const ENCODINGS = { cp1252: "Western Windows text", "utf-16": "UTF-16" };
-const HTML =
-  /<\/(?:html|body|div|p|span|a|b|i|u|em|strong|font|li|td|h[1-6]|pre|code)>|<br ?\/?>|<p>/i;
 
-async function read(name, file, encoding = "utf-8") {
-  if (file.size > LARGEST_MB * 1e6) {
-    throw new Problem({
-      detail: `${name} is over ${LARGEST_MB} MB, the most that this page opens.`,
-    });
-  }
-  return request("files/text", {}, { name, content: await base64(name, file), encoding }).answer;
-}
+/** The hidden fields `NAME_file` and `NAME_caveat` say where it came from, and what was unread. */
+export function textField(name, label, { required = true } = {}) {
+  const [origin, caveat] = ["file", "caveat"].map((part) =>
+    h("input", { type: "hidden", name: `${name}_${part}` }),
+  );
+  const status = h("div", { role: "status", "data-live": true, filled: showOrigin });
+  let latest = 0; // a file that is still being read must not overwrite what came after it
 
-function base64(name, file) {
-  return new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => fail(new Problem({ detail: `The browser cannot read ${name}.` }));
-    reader.readAsDataURL(file);
-  });
-}
-
-/** A text to type, paste, open or drop. While it is a file's, the field `NAME_file` names that. */
-export function textField(name, label, { rows = 6, required = true } = {}) {
-  const origin = h("input", { type: "hidden", name: `${name}_file` });
-  const status = h("div", { role: "status" });
-  let latest = 0;
-  function input() {
+  function showOrigin() {
     latest++;
-    origin.value = "";
-    status.replaceChildren();
+    const said = origin.value && note(`Read ${origin.value}.`);
+    refill(status, said, caveat.value && h("p", { class: "caveat" }, caveat.value));
   }
-  async function open(file, encoding) {
+  function beforeinput() {
+    if (area.selectionEnd - area.selectionStart === area.value.length) caveat.value = "";
+  }
+  function input() {
+    origin.value = "";
+    showOrigin();
+  }
+  async function open(file, encoding = "utf-8") {
     const turn = ++latest;
-    status.replaceChildren(note(`Reading ${file.name}…`));
-    const found = await read(file.name, file, encoding).catch((error) => ({ error }));
+    refill(status, note(`Reading ${file.name}…`));
+    const found = await read(file, encoding).catch((error) => ({ error }));
     if (turn !== latest) return;
-    if (found.error) return status.replaceChildren(unread(file, found.error, open));
-    [area.value, origin.value] = [found.prose, file.name];
-    const said = found.prose.trim() ? `Read ${file.name}.` : `${file.name} is empty.`;
-    status.replaceChildren(note(said, " ", found.caveat));
+    if (!found.error) {
+      area.value = found.prose;
+      area.dispatchEvent(new Event("input", { bubbles: true }));
+      [origin.value, caveat.value] = [file.name, found.caveat ?? ""];
+    }
+    showOrigin();
+    if (found.error) status.append(readingProblem(file, found.error, open));
   }
   function drop(event) {
     if (!event.dataTransfer.files.length) return;
@@ -59,35 +50,47 @@ export function textField(name, label, { rows = 6, required = true } = {}) {
     if (chooser.files.length) open(chooser.files[0]);
     chooser.value = "";
   }
-  const area = h("textarea", { name, rows, required, dir: "auto", input, drop });
-  const chooser = h("input", { type: "file", accept: KINDS, hidden: true, change });
+  const area = h("textarea", { name, rows: 6, required, dir: "auto", beforeinput, input, drop });
+  const chooser = h("input", { type: "file", hidden: true, change });
   const opener = button("Open a file", () => chooser.click());
   opener.ariaDescription = label;
-  return h("div", { class: "text" }, labelled(label, area), opener, chooser, origin, status);
+  return h(
+    "div",
+    { class: "text" },
+    labelled(label, area),
+    opener,
+    chooser,
+    origin,
+    caveat,
+    status,
+  );
 }
 
-function unread(file, error, open) {
-  if (!error.message.includes("--encoding")) return h("p", { role: "alert" }, error.message);
+async function read(file, encoding) {
+  const { name } = file;
+  if (file.size > LARGEST_MB * 1e6) {
+    throw new Problem(`${name} is over ${LARGEST_MB} MB, the most that this page opens.`);
+  }
+  const body = { name, content: await base64(file), encoding };
+  const found = await request("files/text", {}, body).answer;
+  if (!found.prose.trim()) throw new Problem(`${name} is empty.`);
+  return found;
+}
+
+function base64(file) {
+  return new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => fail(new Problem(`The browser cannot read ${file.name}.`));
+    reader.readAsDataURL(file);
+  });
+}
+
+function readingProblem(file, error, open) {
+  if (!error.message.includes("--encoding")) return warning(error.message);
   const choices = Object.entries(ENCODINGS).map(([encoding, name]) =>
     button(`Read as ${name}`, () => open(file, encoding)),
   );
-  const said = `${file.name} is not a Word, PDF or UTF-8 text file. If it is text saved otherwise:`;
-  return h("div", {}, h("p", { role: "alert" }, said), h("p", { class: "actions" }, choices));
-}
-
-/** `show(...texts)` for the named fields, with pasted HTML as the text that a browser shows. */
-export function withoutMarkup(asked, names, show) {
-  const isHtml = (name) => !asked.tags && !asked[`${name}_file`] && HTML.test(asked[name] ?? "");
-  if (!names.some(isHtml)) return show(...names.map((name) => asked[name]));
-  const textOf = async (name) =>
-    isHtml(name) ? (await read("pasted.html", new Blob([asked[name]]))).prose : asked[name];
-  const asTyped = h("a", { href: changed({ tags: "kept" }) }, "Take it as it was typed");
-  return later(Promise.all(names.map(textOf)), (texts) =>
-    h(
-      "div",
-      { class: "stack" },
-      note("HTML was read as a browser shows it, without its tags. ", asTyped, "."),
-      show(...texts),
-    ),
-  );
+  const said = `${file.name} is neither a document nor UTF-8 text. If it is text saved otherwise:`;
+  return h("div", {}, warning(said), actions(choices));
 }

@@ -1,99 +1,101 @@
 // The page: it shows whichever view the address names.
 //
-// A view has a `title`, and these functions:
-//   form()                      its form, which is made once, so what was typed in it stays
+// A view has a `title`, and these functions, of which only the last is required:
+//   form()                      its form, which is made once
 //   subject(asked)              a few words for the page's title
 //   lacks(model)                why the model cannot answer it, if it cannot
 //   answers(asked, model, all)  what it shows
-// A change of `why` alone asks nothing again. Elements of class "follows" get a "shown" event.
+// A change of `why` alone asks nothing again. Answers with `data-live` get a "shown" event.
 
-import { describe, hasKey, request, setKey } from "./api.js";
-import { documentsView } from "./documents.js";
-import { h, note } from "./dom.js";
-import { adapt, fill, labelled } from "./form.js";
-import { modelView, versusView } from "./model.js";
-import { trouble } from "./panel.js";
+import { addressOf, askAgain, changed, here } from "./address.js";
+import { describe, hasCollection, hasKey, request, setKey } from "./api.js";
+import { plainCard, problemMessage } from "./cards.js";
+import { h, put } from "./dom.js";
+import { adapt, labelled, notify } from "./form.js";
+import { addLinks, showLinks } from "./header.js";
+import { arrive, isCurrent, restore } from "./history.js";
 import { modelPickers, showPickers } from "./picker.js";
-import { addressOf, askAgain, changed, here } from "./place.js";
-import { questionView } from "./question.js";
-import { severalView } from "./several.js";
-import { analogyView, pmiView } from "./sums.js";
-import { textsView } from "./texts.js";
-import { arrive, isCurrent, restore } from "./visits.js";
-import { wordView } from "./word.js";
+import { showProgress } from "./progress.js";
+import { Tab } from "./tabs.js";
+import { analogyView } from "./views/analogy.js";
+import { documentView } from "./views/document.js";
+import { glossaryView } from "./views/glossary.js";
+import { modelView } from "./views/model.js";
+import { pmiView } from "./views/pmi.js";
+import { rankView } from "./views/rank.js";
+import { reuseView } from "./views/reuse.js";
+import { searchView } from "./views/search.js";
+import { severalView } from "./views/several.js";
+import { versusView } from "./views/versus.js";
+import { wordView } from "./views/word.js";
+import { note, stack, warning } from "./widgets.js";
 
-const VIEWS = new Map([
-  ["word", wordView],
-  ["several", severalView],
-  ["analogy", analogyView],
-  ["pmi", pmiView],
-  ["documents", documentsView],
-  ["texts", textsView],
-  ["question", questionView],
-  ["model", modelView],
-  ["versus", versusView],
-]);
-const PARTS = ["nav", "#picker", "h1", "#asking", "#answers"];
-const [nav, picker, heading, asking, shown] = PARTS.map((part) => document.querySelector(part));
-const tabs = new Map([...VIEWS].map(([name, view]) => [name, tabOf(view)]));
+const NO_MODEL = "This server has no model yet. Make one with wordkin start or wordkin build.";
+const LOST_TEXT =
+  "This link refers to a long text, which stayed in the tab that it was entered in. Enter it again.";
 
-function tabOf(view) {
-  return {
-    view,
-    link: h("a", {}, view.title),
-    form: view.form?.(),
-    asked: {},
-    isUnanswerable: false,
-  };
-}
+const tabsOf = (views) => Object.entries(views).map(([name, view]) => new Tab(name, view));
+const mainTabs = tabsOf({
+  documents: searchView,
+  word: wordView,
+  glossary: glossaryView,
+  texts: reuseView,
+});
+const otherTabs = tabsOf({
+  several: severalView,
+  analogy: analogyView,
+  pmi: pmiView,
+  question: rankView,
+  model: modelView,
+  versus: versusView,
+});
+const tabs = [...mainTabs, ...otherTabs, new Tab("document", documentView)];
+// An address with no known view waits here for the model, which decides where it starts.
+const start = new Tab("", { title: "" });
+const [heading, asking, shown] = ["h1", "#asking", "#answers"].map((one) =>
+  document.querySelector(one),
+);
+let shownTab;
 
 async function render() {
-  if (!VIEWS.has(here().view)) history.replaceState(null, "", addressOf("word", here().asked));
   const { left, visit, isReturn } = arrive();
-  const tab = tabs.get(here().view);
-  const isNewQuestion = showForm(tab);
-  const onlyWhyChanged = left?.page?.question === questionHere() && left.id !== visit.id;
-  if (onlyWhyChanged) visit.page ??= left.page;
+  const tab = tabs.find(({ name }) => name === here().view) ?? start;
+  const isNewQuestion = showForm(tab, isReturn);
+  const onlyWhyChanged = !isReturn && left?.id !== visit.id && left?.page?.question === question();
+  if (onlyWhyChanged) visit.page = left.page;
   if (!visit.page) {
-    if (isNewQuestion) startAtTheTop(tab);
-    shown.setAttribute("aria-busy", "true");
+    if (isNewQuestion && !tab.form?.contains(document.activeElement)) startAtTheTop();
+    shown.ariaBusy = true;
     const page = await ask(tab, visit);
     if (!isCurrent(visit)) return;
     visit.page = page;
+    if (page.model) showProgress(page.model);
   }
-  show(tab, visit.page);
-  if (isReturn) restore(visit);
+  show(tab, visit);
+  restore(visit);
 }
 
-const questionHere = () => changed({ why: null });
+const question = () => changed({ why: null });
 
-/** The form comes before any request, and keeps its typing unless the question is a new one. */
-function showForm(tab) {
-  const question = (asked) => addressOf("", { ...asked, model: null, why: null });
-  const isNewQuestion = question(here().asked) !== question(tab.asked);
-  const isNewTab = heading.textContent !== tab.view.title;
-  tab.asked = here().asked;
-  if (isNewQuestion && tab.form) fill(tab.form, tab.asked);
-  if (isNewTab) shown.replaceChildren();
+/** The form comes before any request, so that typing can begin. Says whether it changed. */
+function showForm(tab, isReturn) {
+  const isNewQuestion = tab.show(here().asked, isReturn) || tab !== shownTab;
+  if (tab !== shownTab) shown.replaceChildren();
+  shownTab = tab;
   put(asking, tab.form);
   heading.textContent = tab.view.title;
-  showTabs(tab);
-  return isNewQuestion || isNewTab;
+  showHeader(tab);
+  return isNewQuestion;
 }
 
-function showTabs(chosen) {
-  for (const [name, tab] of tabs) {
-    tab.link.href = addressOf(name, { ...tab.asked, model: here().asked.model, why: null });
-    tab.link.hidden = tab !== chosen && tab.isUnanswerable;
-    tab.link.setAttribute("aria-current", tab === chosen && "page");
-  }
+function showHeader(tab, model) {
   const { asked } = here();
-  const names = [chosen.view.subject?.(asked), chosen.view.title, asked.model, "wordkin"];
+  const names = [tab.view.subject?.(asked), tab.view.title, asked.model, "wordkin"];
   document.title = names.filter(Boolean).join(" · ");
+  showLinks(tabs, tab, model);
 }
 
-function startAtTheTop({ form }) {
-  if (form?.contains(document.activeElement)) return;
+function startAtTheTop() {
   scrollTo(0, 0);
   heading.focus();
 }
@@ -101,47 +103,40 @@ function startAtTheTop({ form }) {
 /** The page that the address asks for: its answers, and as much else as the server gave. */
 async function ask(tab, visit) {
   const found = {};
-  const answers = (...content) => ({ ...found, answers: h("div", { class: "stack" }, content) });
+  const page = (...content) => ({ ...found, answers: stack(content) });
   try {
     const { models, default: usual } = await request("models", { model: null }).answer;
     if (!isCurrent(visit)) return null;
     const chosen = here().asked.model ?? usual ?? models[0]?.name;
-    if (!chosen) return answers(note("This server has no model yet. Make one with wordkin build."));
+    if (!chosen) return page(note(NO_MODEL));
     const described = describe(chosen).answer;
     found.pickers = await modelPickers(models, chosen, described);
     const model = (found.model = await described);
     if (!isCurrent(visit)) return null;
-    const refusal = here().lostText ? LOST_TEXT : tab.view.lacks?.(model);
-    tab.asked = adapt(tab.form, model, { ...here().asked, model: chosen });
-    history.replaceState(history.state, "", addressOf(here().view, tab.asked));
-    found.question = questionHere();
-    return answers(refusal ? note(refusal) : tab.view.answers(tab.asked, model, models));
+
+    const { lostText } = here();
+    const asked = { ...here().asked, model: chosen };
+    const view = tab === start ? (hasCollection(model) ? "documents" : "word") : tab.name;
+    history.replaceState(history.state, "", addressOf(view, asked));
+    if (tab === start) return askAgain();
+    found.question = question();
+    const offered = tab.form ? adapt(tab.form, model, asked) : asked;
+    const refusal = lostText ? LOST_TEXT : tab.view.lacks?.(model);
+    return page(refusal ? note(refusal) : tab.view.answers(offered, model, models));
   } catch (error) {
-    return answers(error.code === "unauthorized" ? keyForm() : trouble(error));
+    return page(error.status === 401 ? keyForm() : problemMessage(error));
   }
 }
 
-const LOST_TEXT =
-  "This link refers to a long text, which stayed in the tab that it was entered in. Enter it again.";
-
-function show(tab, { answers, pickers, model }) {
-  if (model) {
-    adapt(tab.form, model, {});
-    for (const each of tabs.values()) each.isUnanswerable = Boolean(each.view.lacks?.(model));
-  }
-  showTabs(tab);
-  if (pickers) showPickers(picker, pickers);
+function show(tab, { page: { answers, pickers, model }, scrolled }) {
+  if (model && tab.form) adapt(tab.form, model, here().asked);
+  showHeader(tab, model);
+  if (pickers) showPickers(pickers);
   put(shown, answers);
-  shown.removeAttribute("aria-busy");
-  for (const element of answers.querySelectorAll(".follows"))
-    element.dispatchEvent(new Event("shown"));
+  shown.ariaBusy = null;
+  notify(answers, "shown", { keepsPlace: Boolean(scrolled) });
   answers.querySelector("[autofocus]")?.focus();
   if (document.activeElement === document.body) heading.focus({ preventScroll: true });
-}
-
-/** An element that is put back in its own place would lose the focus. */
-function put(parent, child) {
-  if (parent.firstChild !== child) parent.replaceChildren(child ?? "");
 }
 
 function keyForm() {
@@ -152,16 +147,15 @@ function keyForm() {
     setKey(key.value.trim());
     askAgain();
   }
-  return h(
-    "section",
-    { class: "card" },
-    h("h2", {}, "This server asks for an API key"),
-    hasKey() && h("p", { role: "alert" }, "The server refused that key."),
-    h("form", { submit }, labelled("API key", key), h("button", { class: "primary" }, "Continue")),
+  const send = h("button", { class: "primary" }, "Continue");
+  return plainCard(
+    "This server asks for an API key",
+    hasKey() && warning("The server refused that key."),
+    h("form", { submit, "data-retry": true }, labelled("API key", key), send),
     note("The key stays in this tab until you close it."),
   );
 }
 
-nav.append(...[...tabs.values()].map(({ link }) => link));
+addLinks(mainTabs, otherTabs);
 addEventListener("hashchange", render);
 render();

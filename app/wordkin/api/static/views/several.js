@@ -1,10 +1,13 @@
 // Several words at once: the neighbours of their sum, the odd one out, and each against each.
 
-import { has, request } from "./api.js";
-import { bar, figures, fixed, h, note, percent, sideBySide, table } from "./dom.js";
-import { example, form, wordField } from "./form.js";
+import { has, request } from "../api.js";
+import { card, whenAnswered, wordProblem } from "../cards.js";
+import { h } from "../dom.js";
+import { form, wordField } from "../form.js";
+import { fixed, splitAtCommas } from "../format.js";
+import { bar, figures, note, sideBySide, stack, table, wordLink } from "../widgets.js";
+import { example, wordsWithAnOddOne } from "./examples.js";
 import { estimated, formsField, inference, NEIGHBORS, neighborTable } from "./neighbors.js";
-import { later, panel, termsOf, wordLink, wordTrouble } from "./panel.js";
 
 const FIELDS = ["words", "minus", "others"];
 const MOST_IN_A_GRID = 30; // words along a side
@@ -18,24 +21,23 @@ export const severalView = {
   form: () =>
     form(
       "Look up",
-      wordField("words", "Words, with commas between", "king, woman", { several: true }),
-      wordField("minus", "Minus (optional)", "man", OPTIONAL),
-      wordField("others", "Compare with (optional)", "queen, prince", OPTIONAL),
+      wordField("words", "Words, with commas between", { several: true }),
+      wordField("minus", "Minus (optional)", OPTIONAL),
+      wordField("others", "Compare with (optional)", OPTIONAL),
       formsField(),
     ),
   answers(asked, model) {
     const { words, minus, others, forms } = asked;
     if (!words) {
-      const sample = { words: "red, green, blue, table" };
-      return example("Add words up, find the odd one out, or compare two sets.", sample);
+      const invitation = "Add words up, find the odd one out, or compare two sets.";
+      return example(invitation, wordsWithAnOddOne, model);
     }
     const { infer, canInfer } = inference(asked, model, ...FIELDS);
-    const explain = wordTrouble(FIELDS, { canInfer });
+    const explain = wordProblem(FIELDS, { canInfer });
     const sum = { positive: words, negative: minus, k: NEIGHBORS, forms, infer };
     const similar = request("similar", sum);
-    const nearest = (title) =>
-      panel(title, similar, (one) => neighborTable(one, wordLink), explain);
-    const distinct = new Set(termsOf(words));
+    const nearest = (title) => card(title, similar, (one) => neighborTable(one, wordLink), explain);
+    const distinct = new Set(splitAtCommas(words));
     function show(found) {
       if (!found) return nearest("Nearest to their sum");
       const odd = distinct.size > 2 && request("odd-one-out", { words, infer });
@@ -43,18 +45,13 @@ export const severalView = {
       const each = (one) => [others && wholes(one), grid(one)];
       return sideBySide(
         nearest(`Nearest to “${found.word}”`),
-        h(
-          "div",
-          { class: "stack" },
-          odd && panel("The odd one out", odd, oddOneOut),
-          sets && panel("Each against each", request("similarity/sets", sets), each, explain),
+        stack(
+          odd && card("The odd one out", odd, oddOneOut),
+          sets && card("Each against each", request("similarity/sets", sets), each, explain),
         ),
       );
     }
-    return later(
-      similar.answer.catch(() => null),
-      show,
-    );
+    return whenAnswered(similar.answer, show, () => show(null));
   },
 };
 
@@ -70,7 +67,7 @@ function wholes(sets) {
 function grid({ a, b, matrix }) {
   function cell(score) {
     const shaded = h("span", { class: "heat" }, fixed(score));
-    shaded.style.setProperty("--share", percent(Math.max(score, 0) / 2));
+    shaded.style.setProperty("--share", `${50 * Math.max(score, 0)}%`);
     return shaded;
   }
   const first = (list) => list.slice(0, MOST_IN_A_GRID);

@@ -1,47 +1,12 @@
-// Arithmetic on words: analogies, and PMI with the counts behind it.
+// Pointwise mutual information, with the counts behind it.
 
-import { has, request } from "./api.js";
-import { bar, figures, fixed, h, note, table, whole } from "./dom.js";
-import { checkField, choiceField, example, form, labelled, only, wordField } from "./form.js";
-import { estimated, formsField, inference, withForms } from "./neighbors.js";
-import { panel, wordLink, wordTrouble } from "./panel.js";
-
-export const analogyView = {
-  title: "Analogy",
-  subject: ({ a, b, c }) => a && b && c && `${a} : ${b} :: ${c} : ?`,
-  form: () =>
-    form(
-      "Solve",
-      wordField("a", "This", "man"),
-      wordField("b", "is to this", "king"),
-      wordField("c", "as this is to what?", "woman"),
-      choiceField("method", "Method", { add: "adding (3CosAdd)", mul: "multiplying (3CosMul)" }),
-      checkField("exclude_variants", "No forms of the three"),
-      formsField(),
-    ),
-  answers(asked, model) {
-    const { a, b, c, method, exclude_variants, forms } = asked;
-    if (!(a && b && c)) {
-      return example("Three words find a fourth.", { a: "he", b: "his", c: "she" });
-    }
-    const { infer, canInfer } = inference(asked, model, "a", "b", "c");
-    return panel(
-      `“${a}” is to “${b}” as “${c}” is to`,
-      request("analogy", { a, b, c, method, exclude_variants, forms, infer }),
-      completions,
-      wordTrouble(["a", "b", "c"], { canInfer }),
-    );
-  },
-};
-
-function completions(found) {
-  const row = ({ word, forms, score }) => [
-    withForms(wordLink(word), forms),
-    bar(score / found.answers[0].score, fixed(score)),
-  ];
-  if (found.reason) return note(found.reason);
-  return [estimated(found), table(["word", "score"], found.answers.map(row))];
-}
+import { has, request } from "../api.js";
+import { card, wordProblem } from "../cards.js";
+import { h } from "../dom.js";
+import { form, labelled, only, wordField } from "../form.js";
+import { fixed, whole } from "../format.js";
+import { figures, table } from "../widgets.js";
+import { aCollocation, example } from "./examples.js";
 
 // Each scope in words, and the parts of a model that can answer it.
 const SCOPES = {
@@ -71,19 +36,13 @@ export const pmiView = {
     !Object.values(SCOPES).some((scope) => answersScope(model, scope)) &&
     "This model keeps no counts, which PMI is made of. Choose a whole one, built from text.",
   form: () =>
-    form(
-      "Calculate",
-      wordField("word", "Word", "united"),
-      wordField("context", "Context", "states"),
-      scopeField(),
-    ),
-  answers({ word, context, scope }) {
+    form("Calculate", wordField("word", "Word"), wordField("context", "Context"), scopeField()),
+  answers({ word, context, scope }, model) {
     if (!(word && context)) {
-      const sample = { word: "united", context: "states" };
-      return example("Do two words meet more often than chance?", sample);
+      return example("Do two words meet more often than chance?", aCollocation, model);
     }
     const asked = request("pmi", { word, context, scope });
-    return panel(`“${word}” with “${context}”`, asked, working, wordTrouble(["word", "context"]));
+    return card(`“${word}” with “${context}”`, asked, working, wordProblem(["word", "context"]));
   },
 };
 

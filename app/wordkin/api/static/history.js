@@ -12,7 +12,10 @@ for (const type of ["focusin", "click"]) {
   });
 }
 
-/** Notes the place in the entry that is left, and gives the one that the address has come to. */
+/**
+ * The `visit` that the address has come to, and the one that is `left`, whose place is noted.
+ * `isReturn` holds after Back, Forward and a reload.
+ */
 export function arrive() {
   const left = current;
   if (left?.page?.answers.isConnected) {
@@ -20,10 +23,12 @@ export function arrive() {
     left.scrolled = boxes.map((box) => [box, box.scrollTop]);
     left.focus = lastUsed;
   }
+  const isReturn = history.state !== null && history.state !== left?.id;
   const id = history.state ?? Math.random();
   history.replaceState(id, "");
-  const isReturn = visits.has(id) && visits.get(id) !== left;
-  current = isReturn ? visits.get(id) : { id };
+  current = (isReturn && visits.get(id)) || { id };
+  // A failure that may have passed, such as a refused key, is not shown a second time.
+  if (current.page?.answers.querySelector("[data-retry]")) current = { id };
   visits.delete(id);
   visits.set(id, current);
   if (visits.size > MOST_VISITS) visits.delete(visits.keys().next().value);

@@ -1,11 +1,15 @@
 // What a check found: a summary, a list of passages, and the text beside its sources.
 
-import { button, counted, figures, h, highlighted, legend, note, pane } from "./dom.js";
-import { percent, shortened, sideBySide, table, tag, whole } from "./dom.js";
+import { h } from "../dom.js";
+import { counted, fixed, percent, shortened, whole } from "../format.js";
+import { legend, marked, pane, prose, scrollBoxTo } from "../marks.js";
+import { actions, button, figures, note, sideBySide, table, tag, warning } from "../widgets.js";
+import { documentLink } from "./document.js";
 
 const KINDS = {
   verbatim: "word for word",
   reworded: "reworded",
+  paraphrased: "paraphrased",
   cited: "quoted or cited",
   swapped: "substituted word",
 };
@@ -31,13 +35,7 @@ export function reuseReport(texts, names, archive, found) {
   }
   const sourcesName = passages.some(isArchived) ? "Sources" : names[SOURCE];
   const panes = sideBySide(
-    pane(
-      names[TEXT],
-      highlighted(
-        texts[TEXT],
-        passages.flatMap((one) => spansOf(one, TEXT)),
-      ),
-    ),
+    pane(names[TEXT], withPassages(texts[TEXT], passages, TEXT)),
     pane(sourcesName, sources(texts[SOURCE], names[SOURCE], passages)),
   );
   const { rows, reader } = connected(passages, panes, archive && nameOf);
@@ -48,14 +46,13 @@ export function reuseReport(texts, names, archive, found) {
     pane(counted(passages.length, "passage"), h("ol", { class: "passages" }, rows)),
     reader,
     legend(Object.fromEntries(used)),
+    paraphrases(passages, names[TEXT], nameOf),
   ];
 }
 
-function summary({ score, verbatim, unquoted, words, tampering }) {
-  const warning = ({ kind, count }) =>
-    h(
-      "p",
-      { role: "alert" },
+function summary({ score, verbatim, paraphrased, unquoted, words, tampering }) {
+  const suspicion = ({ kind, count }) =>
+    warning(
       `The text has ${TAMPERING[kind]} (${whole(count)}). `,
       "They can be meant to defeat a check, or come from a bad conversion.",
     );
@@ -63,10 +60,11 @@ function summary({ score, verbatim, unquoted, words, tampering }) {
     figures({
       "of the text is reused": percent(score),
       "word for word": percent(verbatim),
+      ...(paraphrased && { paraphrased: percent(paraphrased) }),
       ...(unquoted < score && { "outside quotations and references": percent(unquoted) }),
       "words checked": whole(words),
     }),
-    tampering.map(warning),
+    tampering.map(suspicion),
   ];
 }
 
@@ -79,20 +77,26 @@ function sourceTable(shares, nameOf) {
   ];
 }
 
-/** A passage's spans on one side, counted from `origin`. */
-function spansOf(passage, side, origin = 0) {
-  const place = (span) => ({
-    start: (side === SOURCE ? span.source_start : span.start) - origin,
-    end: (side === SOURCE ? span.source_end : span.end) - origin,
-  });
+const placeOf = (span, side) =>
+  side === SOURCE
+    ? { start: span.source_start, end: span.source_end }
+    : { start: span.start, end: span.end };
+
+function withPassages(text, passages, side) {
+  const spans = passages.flatMap((one) => spansOf(one, side));
+  return prose(marked(text, spans));
+}
+
+/** A passage's spans on one side. */
+function spansOf(passage, side) {
   const kind = passage.citation ? "cited" : passage.kind;
   const swapped = (swap) => ({
-    ...place(swap),
+    ...placeOf(swap, side),
     kind: "swapped",
     title: `${swap.source_word} → ${swap.word}`,
   });
   return [
-    { ...place(passage), kind, title: KINDS[kind], marks: passage.marks[side] },
+    { ...placeOf(passage, side), kind, title: KINDS[kind], marks: passage.marks[side] },
     ...passage.substitutions.map(swapped),
   ];
 }
@@ -101,17 +105,39 @@ function spansOf(passage, side, origin = 0) {
 function sources(given, name, passages) {
   const own = passages.filter((one) => !isArchived(one));
   const archived = Map.groupBy(passages.filter(isArchived), (one) => one.source_id);
-  const excerpt = (one) => highlighted(one.source_text, spansOf(one, SOURCE, one.source_start));
+  const context = (text) => h("span", { class: "context" }, text);
+  const excerpt = (one) =>
+    prose(
+      context(one.source_before),
+      marked(one.source_text, spansOf(one, SOURCE), one.source_start),
+      context(one.source_after),
+    );
+  const heading = (id, [first]) => h("h4", {}, documentLink(id, id, placeOf(first, SOURCE)));
   return [
-    own.length > 0 && [
-      archived.size > 0 && h("h4", {}, name),
-      highlighted(
-        given,
-        own.flatMap((one) => spansOf(one, SOURCE)),
-      ),
-    ],
-    [...archived].map(([id, taken]) => [h("h4", {}, id), taken.map(excerpt)]),
+    own.length > 0 && [archived.size > 0 && h("h4", {}, name), withPassages(given, own, SOURCE)],
+    [...archived].map(([id, taken]) => [heading(id, taken), taken.map(excerpt)]),
   ];
+}
+
+/** Each paraphrased sentence beside the source's sentence that it follows. */
+function paraphrases(passages, name, nameOf) {
+  function sentencePairs(passage, number) {
+    if (passage.kind !== "paraphrased") return null;
+    const sides = [passage.text, passage.source_text].map((text) => Array.from(text));
+    function sentence(pair, side) {
+      const [{ start, end }, origin] = [placeOf(pair, side), placeOf(passage, side).start];
+      return prose(sides[side].slice(start - origin, end - origin).join(""));
+    }
+    const row = (pair) => [sentence(pair, TEXT), sentence(pair, SOURCE), fixed(pair.score)];
+    const heads = [`${name}, passage ${number + 1}`, nameOf(passage), "cosine"];
+    return table(heads, passage.sentences.map(row));
+  }
+  const tables = passages.map(sentencePairs).filter(Boolean);
+  const caution =
+    "These sentences say what the source's say, in other words. That is weaker evidence than " +
+    "a copy: read both before you judge.";
+  const content = [h("h3", {}, "Paraphrases, side by side"), note(caution), tables];
+  return tables.length > 0 && h("div", { class: "paraphrases" }, content);
 }
 
 /** The list's rows and the reader, in which each passage leads to its source and back. */
@@ -131,7 +157,7 @@ function connected(passages, panes, nameOf) {
     const from = nameOf ? `, from ${nameOf(passages[chosen])}` : "";
     position.textContent = `Passage ${chosen + 1} of ${passages.length}${from}`;
     const starts = passages[chosen].marks.map(([first]) => first);
-    for (const mark of starts) scrollPaneTo(Object.assign(mark, { tabIndex: -1, role: "link" }));
+    for (const mark of starts) scrollBoxTo(Object.assign(mark, { tabIndex: -1, role: "link" }));
     reader.scrollIntoView({ block: "nearest" });
     starts[side]?.focus({ preventScroll: true });
   }
@@ -141,9 +167,7 @@ function connected(passages, panes, nameOf) {
     const number = holds(passages[chosen]) ? chosen : passages.findIndex(holds);
     if (number >= 0) choose(number, passages[number].marks[TEXT].includes(target) ? SOURCE : TEXT);
   }
-  const steps = h(
-    "p",
-    { class: "actions" },
+  const steps = actions(
     button("Previous", () => choose(Math.max(chosen, 0) - 1)),
     button("Next", () => choose(chosen + 1)),
     button("Back to the list", () => rows[Math.max(chosen, 0)].firstChild.focus()),
@@ -154,12 +178,6 @@ function connected(passages, panes, nameOf) {
   const keydown = (event) => event.key === "Enter" && cross(event);
   const reader = h("div", { class: "reader", click, keydown }, steps, panes);
   return { rows, reader };
-}
-
-function scrollPaneTo(mark) {
-  const box = mark.closest(".scrolls");
-  const below = mark.getBoundingClientRect().top - box.getBoundingClientRect().top;
-  box.scrollTop += below - box.clientHeight / 5;
 }
 
 function row(passage, number, nameOf, choose) {

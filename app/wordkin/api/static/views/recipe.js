@@ -1,7 +1,9 @@
 // A model's recipe, in words.
 
-import { has } from "./api.js";
-import { counted, facts, h, listed, note, percent, whole } from "./dom.js";
+import { has } from "../api.js";
+import { h } from "../dom.js";
+import { counted, listed, percent, whole } from "../format.js";
+import { facts, note } from "../widgets.js";
 
 const WEIGHTINGS = {
   binary: "only whether the two ever meet",
@@ -66,7 +68,7 @@ export function recipeInWords(model) {
     "two words are compared by": METRICS[recipe.metric],
     "its lists": sentences(
       recipe.forms === "grouped" ? "Show a word once, with its forms." : "Show every form.",
-      has(model, "relations") && "Synonyms, opposites and siblings are marked.",
+      has(model, "relations", "opposites") && "Tell synonyms, opposites and related words apart.",
     ),
     "its documents": has(model, "kept_documents") ? "Are kept, to search and check against." : null,
     "slim copy": model.slim ? "It has the vectors, but none of the counts or documents." : null,

@@ -1,6 +1,6 @@
 // Words on a plane, where distance follows their cosines as well as two dimensions allow.
 
-import { h, onWidth } from "./dom.js";
+import { h, onWidth } from "../dom.js";
 
 const STEPS = 300;
 const GAP = 3; // pixels between labels

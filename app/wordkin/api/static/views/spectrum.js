@@ -1,6 +1,8 @@
 // The chart of a model's singular values.
 
-import { h, note, onWidth, percent, svg, whole } from "./dom.js";
+import { h, onWidth, svg } from "../dom.js";
+import { percent, whole } from "../format.js";
+import { note } from "../widgets.js";
 
 export function spectrum({ spectrum }) {
   const { values, kept, squared_total, criterion } = spectrum;
