@@ -9,7 +9,7 @@ from wordkin.system import check_system
 
 if TYPE_CHECKING:
     from wordkin.collection.sync import Synced
-    from wordkin.query.space import Space
+    from wordkin.space import Space
 
 Location = str | Path
 
@@ -20,7 +20,7 @@ def load(model: Location, models: Location = "models", *, checksums: bool = Fals
     Its files are checked, except those that passed before and have not changed since. `checksums`
     reads every byte anew, as `models verify` does.
     """
-    from wordkin.query.space import Space
+    from wordkin.space import Space
     from wordkin.store import catalog
     from wordkin.store.model import Model
 

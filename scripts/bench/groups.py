@@ -24,7 +24,7 @@ import wordkin
 from wordkin.arrays import Array, unit
 from wordkin.query.senses import grouping
 from wordkin.query.senses.surroundings import surroundings
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.text.sentences import split_sentences
 
 DRAWS = 5

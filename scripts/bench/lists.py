@@ -13,7 +13,7 @@ import measure
 import wordkin
 from wordkin.evaluate.analogies import CANDIDATES
 from wordkin.evaluate.sets import read_set
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordnet import WordNet
 
 _NEAREST = 5  # as many as a rule of the synonyms export has

@@ -16,7 +16,7 @@ from typing import IO, NamedTuple
 import psutil
 
 import wordkin
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.text.tokenizer import Tokenizer
 
 

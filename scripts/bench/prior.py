@@ -14,7 +14,7 @@ import measure
 import wordkin
 from wordkin.evaluate.sets import read_set
 from wordkin.evaluate.similarity import score_similarity
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.store import catalog
 from wordnet import WordNet
 

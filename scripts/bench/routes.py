@@ -19,7 +19,7 @@ import numpy as np
 import wordkin
 from listening import wordkin_serving
 from measure import print_table
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 MODELS = ["default", "ppmi", "hal", "coals", "lsa", "syntax"]
 # Each route with its fixed options, and the parameters that take a word.

@@ -15,7 +15,7 @@ from pathlib import Path
 import generated
 import measure
 import quality
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 RAW_COUNTS = ("vocabulary", "window_counts", "adjacent_counts")
 

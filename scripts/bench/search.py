@@ -29,7 +29,7 @@ import wordkin
 from listening import wordkin_serving
 from wordkin.arrays import top
 from wordkin.collection.collection import collection_of
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 RERANKED = 20
 SHORTEST_PASSAGE = 200  # characters

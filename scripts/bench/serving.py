@@ -20,7 +20,7 @@ import wordkin
 from listening import Listening, listening, wordkin_serving
 from load import Load, every_word
 from measure import print_table
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 K = 10
 TURN_SECONDS = 2

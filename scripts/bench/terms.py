@@ -8,7 +8,7 @@ from pathlib import Path
 
 import measure
 import wordkin
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 FIELDS = {"corp": "en", "equi": "en", "wind": "en", "equi-fr": "fr", "wind-fr": "fr"}
 FIRST = 100

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import measure
 import wordkin
-from wordkin.query.space import Space
 from wordkin.query.thesaurus.export import solr_lines, synonym_links
+from wordkin.space import Space
 
 
 def head(space: Space, term: str) -> int | str:

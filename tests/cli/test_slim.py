@@ -49,7 +49,7 @@ def leaves(value):
 def test_a_slim_copy_gives_the_same_answers(space, copy):
     assert answers(copy, "cat", "dog", "tea") == answers(space, "cat", "dog", "tea")
     assert copy.manifest.space_id == space.manifest.space_id
-    kept = {"vocabulary", "terms", "vectors", "forms", "opposites", "grouped_neighbors"}
+    kept = {"vocabulary", "terms", "vectors", "forms", "relations", "grouped_neighbors"}
     assert copy.manifest.parts.keys() == kept
 
 

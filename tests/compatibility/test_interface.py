@@ -11,7 +11,7 @@ from typer.main import get_command
 
 import wordkin
 from wordkin.cli.main import make_app
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 INTERFACE = Path(__file__).with_name("interface.json")
 

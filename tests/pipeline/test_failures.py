@@ -13,7 +13,8 @@ from wordkin.store import catalog
 from wordkin.store.model import verify
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "build_space.py"
-STAGES = ["read", "vocabulary", "terms", "count", "weigh", "reduce", "refine", "index", "publish"]
+STAGES = ["read", "vocabulary", "terms", "count", "weigh", "reduce", "refine", "index"]
+STAGES += ["relations", "publish"]
 
 # One process pays for the imports, and forks a build to be killed at each moment in turn.
 KILLED_BUILDS = """

@@ -56,7 +56,8 @@ def test_a_neighborhood_is_kept_until_its_word_has_grown_by_half(zipf_file, tmp_
     def counts(space):
         return dict(zip(space.entries, space.stored.vocabulary.counts, strict=True))
 
-    first = wordkin.build(zipf_file, "m", tmp_path / "m", dim=20, min_count=3, updatable=True)
+    options = {"dim": 20, "min_count": 3, "updatable": True, "phrases": False}
+    first = wordkin.build(zipf_file, "m", tmp_path / "m", **options)
     for seed in (1, 2):
         more = write(tmp_path / "more.txt", zipf_text(lines=700, words=2600, seed=seed))
         last = wordkin.update("m", more, tmp_path / "m")

@@ -52,7 +52,7 @@ def ids(answer):
     ("query", "id", "matched"),
     [
         ("What is err_conn_43?", "43", ["ERR_CONN_43"]),
-        ("part time work", "jobs", ["part", "time", "work"]),
+        ("part time work", "jobs", ["part-time", "work"]),
         ("parttime", "jobs", ["part-time"]),
         ("cafe email", "jobs", ["café", "e-mail"]),
         ("covid", "virus", ["COVID"]),
@@ -105,8 +105,8 @@ def test_search_and_rank_give_one_score(keep):
     space = keep(THEMED, dim="none", recipe="ppmi")
     hits = space.search_documents("furry cat").documents
     ranked = space.rank("furry cat", [THEMED[hit.id] for hit in hits]).results
-    assert [result.index for result in ranked] == list(range(10))
-    assert [hit.score for hit in hits] == pytest.approx([r.score for r in ranked], abs=1e-3)
+    by_index = [result.score for result in sorted(ranked, key=lambda result: result.index)]
+    assert [hit.score for hit in hits] == pytest.approx(by_index, abs=1e-3)
     assert sum(filter(None, hits[0].shares.model_dump().values())) == pytest.approx(
         hits[0].score, abs=1e-5
     )

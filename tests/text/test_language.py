@@ -68,7 +68,7 @@ def test_a_query_is_spelled_by_the_models_language(build_text):
 def test_phrases_are_found_in_text_without_spaces(build_text):
     others = "".join(f"{number}，" for number in range(50))
     space = build_text("人工智能。" * 6 + others, language="zh", phrases=True, **SPARSE)
-    assert space.tokens("用人工智能")[-1] == ("人工 智能", 1, 5)
+    assert space.terms_in("用人工智能")[-1] == ("人工 智能", 1, 5)
     assert space.find("人工智能") == space.ids["人工 智能"]
 
 

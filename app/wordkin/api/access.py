@@ -12,7 +12,7 @@ from wordkin.api.problems import Forbidden, Unauthorized
 from wordkin.api.settings import Settings, is_loopback
 from wordkin.collection.collection import has_collection
 from wordkin.errors import InputError
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 # Routes that show nothing of a kept document. Any other, and so any new one, is held to show them.
 _WITHOUT_DOCUMENTS = {

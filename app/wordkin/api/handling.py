@@ -47,7 +47,7 @@ from wordkin.api.settings import Settings, check_limit
 from wordkin.api.side_thread import SideThread
 from wordkin.errors import InputError, UnknownWord, WordkinError
 from wordkin.query.core.loaded_model import Answer
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")

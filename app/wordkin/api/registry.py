@@ -18,7 +18,7 @@ from wordkin.api.metrics import Metrics
 from wordkin.api.problems import NotReady
 from wordkin.api.settings import Settings
 from wordkin.errors import DamagedModel, InputError, UnknownModel
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.store import catalog
 from wordkin.store.checksums import Stamp, label, stamp_of
 from wordkin.store.model import Model

@@ -1,4 +1,4 @@
-"""Answering questions. Start at `space`, which has a method for each.
+"""Answering questions. `wordkin.space` has a method for each.
 
-`core`, `vectors` and `matching` are shared ground. The other folders hold the questions.
+`core`, `vectors`, `matching` and `ranking` are shared ground. The other folders hold the questions.
 """

@@ -128,7 +128,9 @@ class Texts:
         """By position, a hash of so many words from there; 0 if the text ends sooner."""
         padded, size = np.pad(self.words, (0, length)), len(self.words)
         left = np.repeat(self.bounds[1:], np.diff(self.bounds)) - np.arange(size)
-        return np.asarray(digest(*(padded[at : at + size] for at in range(length))) * (left >= length))
+        return np.asarray(
+            digest(*(padded[at : at + size] for at in range(length))) * (left >= length)
+        )
 
 
 def read_texts(

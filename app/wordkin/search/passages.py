@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from pydantic import Field
+from scipy.special import expit
 
 from wordkin.arrays import Array, top
 from wordkin.collection.collection import collection_of
@@ -19,7 +20,6 @@ from wordkin.query.ranking.encoding import encoder_of, reranker_figures
 from wordkin.query.ranking.matches import Tokens, find_matches
 from wordkin.query.vectors.selection import Reason
 from wordkin.readers.passages import labelled
-from wordkin.search.confidence import confidence
 from wordkin.search.excerpts import MatchedWord, Span, matched_words, matches_by_passage
 from wordkin.search.retrieval import Pool, Retrieval, retrieval_for
 from wordkin.search.sizing import Cutter
@@ -29,6 +29,9 @@ SMALLEST, LARGEST = 100, 20_000  # sizes, in characters
 MAX_PASSAGES = 100
 _DEPTH = 64  # candidates, or twice as many as are asked for
 _RERANKED = 12  # of the best; each takes about 30 ms of a core
+# The best score at which an answer is as likely as none: a + b ln(passages), as chance comes nearer
+# among more. Set on questions to the PostgreSQL manual, the Python FAQ and tests/search/shop.
+_EVEN_BY_WORDS, _EVEN_WITH_ENCODER, _STEEPNESS = (0.1, 0.008), (0.1, 0.017), 24
 
 
 class AnsweringPassage(Span):
@@ -61,7 +64,7 @@ def search_passages(
     min_score: float | None = None,
     encoder: bool = True,
 ) -> PassageSearch:
-    """Each has at most `size` characters, and lies within one section of its document."""
+    """Each has at most `size` characters, and lies within one section and its subsections."""
     check_whole("k", k)
     check_whole("size", size, SMALLEST)
     check_number("min_score", min_score)
@@ -72,12 +75,20 @@ def search_passages(
         pool = retrieval.pool(max(_DEPTH, 2 * k))
         figures = _reranked(retrieval, pool)
         passages = list(islice(_passages(retrieval, pool, figures, size, min_score or 0), k))
+        confidence = _confidence(figures, snapshot.passage_count)
     return PassageSearch(
         model=model.label,
         passages=passages,
-        confidence=confidence(model, retrieval.query, figures),
+        confidence=confidence,
         reason=note if len(pool.passages) else "No passage meets the query.",
     )
+
+
+def _confidence(figures: scoring.Figures, passages: int) -> float:
+    if not len(scores := scoring.score_of(figures)):
+        return 0
+    base, growth = _EVEN_WITH_ENCODER if "encoder" in figures else _EVEN_BY_WORDS
+    return round(float(expit(_STEEPNESS * (scores.max() - base - growth * np.log(passages)))), 4)
 
 
 def _reranked(retrieval: Retrieval, pool: Pool) -> scoring.Figures:
@@ -116,7 +127,8 @@ def _best_first(scores: Array, least: float) -> list[int]:
 
 
 def _source(passage: Passage) -> dict[str, Any]:
-    return {name: getattr(passage, name) for name in "id title headings anchor metadata".split()}
+    names = "id", "title", "headings", "anchor", "metadata"
+    return {name: getattr(passage, name) for name in names}
 
 
 def _matched(retrieval: Retrieval, span: Span) -> list[MatchedWord]:

@@ -6,16 +6,14 @@ from itertools import takewhile
 
 import numpy as np
 
-from wordkin.arrays import top
 from wordkin.collection.database import Passage
 from wordkin.query.ranking import scoring
-from wordkin.query.ranking.encoding import encoder_figures, reranker_figures
 from wordkin.query.ranking.matches import Tokens
 from wordkin.query.ranking.sentences import sentence_spans
 from wordkin.readers.passages import LONGEST_PASSAGE
 from wordkin.search.excerpts import Span
 from wordkin.search.retrieval import Retrieval
-from wordkin.text.analysis import analyzer_of
+from wordkin.text.analysis import Field, analyzer_of
 
 Sentence = tuple[int, int]  # its start and end in the document
 
@@ -70,38 +68,28 @@ class Cutter:
                 yield passage.start + found.start(), passage.start + found.end()
 
     def _section_around(self, passage: Passage) -> list[Passage]:
-        """In order: the passage, and those within reach that stand under the same headings."""
-        reach = 2 * self._size // LONGEST_PASSAGE + 1
+        """In order: the passage, and those within reach in its section or a later subsection."""
+        reach, depth = 2 * self._size // LONGEST_PASSAGE + 1, len(passage.headings)
         numbers = list(range(passage.number - reach, passage.number + reach + 1))
         same = {
             one.number: one
             for one in self._retrieval.snapshot.stored.existing_passages(numbers)
-            if (one.document, one.headings) == (passage.document, passage.headings)
+            if one.document == passage.document
+            and one.headings[: depth if one.number > passage.number else None] == passage.headings
         }
         before = list(takewhile(same.__contains__, numbers[reach - 1 :: -1]))
         after = takewhile(same.__contains__, numbers[reach:])
         return [same[number] for number in (*before[::-1], *after)]
 
     def _best_sentence(self, passage: Passage, sentences: list[Sentence]) -> Sentence:
-        """No heading, if it has anything else."""
+        """No heading, if it has anything else. Nor does one win by repeating the heading."""
         model, query = self._retrieval.model, self._retrieval.query
-        labels = {passage.title, *passage.headings}
-        texts = {one: _span(passage, one).text for one in sentences}
-        label = " ".join(one for one in labels if one)
+        labels = [passage.title or "", *passage.headings]
+        texts, label = {one: _span(passage, one).text for one in sentences}, " ".join(labels)
         body = [one for one in sentences if " ".join(texts[one].split()) not in label] or sentences
-        tokens = Tokens.of_texts(analyzer_of(model.language), [texts[one] for one in body])
+        entry, heading = analyzer_of(model.language).entry, (Field.HEADING, labels[-1])
+        tokens = Tokens.of([entry([heading, (Field.TEXT, texts[one])]).tokens for one in body])
         scores = scoring.score_of(scoring.passage_figures(model, query, tokens)[1])
-        import os; V = os.environ.get("V", "")
-        if "h" in V:
-            from wordkin.text.analysis import Field
-            an = analyzer_of(model.language)
-            tokens = Tokens.of([an.entry([(Field.HEADING, (passage.headings or [passage.title or ""])[-1]), (Field.TEXT, texts[one])]).tokens for one in body])
-            scores = scoring.score_of(scoring.passage_figures(model, query, tokens)[1])
-        if "e" in V or "r" in V:
-            b = top(scores, 3 if "3" in V else 99)
-            pre = (passage.headings or [passage.title or ""])[-1] + "\n" if "l" in V else ""
-            t = [pre + texts[body[i]] for i in b]
-            scores[b] += encoder_figures(model.encoder, query.text, t) if "e" in V else reranker_figures(model.reranker, query.text, t)
         return body[int(np.argmax(scores))]
 
 

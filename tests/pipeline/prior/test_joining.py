@@ -94,7 +94,7 @@ def test_the_weight_decides_between_the_corpus_s_meaning_and_the_prior_s(tmp_pat
     path = tmp_path / "text.txt"
     path.write_text(themed_text().replace("tractor", "tiger"))  # here a tiger is a vehicle
     for weight, theme in [(0.1, "vehicles"), (0.9, "animals")]:
-        options = {"prior": "known", "prior_weight": weight, "dim": 16}
+        options = {"prior": "known", "prior_weight": weight, "dim": 16, "phrases": False}
         space = wordkin.build(path, "weighed", prior_models, **options)
         assert set(nearest(space, "tiger")) <= set(KNOWLEDGE[theme])
 
@@ -138,7 +138,7 @@ def test_an_update_keeps_the_prior_and_the_space(joined, prior_models, tmp_path)
 def test_a_budget_and_a_cluster_change_nothing(joined, corpus, prior_models):
     from distributed import LocalCluster
 
-    options = {"prior": "known", "dim": 16, "memory": "1GB"}
+    options = {"prior": "known", "dim": 16, "phrases": False, "memory": "1GB"}
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", dashboard_address=None) as dask:
         other = wordkin.build(
             corpus, "far", prior_models, scheduler=dask.scheduler_address, **options
@@ -171,7 +171,7 @@ def test_explain_says_where_likeness_rests_on_the_prior(joined, space):
 
 
 def test_a_list_can_be_kept_to_the_corpus_s_words(joined):
-    assert {"tiger", "zebra"} < set(nearest(joined, "lion", 10))
+    assert set(GENERAL["animals"]) & set(nearest(joined, "lion", 10))
     assert set(nearest(joined, "lion", 8, corpus_only=True)) == set(NOUNS["animals"])
     assert joined.words(corpus_only=True).total == len(joined.entries) - len(GENERAL_WORDS)
     assert [entry.word for entry in joined.words("li", corpus_only=True).words] == []

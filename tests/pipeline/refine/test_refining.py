@@ -86,7 +86,7 @@ def test_names_are_the_words_with_capitals_unless_all_have_them(capital_words, n
 
 
 def test_the_default_recipe_finds_topics(zipf_file, tmp_path):
-    space = wordkin.build(zipf_file, "m", tmp_path, dim=30, min_count=3)
+    space = wordkin.build(zipf_file, "m", tmp_path, dim=30, min_count=3, phrases=False)
     assert len(space.entries) > 2000
     everything = zipf_words(2600)
     topics = np.array([everything.index(word) % 24 for word in space.entries])

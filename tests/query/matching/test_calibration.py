@@ -25,7 +25,7 @@ def test_few_random_pairs_match_and_nearest_neighbours_match_well(build_text, re
 
 
 def test_a_corpus_of_few_topics_keeps_their_words_related(space):
-    nouns = WordIds(space).ids(noun for theme in NOUNS.values() for noun in theme)
+    nouns = [space.ids[noun] for theme in NOUNS.values() for noun in theme]
     matches = calibration(space)(space.dense.unit[nouns] @ space.dense.unit[nouns].T)
     assert np.array_equal(matches > 0, np.kron(np.eye(4), np.ones((8, 8))))
 

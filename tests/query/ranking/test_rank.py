@@ -58,12 +58,13 @@ def test_the_figures_agree_with_a_plain_computation(space, query, passages):
         for row, term in zip(table, asked, strict=True):
             row[:-1] = [match(term, token.word) for token in tokens]
         starts = np.array([*(token.start for token in tokens), 0])
-        counts = table.sum(axis=1)
-        bm25 = weights @ (counts / (counts + 1.5 * (0.25 + 0.75 * len(tokens) / 170)))
+        counted = np.where(table < 1, 0.8 * table, 1)
+        counts = counted @ np.where(starts < 110, 3, 1)
+        bm25 = weights @ (counts / (counts + 1.5 * (0.5 + 0.5 * len(tokens) / 170)))
         expected = [
             weights @ table.max(axis=1),
             bm25,
-            weights @ (table / (1 + starts / 250)).max(1),
+            weights @ (counted / (1 + starts / 250)).max(1),
         ]
         assert [result.coverage, result.frequency, result.lead] == pytest.approx(expected, abs=1e-4)
         assert sum(result.shares.model_dump().values()) == pytest.approx(result.score, abs=1e-5)

@@ -84,7 +84,9 @@ def test_compounds_meet_their_words(space, a, b):
 
 
 def test_use_decides_whether_known_words_are_variants(build_text):
-    space = build_text(themed_text().replace("dog", "cats").replace("tea", "catted"), dim=16)
+    space = build_text(
+        themed_text().replace("dog", "cats").replace("tea", "catted"), dim=16, phrases=False
+    )
     assert substitutions(compare(space, "cat", "cats")) == {("cat", "cats"): "variant"}
     assert compare(space, "cat", "catted").score == 0
 

@@ -78,9 +78,9 @@ def test_opposites_siblings_and_rejected_pairs_are_not_offered(corrected, space)
         assert other not in related(corrected, word, k=50)[word]
 
 
-def test_an_opposite_is_not_aligned(corrected):
-    (result,) = corrected.rank("bus", ["truck"]).results
-    assert (result.coverage > 0.2, result.aligned) == (True, [])
+def test_an_opposite_is_not_aligned(corrected, space):
+    assert space.rank("bus", ["truck"]).results[0].aligned
+    assert not corrected.rank("bus", ["truck"]).results[0].aligned
 
 
 def test_abbreviations_and_the_glossary_s_synonyms_come_first(corrected):

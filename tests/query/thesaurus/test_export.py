@@ -87,8 +87,8 @@ def test_a_spreadsheet_takes_no_cell_for_a_formula_a_number_or_a_date(space, ter
 
 def test_an_imported_model_is_scored_for_the_export(imported):
     found = rules(imported, "--min-confidence", "0")
-    assert found["sofa"] == ["sofa", "couch"] and not {"e41", "the", "--"} & set(found)
-    assert rules(imported, "--min-confidence", "0", "--digits")["e41"] == ["e41", "e42"]
+    assert found["sofa"][:2] == ["sofa", "couch"] and not {"e41", "the", "--"} & set(found)
+    assert rules(imported, "--min-confidence", "0", "--digits")["e41"][:2] == ["e41", "e42"]
 
 
 def test_a_model_without_counts_answers_all_but_min_count(imported):

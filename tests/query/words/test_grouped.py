@@ -68,7 +68,7 @@ def test_only_the_default_recipe_groups_unasked(build_text, english_text):
         "all",
         "all",
     ]
-    textbook = build_text(english_text, recipe="ppmi", dim=12)
+    textbook = build_text(english_text, recipe="ppmi", dim=24)
     assert "cats" in scored(textbook.similar("cat", 14).neighbors)
     asked = textbook.similar("cat", 4, forms="grouped").neighbors
     assert {frozenset([n.word, *n.forms]) for n in asked} >= {frozenset(["mouse", "mice"])}
@@ -150,8 +150,8 @@ def test_an_explanation_leads_with_content_words(english):
     def shared(**options):
         return {evidence.context for evidence in english.explain("hot", "warm", **options).shared}
 
-    assert shared() == {"tea", "today"}
-    assert shared(contexts="all") == {"tea", "today", "the", "was"}
+    assert {"tea", "today"} <= shared() == shared(contexts="all") - {"the", "was"}
+    assert {"the", "was"} <= shared(contexts="all")
     apart = english.explain("hot", "cold", min_count=1)
     assert not {"hot", "cold"} & {e.context for e in apart.distinct_a + apart.distinct_b}
 

@@ -16,7 +16,7 @@ from wordkin.api.problems import Crash
 from wordkin.api.replies import Reply, reply_to
 from wordkin.api.settings import Settings
 from wordkin.errors import WordkinError
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.store.model import Model
 
 

@@ -14,8 +14,8 @@ from wordkin.query.associations.explain import explain
 from wordkin.query.associations.key_terms import terms
 from wordkin.query.associations.pmi import Margins, pmi
 from wordkin.query.core.scopes import Scope
-from wordkin.query.space import Space
 from wordkin.recipe import Explained
+from wordkin.space import Space
 
 router = APIRouter(tags=["counts"])
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from wordkin.api.handling import Batch, Call, ModelName, Results, Strict, begin
 from wordkin.query.core.loaded_model import Answer
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 Asked = Mapping[str, Any]
 Word = Annotated[str, Field(min_length=1, description="A word or phrase, as anyone would type it.")]

@@ -12,7 +12,7 @@ from wordkin.collection.activity import Activity, read_activity
 from wordkin.collection.collection import has_collection
 from wordkin.collection.drift import CollectionFigures, figures_of
 from wordkin.query.core.loaded_model import Answer
-from wordkin.query.space import Space
+from wordkin.space import Space
 from wordkin.store import catalog
 from wordkin.store.manifest import PartName, Summary
 

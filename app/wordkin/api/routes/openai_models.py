@@ -6,7 +6,7 @@ from fastapi import APIRouter, Path, Request
 from pydantic import BaseModel, Field
 
 from wordkin.api.handling import begin, service_of
-from wordkin.query.space import Space
+from wordkin.space import Space
 
 router = APIRouter(tags=["models"])
 

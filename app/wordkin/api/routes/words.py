@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field, FiniteFloat
 from wordkin.api.handling import example
 from wordkin.api.routes.batched import Asked, K, Question, Word, add_get_and_batch
 from wordkin.query.core.forms import chosen_forms
-from wordkin.query.space import Space
 from wordkin.query.vectors import points
 from wordkin.query.vectors.geometry import SpaceName
 from wordkin.query.vectors.selection import default_metric, default_space
@@ -20,6 +19,7 @@ from wordkin.query.words.vector import vector
 from wordkin.query.words.vocabulary import words
 from wordkin.query.words.word_sets import odd_one_out, set_similarity
 from wordkin.recipe import Forms, Metric
+from wordkin.space import Space
 
 router = APIRouter(tags=["words"])
 

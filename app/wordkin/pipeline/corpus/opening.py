@@ -67,7 +67,7 @@ class CorpusFiles:
                     yield source, chain(head, parts)
                 if len(self.sources) > 1:
                     self._progress.show_step(done, len(self.sources))
-        if not self.opened:
+        if self.sources and not self.opened:
             first = self._unread[0] if self._unread else "Name the text's field with --text-field."
             raise InputError(f"No file could be read. {first}")
         self.check_share()

@@ -80,7 +80,7 @@ def _rescore(table: NeighborTable, margin: float, words: slice) -> Array:
     unsure = (last_stored < rough[:, -1] + margin) & table.usable[words]
     ids[unsure] = -1
     table.set_lists(words, ids, exact)
-    return np.flatnonzero(unsure) + words.start
+    return np.asarray(np.flatnonzero(unsure) + words.start)
 
 
 @partial(kernel, fastmath=True)

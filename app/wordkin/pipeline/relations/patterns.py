@@ -97,14 +97,16 @@ _hashed_inline = inlined(_hashed)
 
 def _count_shard(folder: Path, shard: EncodedShard) -> tuple[Array, Array]:
     """The cells (pair * patterns + pattern) that the shard has, and their counts."""
-    heads, roles, *pairs = (
+    heads, roles, rows, partners, marks = (
         np.asarray(np.load(folder / f"{number}.npy", mmap_mode="r")) for number in range(5)
     )
     text = mentions(shard, roles == _CONTENT)
     token_roles = np.append(roles, [_FUNCTION] * -PUNCTUATION)[text.tokens].astype(np.int8)
     spans = text.starts, text.ends, text.sentences, heads[text.ids]
     hits = np.empty(len(text.ids), np.int64)
-    while (total := _find(text.tokens, token_roles, *spans, *pairs, hits)) > len(hits):
+    while (total := _find(text.tokens, token_roles, *spans, rows, partners, marks, hits)) > len(
+        hits
+    ):
         hits = np.empty(total, np.int64)
     return np.unique(hits[:total], return_counts=True)
 

@@ -13,7 +13,7 @@ from wordkin.text.terms import singular
 
 _NESTED = 0.9  # with this share of its uses inside one longer term, an n-gram is a fragment
 _FEWEST_PHRASES, _LEAST_PHRASE_SHARE = 1, 0.05
-_FIXED = 0.5  # from this NPMI on, words belong together whatever stands around them
+_FIXED = 0.5  # from this NPMI on, two words belong together whatever stands around them
 
 
 @dataclass
@@ -68,7 +68,7 @@ def chosen(
         key: candidate
         for key, candidate in candidates.items()
         if candidate.npmi >= least_npmi
-        and (candidate.npmi >= _FIXED or _stands_alone(candidate))
+        and (_is_fixed_pair(candidate) or _stands_alone(candidate))
         and can_be_noun_phrase(next(iter(candidate.spellings)).split(), language)
     }
     nested = Counter[str]()
@@ -82,6 +82,11 @@ def chosen(
         if sum(map(nested.__getitem__, candidate.spellings)) < _NESTED * candidate.count
     ]
     return sorted(whole, key=lambda key: (-fit[key].count * fit[key].npmi ** 2, key))[:most]
+
+
+def _is_fixed_pair(candidate: Candidate) -> bool:
+    """With a third word, the NPMI stays high even if that one is there by chance."""
+    return candidate.npmi >= _FIXED and next(iter(candidate.spellings)).count(" ") == 1
 
 
 def _stands_alone(candidate: Candidate) -> bool:

@@ -58,11 +58,18 @@ def first_answer(
     score = score_of(form.id)
     if best is None or score >= best[1]:
         wins = form.is_asked_for or form.fit >= _SURE_FIT
+    elif _is_regular_form(geometry, best[0], searched):
+        wins = form.is_asked_for
     else:  # the better word may be an irregular form that the language lacks, as worse is of bad
         step = _directions(geometry, a, np.array([b]))[0]
         fit = _directions(geometry, c, np.array([best[0]]))[0] @ step
         wins = form.is_asked_for and form.fit >= fit
     return (form.id, score) if wins else best
+
+
+def _is_regular_form(geometry: Geometry, word: int, searched: Array) -> bool:
+    entries, forms = geometry.model.entries, _other_forms(geometry, word, searched)
+    return any(entries[word].startswith(entries[form]) for form in forms)
 
 
 def _rarity(geometry: Geometry, a: int, b: int, c: int, ids: Array) -> Array:
