@@ -47,6 +47,11 @@ PENALTY = 100  # on the squared weights of standardised features
 # and go wrong on text of another kind.
 LIKENESSES = {"cosine", "lesser lead", "greater lead", "better rank", "worse rank", "substitution"}
 LIKENESSES |= {"inner cosine", "inner rank", "bare cosine", "cosine in context", "grammar"}
+LIKENESSES |= {"whole bare cosine", "inner cosine in context", "both cosines", "inner grammar"}
+LIKENESSES |= {"other grammar"}
+# Nor do these count for a synonym, or mixing would mean fixing, and wide narrow.
+CONTRASTS = {"spelling", "inner look-alike", "listed", "and", "or", "versus", "parallel", "joined"}
+CONTRASTS |= {"joined share", "terms joined"}
 
 
 class Examples(NamedTuple):
@@ -108,6 +113,7 @@ class Labeller:
         labels = np.array(list(map(self.label, *spelt)))
         labels[(labels == UNKNOWN) & (differences.contained | differences.overlapping)] = UNRELATED
         is_shallow = features["look-alike"] | features["negated"] | features["marked"]
+        is_shallow |= features["vague"]
         labels[is_shallow & (labels != OPPOSITE)] = UNRELATED
         # Many of WordNet's siblings are near synonyms. Those that a text sets side by side are not.
         labels[(labels == SIBLING) & (features["joined"] + features["listed"] == 0)] = RELATED
@@ -123,7 +129,9 @@ class Labeller:
         rows = [row for row in rows if row[2] != "opposite" or self.held_out.isdisjoint(row)]
         a, b = np.array([(ids[term], ids[other]) for term, other, _ in rows], np.int32).T
         allowed = np.array([ALLOWED[label] for *_, label in rows])
-        return Examples(scorer.features(a, b), allowed, np.full(len(a), MODEL_LABELLED_WEIGHT))
+        features = scorer.features(a, b)
+        # A rule for "further details" adds nothing to that for "further".
+        return Examples(features, allowed, MODEL_LABELLED_WEIGHT * ~features["vague"])
 
 
 def fit(examples: list[Examples]) -> dict[str, np.ndarray]:
@@ -144,8 +152,9 @@ def fit(examples: list[Examples]) -> dict[str, np.ndarray]:
         return value, (table.T @ errors[:, :-1] + penalty * weights).ravel()
 
     bounds = [(0 if name in LIKENESSES else None, None) for name in names for _ in CLASSES[:-1]]
-    bounds[names.index("spelling") * UNRELATED + SYNONYM] = (None, 0)  # or mixing means fixing
-    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-7)
+    for name in CONTRASTS:
+        bounds[names.index(name) * UNRELATED + SYNONYM] = (None, 0)
+    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-10)
     weights = found.x.reshape(len(names), -1) / scales[:, None]
     weights[names.index("bias")] -= means @ weights
     return dict(zip(names, weights, strict=True))

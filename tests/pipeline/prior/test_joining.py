@@ -96,7 +96,7 @@ def test_the_weight_decides_between_the_corpus_s_meaning_and_the_prior_s(tmp_pat
     for weight, theme in [(0.1, "vehicles"), (0.9, "animals")]:
         options = {"prior": "known", "prior_weight": weight, "dim": 16, "phrases": False}
         space = wordkin.build(path, "weighed", prior_models, **options)
-        assert set(nearest(space, "tiger")) <= set(KNOWLEDGE[theme])
+        assert set(nearest(space, "tiger", forms="all")) <= set(KNOWLEDGE[theme])
 
 
 @pytest.mark.parametrize("name", ["joined", "alone"])

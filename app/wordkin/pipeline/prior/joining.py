@@ -30,10 +30,9 @@ _GENERAL_WORDS = 50_000  # wordfreq's next ones are mostly names and misspelling
 
 
 class Ingredients(NamedTuple):
-    """The unit vectors that were mixed, times 127 in 8 bits. The last two have fewer rows."""
+    """The unit vectors that were mixed, times 127 in 8 bits. The second has fewer rows."""
 
     bare: Array  # the encoder's, of the word alone
-    counted: Array
     in_context: Array
 
 
@@ -114,7 +113,7 @@ class Prior:
         if isinstance(self._source, EncoderSource):
             own = vectors[:0] if counted is None else counted
             in_context = self._in_context(runner, self._source.encoder, corpus, shards, own)
-            ingredients = Ingredients(*map(_in_8_bits, (vectors, own, in_context)))
+            ingredients = Ingredients(*map(_in_8_bits, (vectors, in_context)))
             blending.add_contexts(own, in_context, self._weight)
         if counted is not None:
             own = frequencies[: len(counted)]

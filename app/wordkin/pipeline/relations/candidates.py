@@ -5,7 +5,7 @@ import numpy as np
 from wordkin.arrays import Array, nonzero_rows, spans
 from wordkin.formulas.grouping import NO_GROUP, first_of_each
 from wordkin.pipeline.index.neighbors import NeighborTable
-from wordkin.pipeline.relations.evidence import Words, cosines
+from wordkin.pipeline.relations.evidence import NO_PART, Words, cosines
 from wordkin.pipeline.relations.substitutes import NO_ROW, Substitutes
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import Neighbors
@@ -16,6 +16,7 @@ CANDIDATES = 24
 _SUBSTITUTES = 32
 _SUBSTITUTION = 2.5  # the weight of that cosine, which spreads less, beside the dense one
 _MOST_GENERAL = 10  # among the candidates for a word of the corpus
+_MOST_COMPOUNDS = 4  # of the word itself; or new row, old row and first row would leave out tuple
 _SEARCHED = 50_000  # the commonest plain words
 _ROWS, _COLUMNS = 512, 1024
 
@@ -39,6 +40,8 @@ def find_candidates(
         left_out = (ids < 0) | ~usable[ids] | ~usable[rows, None] | _crowding(words, rows, ids)
         is_own = words.heads[ids] == words.heads[rows, None]
         kept = first_of_each(np.where(is_own | left_out, NO_GROUP, words.heads[ids]))
+        compounds = kept & _has_as_part(words, ids, rows)
+        kept &= ~(compounds & (compounds.cumsum(axis=1) > _MOST_COMPOUNDS))
         general = kept & words.is_general[ids] & ~words.is_general[rows, None]
         kept &= ~(general & (general.cumsum(axis=1) > _MOST_GENERAL))
         places = np.argsort(~kept, kind="stable")[:, : shape[1]]
@@ -52,7 +55,9 @@ def find_candidates(
 
     runner.run(choose_among_nearest, list(spans(shape[0], _ROWS)), local=True)
     if len(again := np.flatnonzero(crowded & usable & ~words.is_general)):
-        plain = np.flatnonzero(usable & ~is_identifier & ~words.is_general)[:_SEARCHED]
+        plain = np.flatnonzero(usable & ~is_identifier & ~words.is_general & ~words.is_term)[
+            :_SEARCHED
+        ]
         more = _nearest_among(runner, words.unit, usable, again, plain)
         for span in spans(len(again), _ROWS):
             rows = again[span]
@@ -72,6 +77,12 @@ def _with_substitutes(
     ids, scores = np.hstack([ids, more]), np.hstack([scores, theirs.clip(-1, 1)])
     own = np.take_along_axis(table, substitutes.row_of[ids], 1)
     return ids, scores, scores + _SUBSTITUTION * own
+
+
+def _has_as_part(words: Words, ids: Array, rows: Array) -> Array:
+    parts = words.parts[ids]
+    is_same = (parts != NO_PART) & (words.heads[parts] == words.heads[rows, None, None])
+    return np.asarray(is_same.any(axis=2))
 
 
 def _match_number(words: Words, rows: Array, found: Neighbors) -> None:

@@ -12,6 +12,7 @@ from wordkin.pipeline.corpus.vocabulary import Vocabulary
 from wordkin.pipeline.prior.joining import Ingredients
 from wordkin.pipeline.relations.patterns import pair_keys
 from wordkin.pipeline.runtime.jit import kernel
+from wordkin.pipeline.terms.grammar import VAGUE_WORDS
 from wordkin.store.prior import PriorWords, word_probabilities
 from wordkin.text.forms import lemma
 from wordkin.text.language import Language
@@ -19,9 +20,10 @@ from wordkin.text.look_alikes import edges
 from wordkin.text.opposites import marks_of, negated_pairs
 
 _BETWEEN_PARTS = re.compile("[ -]")
-_MARKED = re.compile(r"[\d_]|'s\b")
+_MARKED = re.compile(r"[\d_.]|'s\b")
 _MOST_PARTS = 4
 NO_PART = -1
+_RARER_FORM = 4  # times, at most, than the commonest
 _RARER_BASE = 10  # times, at most. Nobody looks for a datum or a statistic.
 
 
@@ -68,8 +70,13 @@ class Words:
 
     @cached_property
     def is_marked(self) -> Array:
-        """Whether it has a digit, an underscore or a possessive."""
+        """Whether it has a digit, a dot, an underscore or a possessive."""
         return np.array([bool(_MARKED.search(word)) for word in self.spellings], bool)
+
+    @cached_property
+    def is_vague(self) -> Array:
+        """Whether it makes a free phrase of a term, as in "the next step"."""
+        return np.array([word in VAGUE_WORDS for word in self.spellings], bool)
 
     @cached_property
     def singulars(self) -> Array:
@@ -86,6 +93,12 @@ class Words:
         is_usual = _RARER_BASE * self.vocabulary.counts[base] >= self.vocabulary.counts[word]
         is_form = self.heads[base] == self.heads[word] and self.unit[base].any()
         return base if is_usual and is_form else word
+
+    @cached_property
+    def is_usual_form(self) -> Array:
+        """Only those speak for their group. "Goods" are products, but "good" is none."""
+        counts = self.vocabulary.counts
+        return np.asarray(_RARER_FORM * counts >= counts[self.heads])
 
     @cached_property
     def name_likeness(self) -> Array:

@@ -26,6 +26,8 @@ from wordkin.store.parts import Neighbors
 CLASSES = ("related", "synonym", "opposite", "sibling", "unrelated")
 WEIGHTS = "weights.csv"
 _NEIGHBORHOOD = 10
+_ABRIDGED = 2  # letters
+_SAME_GRAMMAR = 0.35  # words of one part of speech seldom disagree by more, unless they are rare
 _SAME_START = 3  # letters, as of choose and choice
 
 
@@ -52,6 +54,7 @@ class Scorer:
         leads = cosine - self._density[pair]
         substitution = np.sqrt(self.substitutes.cosines(a, b))
         no_substitution = self.substitutes.row_of[pair].min(axis=0) == NO_ROW
+        grammar = np.where(no_substitution, 0, self.substitutes.agreement(a, b) - 1)
         counts, frequencies = np.log1p(words.group_counts[pair]), words.log_frequencies[inner] + 10
         inner_cosine, inner_rank, terms_joined = np.zeros((3, len(a)), np.float32)
         inner_cosine[swapped] = cosines(words.unit, x[swapped], y[swapped])
@@ -74,7 +77,9 @@ class Scorer:
             "better rank": ranks.max(axis=0),
             "worse rank": ranks.min(axis=0),
             "substitution": substitution,
-            "grammar": np.where(no_substitution, 0, self.substitutes.agreement(a, b) - 1),
+            "grammar": grammar,
+            "other grammar": (grammar + _SAME_GRAMMAR).clip(max=0) * counts.min(axis=0).clip(max=4),
+            "inner grammar": np.where(swapped, self.substitutes.agreement(x, y) - 1, 0),
             "no substitution": no_substitution,
             "inner cosine": inner_cosine,
             "inner rank": inner_rank,
@@ -89,6 +94,8 @@ class Scorer:
             "spelling": (common / sizes.mean(axis=0)) ** 2,
             "look-alike": alike & ~swapped & ~words.is_term[pair].all(axis=0),
             "marked": words.is_marked[inner].any(axis=0),
+            "vague": words.is_vague[inner].any(axis=0) & swapped,
+            "abridged": (words.is_code[inner] | (sizes <= _ABRIDGED)).any(axis=0),
             "inner look-alike": alike & swapped,
             "swapped": swapped,
             "contained": differences.contained,
@@ -99,10 +106,17 @@ class Scorer:
             "function word": words.is_function_word[inner].any(axis=0),
         }
         if mixed := words.ingredients:
-            in_context = cosines(mixed.in_context, a, b)
+            bare = np.nan_to_num(cosines(mixed.bare, x, y))
+            in_context, inner_in_context = (
+                np.where(np.isnan(own), cosine, own)
+                for own in (cosines(mixed.in_context, a, b), cosines(mixed.in_context, x, y))
+            )
             features |= {
-                "bare cosine": np.nan_to_num(cosines(mixed.bare, x, y)),
-                "cosine in context": np.where(np.isnan(in_context), cosine, in_context),
+                "bare cosine": bare,
+                "whole bare cosine": np.nan_to_num(cosines(mixed.bare, a, b)),
+                "cosine in context": in_context,
+                "inner cosine in context": inner_in_context,
+                "both cosines": bare.clip(0) * in_context.clip(0),
                 "general word": words.is_general[pair].any(axis=0),
             }
         return features

@@ -48,10 +48,12 @@ class Judged(NamedTuple):
 def relations_table(scorer: Scorer, scored: Judged, stated: Judged) -> Relations:
     """One relation for each two groups of forms.
 
-    It is the last that was stated; or the surest synonym or opposite among their forms; or else
-    that of their commonest forms.
+    It is the last that was stated; or the surest synonym or opposite among their usual forms; or
+    else that of their commonest forms.
     """
-    words, pairs = scorer.words, Judged.joined([scored, stated])
+    words = scorer.words
+    scored = scored.where(words.is_usual_form[scored.a] & words.is_usual_form[scored.b])
+    pairs = Judged.joined([scored, stated])
     is_strong = np.isin(pairs.kinds, (Kind.SYNONYM, Kind.OPPOSITE))
     priority = np.where(is_strong, pairs.confidences, -pairs.a - pairs.b)
     priority = np.where(pairs.origins == Origin.SCORER, priority, 101 + np.arange(len(priority)))

@@ -33,7 +33,7 @@ _VAGUE = (
     "extra various different similar certain particular specific given specified respective "
     "relevant appropriate suitable proper correct necessary possible available important main "
     "major good better best bad great big small large little slight high higher low lower "
-    "maximum minimum whole entire single multiple usual typical actual"
+    "maximum minimum max min whole entire single multiple usual typical actual"
 )
 _ADVERBS = "later earlier ago away apart together instead alone already"
 _POSSESSIVES = "my our your his her its their"
@@ -47,7 +47,7 @@ def _english(*classes: str) -> frozenset[str]:
 _ENGLISH_OPENERS = (
     _english("determiners", "prepositions") - {"to", "that", "more", "most", "less", "least"}
 ) | set(_POSSESSIVES.split())
-_VAGUE_WORDS = frozenset(_VAGUE.split())
+VAGUE_WORDS = frozenset(_VAGUE.split())
 _ENGLISH_OBJECTS = _english("determiners", "pronouns") - {"that", "such"}
 
 
@@ -70,7 +70,7 @@ def is_doubtful(content: Sequence[str], is_name: bool, language: Language) -> bo
     """Whether these content words are more likely a formula or a free phrase than a term."""
     if any(len(word.encode()) <= 2 for word in content):  # "sin φ", but no Chinese word
         return True
-    is_free = content[0].lower() in _VAGUE_WORDS or any(word.endswith("'s") for word in content)
+    is_free = content[0].lower() in VAGUE_WORDS or any(word.endswith("'s") for word in content)
     return language.code == "en" and is_free and not is_name
 
 
