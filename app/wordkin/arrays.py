@@ -53,5 +53,11 @@ def top(scores: Array, k: int) -> Array:
     return candidates[np.argsort(-scores[candidates], kind="stable")[:k]]
 
 
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which hashes whole numbers and then takes ten times as long."""
+    ordered = np.sort(values)
+    return np.asarray(ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]])
+
+
 def nonzero_rows(vectors: Array) -> Array:
     return np.asarray(vectors.any(axis=1))

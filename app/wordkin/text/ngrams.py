@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordkin.arrays import Array
+from wordkin.arrays import Array, distinct
 
 WORD_START, WORD_END = "\2", "\3"
 _SIZES = range(3, 7)
@@ -28,7 +28,6 @@ def hashed_ngrams(words: Sequence[str]) -> tuple[Array, Array]:
         if size in _SIZES:
             keys = owners[size - 1 :] << _HASH_BITS | hashes >> 64 - _HASH_BITS
             found.append(keys[owners[size - 1 :] == owners[: 1 - size]])
-    keys = np.sort(np.concatenate(found))
-    keys = keys[np.append(True, keys[1:] != keys[:-1])]
+    keys = distinct(np.concatenate(found))
     starts = np.arange(len(words) + 1, dtype=np.uint64) << _HASH_BITS
     return np.searchsorted(keys, starts), keys & (1 << _HASH_BITS) - 1

@@ -10,7 +10,7 @@ from wordkin.arrays import Array, spans
 from wordkin.pipeline.runtime.jit import inlined, kernel, lowest_bit
 from wordkin.store.parts import Neighbors
 
-STORED_NEIGHBORS = 40
+STORED_NEIGHBORS = 32
 _STRIP = 1024
 _LOW_BITS = 2**32 - 1
 _NONE = -(2**63)  # the key of an empty place

@@ -7,16 +7,20 @@ from itertools import product
 from wordkin.text.forms import in_dictionary
 
 
-def general_frequencies(language: str) -> Mapping[str, float]:
-    """Case-folded words and their shares of general text, the most frequent first."""
+def frequency_bands(language: str) -> list[tuple[list[str], float]]:
+    """Case-folded words that have one share of general text, the most frequent first."""
     import wordfreq
 
     code = {"hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}.get(language, language)
     # Asked for a language that it lacks, wordfreq would answer with another.
     if not (path := wordfreq.available_languages().get(code)):
-        return {}
+        return []
     bands = enumerate(wordfreq.read_cBpack(path))
-    return {word: wordfreq.cB_to_freq(-band) for band, words in bands for word in words}
+    return [(words, wordfreq.cB_to_freq(-band)) for band, words in bands]
+
+
+def general_frequencies(language: str) -> Mapping[str, float]:
+    return {word: share for words, share in frequency_bands(language) for word in words}
 
 
 def unfolded(word: str, language: str) -> str:

@@ -7,6 +7,7 @@ from wordkin.formulas.grouping import NO_GROUP, first_of_each
 from wordkin.pipeline.index.neighbors import NeighborTable
 from wordkin.pipeline.relations.evidence import NO_PART, Words, cosines
 from wordkin.pipeline.relations.substitutes import NO_ROW, Substitutes
+from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.store.parts import Neighbors
 from wordkin.text.look_alikes import look_alike
@@ -71,12 +72,27 @@ def _with_substitutes(
 ) -> tuple[Array, Array, Array]:
     """More ids for each row; the dense cosines of all; and the sums of both their cosines."""
     table, n = substitutes.with_all(rows), min(_SUBSTITUTES, len(substitutes.heads))
-    best = np.argpartition(-table[:, :-1], n - 1)[:, :n]
-    more = np.where(np.take_along_axis(table, best, 1) > 0, substitutes.heads[best], -1)
+    best, cosines_of_best = np.full((len(rows), n), -1), np.zeros((len(rows), n), np.float32)
+    _keep_best(table, best, cosines_of_best)
+    more = np.where(best >= 0, substitutes.heads[best], -1)
     theirs = cosines(words.unit, rows.repeat(n), more.ravel()).reshape(more.shape)
     ids, scores = np.hstack([ids, more]), np.hstack([scores, theirs.clip(-1, 1)])
     own = np.take_along_axis(table, substitutes.row_of[ids], 1)
     return ids, scores, scores + _SUBSTITUTION * own
+
+
+@kernel
+def _keep_best(table: Array, places: Array, values: Array) -> None:
+    """Each row's highest values above 0, in order. numpy's partition takes ten times as long."""
+    for row in range(len(table)):
+        line, at, best = table[row], places[row], values[row]
+        for column in range(len(line)):
+            if line[column] > best[-1]:
+                slot = len(best) - 1
+                while slot and line[column] > best[slot - 1]:
+                    at[slot], best[slot] = at[slot - 1], best[slot - 1]
+                    slot -= 1
+                at[slot], best[slot] = column, line[column]
 
 
 def _has_as_part(words: Words, ids: Array, rows: Array) -> Array:

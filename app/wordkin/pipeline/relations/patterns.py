@@ -78,13 +78,11 @@ def count_patterns(
     arrays = heads, roles, starts, wanted.astype(np.int32), np.packbits(marks, bitorder="little")
     for number, array in enumerate(arrays):
         np.save(path / f"{number}.npy", array)
-    cells, totals = np.zeros((2, 0), np.int64)
-    for found, counts in runner.stream(partial(_count_shard, path), shards):
-        cells, places = np.unique(np.concatenate([cells, found]), return_inverse=True)
-        totals = np.bincount(places, np.concatenate([totals, counts]))
-    seen, rows = np.unique(cells // _PATTERNS, return_inverse=True)
-    table = np.zeros((len(seen) + 1, _PATTERNS), np.uint32)
-    table[rows, cells % _PATTERNS] = totals
+    totals = np.zeros((len(wanted), _PATTERNS), np.uint32)
+    for cells, counts in runner.stream(partial(_count_shard, path), shards):
+        totals.ravel()[cells] += counts.astype(np.uint32)
+    seen = np.flatnonzero(totals.any(axis=1))
+    table = np.pad(totals[seen], [(0, 1), (0, 0)])
     return PatternCounts(heads, np.append(wanted[seen], np.iinfo(np.int64).max), table)
 
 

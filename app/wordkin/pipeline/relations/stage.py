@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wordkin.arrays import Array, spans
+from wordkin.arrays import Array, distinct, spans
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Vocabulary
 from wordkin.pipeline.index.indexing import store_vectors
 from wordkin.pipeline.prior.joining import Ingredients
@@ -76,18 +76,20 @@ def make_scorer(
     """Finds the candidates, and counts the patterns of every pair that will be asked about."""
     substitutes = find_substitutes(runner, words, shards)
     candidates = find_candidates(runner, words, nearest, substitutes)
-    keys = [words.group_keys(*words.negated.T), words.group_keys(stated.a, stated.b)]
-    for rows in spans(len(candidates.ids), _ROWS):
+
+    def pair_keys(rows: slice) -> Array:
         ids = candidates.ids[rows]
         a, b = np.nonzero(ids >= 0)[0] + rows.start, ids[ids >= 0]
         in_corpus = ~(words.is_general[a] | words.is_general[b])
         a, b = a[in_corpus], b[in_corpus]
-        keys.append(
-            np.union1d(words.group_keys(a, b), words.group_keys(*words.differences(a, b)[:2]))
-        )
+        inner = words.differences(a, b)
+        return distinct(np.append(words.group_keys(a, b), words.group_keys(inner.a, inner.b)))
+
+    keys = runner.run(pair_keys, list(spans(len(candidates.ids), _ROWS)), local=True)
+    keys += [words.group_keys(*words.negated.T), words.group_keys(stated.a, stated.b)]
     marks = marks_of(words.language.code)
     roles = patterns.word_roles(words.vocabulary.words, words.is_function_word, marks)
-    wanted = np.unique(np.concatenate(keys))
+    wanted = distinct(np.concatenate(keys))
     del keys
     counted = patterns.count_patterns(runner, shards, words.heads, roles, wanted)
     return Scorer(words, substitutes, candidates, counted)

@@ -40,7 +40,11 @@ class Substitutes:
 
     def cosines(self, a: Array, b: Array) -> Array:
         """0 where a word has no row."""
-        return np.asarray(self.rows[self.row_of[a]].multiply(self.rows[self.row_of[b]]).sum(axis=1))
+        dots, line = np.zeros(len(a), np.float32), np.zeros(self.rows.shape[1], np.float32)
+        last = len(self.heads)  # the empty row
+        first, second = (np.where(self.row_of[ids] < 0, last, self.row_of[ids]) for ids in (a, b))
+        _dots(*self._rows, first, second, line, dots)
+        return dots
 
     def agreement(self, a: Array, b: Array) -> Array:
         """Near 1 for one part of speech: law and rule, but not law and legal."""
@@ -51,6 +55,10 @@ class Substitutes:
         table = np.zeros((len(ids), self.rows.shape[0]), np.float32)
         _multiply(*_arrays(self.rows[self.row_of[ids]]), *self._columns, table)
         return table
+
+    @cached_property
+    def _rows(self) -> tuple[Array, Array, Array]:
+        return _arrays(self.rows)
 
     @cached_property
     def _columns(self) -> tuple[Array, Array, Array]:
@@ -109,7 +117,8 @@ def _weighted(counts: csr_array) -> csr_array:
     shares = (shares / shares.sum(axis=0).clip(1)).ravel()
     expected = np.bincount(in_slot, cells.data)[in_slot] * shares[cells.col]
     weights = (np.log(cells.data / expected) * np.log1p(cells.data)).astype(np.float32)
-    order = np.lexsort((-weights, cells.row))
+    ranks = weights.clip(0).view(np.int32)  # ordered as the weights are
+    order = np.argsort((cells.row.astype(np.int64) << 32) - ranks, kind="stable")
     kept = order[np.arange(len(order)) - counts.indptr[cells.row] < _CONTEXTS]
     kept = kept[weights[kept] > 0]
     rows = csr_array((weights[kept], (cells.row[kept], cells.col[kept])), counts.shape)
@@ -119,6 +128,23 @@ def _weighted(counts: csr_array) -> csr_array:
 def _arrays(matrix: csr_array) -> tuple[Array, Array, Array]:
     """Unsigned indices spare a kernel its test for negative ones."""
     return matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32), matrix.data
+
+
+@kernel
+def _dots(
+    starts: Array, columns: Array, values: Array, a: Array, b: Array, line: Array, dots: Array
+) -> None:
+    """Of pairs of rows. `line` holds row `a[pair]` densely, for as long as that stays the same."""
+    for pair in range(len(a)):
+        own = range(starts[a[pair]], starts[a[pair] + 1])
+        if pair == 0 or a[pair - 1] != a[pair]:
+            for cell in own:
+                line[columns[cell]] = values[cell]
+        for cell in range(starts[b[pair]], starts[b[pair] + 1]):
+            dots[pair] += line[columns[cell]] * values[cell]
+        if pair + 1 == len(a) or a[pair + 1] != a[pair]:
+            for cell in own:
+                line[columns[cell]] = 0
 
 
 @kernel

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.prior.frequencies import general_frequencies
+from wordkin.pipeline.prior.frequencies import frequency_bands
 
 
 def general_shares(words: Sequence[str], language: str) -> Array:
@@ -20,9 +21,8 @@ def general_shares(words: Sequence[str], language: str) -> Array:
 @cache
 def _by_hash(language: str) -> tuple[Array, Array]:
     """A tenth of the list's own size, so that a process can keep it. One place is spare."""
-    frequencies = general_frequencies(language)
-    hashes = np.fromiter(map(hash, frequencies), np.int64)
+    bands = frequency_bands(language)
+    hashes = np.fromiter(map(hash, chain.from_iterable(words for words, _ in bands)), np.int64)
+    shares = np.repeat([share for _, share in bands], [len(words) for words, _ in bands])
     order = np.argsort(hashes)
-    return np.append(hashes[order], 0), np.append(
-        np.fromiter(frequencies.values(), float)[order], 0
-    )
+    return np.append(hashes[order], 0), np.append(shares[order], 0)
