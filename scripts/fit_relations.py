@@ -1,9 +1,9 @@
 """Fit the weights of the relations scorer, and write them into the package.
 
-    python scripts/fit_relations.py --wikipedia FILE --python DIR --dressage DIR [--cache DIR]
+    python scripts/fit_relations.py --wikipedia FILE --large FILE --python DIR --dressage DIR
 
-The corpora are wiki-5m, the html folder of Debian's python3.11-doc, and ACTER's English dressage
-texts. Each is built with and without `--prior general`, as far as the scorer.
+The corpora are wiki-5m, wiki-40m, the html folder of Debian's python3.11-doc, and ACTER's English
+dressage texts. Each is built with and without `--prior general`, as far as the scorer.
 
 WordNet (Debian's wordnet-base) labels their candidate pairs; only the weights enter the product.
 It lacks most terms, fields' own senses and many true synonyms. So relation_labels.csv adds likely
@@ -31,7 +31,7 @@ from wordkin.pipeline.relations import scorer as scoring
 from wordkin.pipeline.relations import stage
 from wordkin.pipeline.relations.scorer import CLASSES, Scorer
 
-CORPORA = ("wikipedia", "python", "dressage")
+CORPORA = ("wikipedia", "large", "python", "dressage")
 LABELS = Path(__file__).with_name("relation_labels.csv")
 RELATED, SYNONYM, OPPOSITE, SIBLING, UNRELATED = range(len(CLASSES))
 UNKNOWN = -1
@@ -40,7 +40,7 @@ WORDS = 15_000  # of a corpus, with any general words
 PAIRS = 90_000  # drawn from a corpus, at most
 THINNING = 5  # one unrelated pair stands for so many, to save time
 # WordNet lacks many true links, so each that it has counts for several.
-CLASS_WEIGHTS = np.array([1, 5, 2, 2, THINNING])
+CLASS_WEIGHTS = np.array([1, 5, 7, 2, THINNING])
 MODEL_LABELLED_WEIGHT = 50
 PENALTY = 100  # on the squared weights of standardised features
 # These never count against a link. They are correlated, so free weights would cancel one another,
@@ -69,7 +69,8 @@ def scorer_of(name: str, corpus: Path, prior: str | None, folder: Path) -> Score
     if not kept.exists():
         stop = mock.patch.object(stage, "scored_lists", side_effect=Reached)
         with stop as called, suppress(Reached):
-            wordkin.build(corpus, "fitting", folder, prior=prior, max_vocab=WORDS)
+            size = {"min_count": 10} if name == "large" else {"max_vocab": WORDS}
+            wordkin.build(corpus, "fitting", folder, prior=prior, **size)
         kept.write_bytes(pickle.dumps(called.call_args.args[1]))
     return pickle.loads(kept.read_bytes())
 
@@ -124,6 +125,7 @@ class Labeller:
 
     def model_labelled(self, name: str, scorer: Scorer) -> Examples:
         ids, (_, *rows) = scorer.words.vocabulary.ids, csv.reader(LABELS.read_text().splitlines())
+        name = "wikipedia" if name == "large" else name
         rows = [row[1:] for row in rows if row[0] == name and row[1] in ids and row[2] in ids]
         # Opposites are measured on the held-out words.
         rows = [row for row in rows if row[2] != "opposite" or self.held_out.isdisjoint(row)]

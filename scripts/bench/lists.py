@@ -16,8 +16,6 @@ from wordkin.evaluate.sets import read_set
 from wordkin.space import Space
 from wordnet import WordNet
 
-_NEAREST = 5  # as many as a rule of the synonyms export has
-
 
 def neighbors(space: Space, word: str, k: int = 10, **options: object) -> list:
     return space.similar(word, k, **options).neighbors if word in space.ids else []
@@ -37,17 +35,15 @@ def thesaurus(space: Space, wordnet: WordNet, **options: object) -> tuple[float,
     return repeats / len(words), linked / len(words)
 
 
-def opposites(space: Space, wordnet: WordNet) -> list[str]:
-    """Among every word's nearest: the antonyms that are marked, and the synonyms that are not."""
-    pairs = Counter[tuple[str, bool]]()
-    for word in wordnet.synonyms.keys() & space.ids.keys():
-        for neighbor in neighbors(space, word, _NEAREST):
-            if neighbor.word in wordnet.antonyms[word]:
-                pairs["antonyms", neighbor.opposite is not None] += 1
-            elif neighbor.word in wordnet.synonyms[word]:
-                pairs["synonyms", neighbor.opposite is None] += 1
-    totals = {kind: pairs[kind, True] + pairs[kind, False] for kind in ("antonyms", "synonyms")}
-    return [f"{pairs[kind, True] / max(n, 1):.1%} of {n:,}" for kind, n in totals.items()]
+def opposites(space: Space, wordnet: WordNet) -> list[float]:
+    """The precision and recall of `opposite`, in the lists of words that were not fitted on."""
+    pairs = Counter(
+        (near.opposite is not None, bool(wordnet.bases(near.word) & wordnet.opposed[word]))
+        for word in wordnet.held_out_words()
+        for near in neighbors(space, word)
+    )
+    right = pairs[True, True]
+    return [right / max(right + pairs[wrong], 1) for wrong in ((True, False), (False, True))]
 
 
 def analogies(space: Space, data: Path, every: int, **options: object) -> list[float]:
@@ -82,7 +78,7 @@ def main() -> None:
         if arguments.data:
             solved = analogies(space, arguments.data, arguments.every, forms=forms)
         rows.append([name, *thesaurus(space, wordnet, forms=forms), *marks, *solved])
-    heads = ["repeats in ten", "linked in ten", "antonyms marked", "synonyms unmarked"]
+    heads = ["repeats in ten", "linked in ten", "opposites: precision", "recall"]
     measure.print_table(["model", *heads, "semantic", "syntactic"], rows)
 
 

@@ -18,6 +18,7 @@ _SUBSTITUTES = 32
 _SUBSTITUTION = 2.5  # the weight of that cosine, which spreads less, beside the dense one
 _MOST_GENERAL = 10  # among the candidates for a word of the corpus
 _MOST_COMPOUNDS = 4  # of the word itself; or new row, old row and first row would leave out tuple
+_RARER, _TERM = 0.04, 0.07  # in cosine: for each e-fold, and for a term beside a single word
 _SEARCHED = 50_000  # the commonest plain words
 _ROWS, _COLUMNS = 512, 1024
 
@@ -36,7 +37,7 @@ def find_candidates(
         merits = scores
         if has_substitutes[rows].any():
             ids, scores, merits = _with_substitutes(words, substitutes, rows, ids, scores)
-        order = np.argsort(-merits, kind="stable")
+        order = np.argsort(_handicaps(words, rows, ids) - merits, kind="stable")
         ids, scores = np.take_along_axis(ids, order, 1), np.take_along_axis(scores, order, 1)
         left_out = (ids < 0) | ~usable[ids] | ~usable[rows, None] | _crowding(words, rows, ids)
         is_own = words.heads[ids] == words.heads[rows, None]
@@ -65,6 +66,12 @@ def find_candidates(
             ids = np.hstack([nearest.ids[rows], more.ids[rows]])
             choose(rows, ids, np.hstack([nearest.scores[rows], more.scores[rows]]))
     return found
+
+
+def _handicaps(words: Words, rows: Array, ids: Array) -> Array:
+    """Rare words' vectors are noisy, and there are many, so some come near any word by luck."""
+    rarity = (words.log_frequencies[rows, None] - words.log_frequencies[ids]).clip(0)
+    return np.asarray(_RARER * rarity + _TERM * (words.is_term[ids] & ~words.is_term[rows, None]))
 
 
 def _with_substitutes(

@@ -10,6 +10,8 @@ from wordkin.pipeline.relations.patterns import JOINING
 from wordkin.pipeline.relations.scorer import Scorer
 from wordkin.store.relations import Kind, Origin, Relations
 
+_SURE_OPPOSITE = 0.45  # a pair that is set in contrast less surely counts as siblings
+
 
 class Judged(NamedTuple):
     """A row for each pair of words."""
@@ -30,10 +32,10 @@ class Judged(NamedTuple):
     def scored(cls, a: Array, b: Array, probabilities: Array) -> "Judged":
         """The likeliest of synonym, opposite and sibling, if that beats being merely related."""
         related, synonym, opposite, sibling, unrelated = probabilities.T
-        contrast = np.where(opposite > sibling, Kind.OPPOSITE, Kind.SIBLING)
+        contrast = np.where(opposite > _SURE_OPPOSITE, Kind.OPPOSITE, Kind.SIBLING)
         best = np.argmax([np.maximum(related, unrelated), synonym, opposite + sibling], axis=0)
         kinds = np.choose(best, [Kind.RELATED, Kind.SYNONYM, contrast])
-        chances = np.choose(kinds, [1 - unrelated, synonym, opposite, sibling])
+        chances = np.choose(kinds, [1 - unrelated, synonym, opposite, opposite + sibling])
         confidences, origins = np.rint(100 * chances), np.full(len(a), Origin.SCORER, np.uint8)
         return cls(a, b, kinds.astype(np.uint8), confidences.astype(np.uint8), origins)
 
