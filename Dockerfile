@@ -1,4 +1,4 @@
-# The last stage is the server. `builder` adds the demo's text, Dask, Parquet and priors.
+# The last stage is the server. `builder` adds the demo's text, Dask and Parquet.
 FROM python:3.12-slim AS install
 ENV PIP_NO_CACHE_DIR=1 PIP_CONSTRAINT=/source/constraints.txt
 WORKDIR /source

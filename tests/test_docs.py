@@ -1,43 +1,28 @@
-"""The demo's and the guides' curl commands, against the demo's server with the Hub out of reach."""
+"""The reference pages' curl commands, against the demo's server with the Hub out of reach."""
 
 import json
 import re
 import shlex
 import subprocess
 from itertools import takewhile
-from pathlib import Path
 
 import pytest
 
+from tests.documented import ADDRESS, COMMAND, DOCS, blocks, missing_fields
 from tests.serving import WORDKIN, server
 
-DOCS = Path(__file__).parents[1] / "docs"
-GUIDES = [DOCS / name for name in ("words.md", "counts.md", "senses.md", "plagiarism.md")]
-GUIDES.append(DOCS / "question-answering.md")
-GUIDES.append(DOCS / "terms.md")
-GUIDES.append(DOCS.parent / "README.md")
-ADDRESS = "http://localhost:8000"
-BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
-# To the first line end that is neither quoted nor escaped.
-COMMAND = re.compile(r"""^(?:\$ )?(curl\s(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\n])*)""", re.M | re.S)
+PAGES = [
+    DOCS / f"{name}.md" for name in ("words", "counts", "senses", "plagiarism", "texts", "terms")
+]
 
 
-def examples(guide):
+def examples(page):
     """Each command, with the answer that the next block shows, if that is JSON."""
-    blocks = BLOCK.findall(guide.read_text(encoding="utf-8"))
-    for (_, block), (language, following) in zip(blocks, [*blocks[1:], ("", "")], strict=True):
-        commands = COMMAND.findall(block)
+    found = blocks(page)
+    for (_, block), (language, following) in zip(found, [*found[1:], ("", "")], strict=True):
+        commands = [one for one in COMMAND.findall(block) if one.startswith("curl")]
         for command in commands:
             yield command, following if language == "json" and len(commands) == 1 else None
-
-
-def fields(value, path=""):
-    """The paths of all fields. An empty list vouches for whatever might have been in it."""
-    if isinstance(value, dict):
-        return {path}.union(*(fields(inner, f"{path}.{name}") for name, inner in value.items()))
-    if isinstance(value, list):
-        return {path}.union(*(fields(inner, path) for inner in value)) if value else {f"{path}.*"}
-    return {path}
 
 
 @pytest.fixture(scope="module")
@@ -65,10 +50,10 @@ def test_the_demo_says_that_it_has_no_encoder_and_its_own_curl_lines_work(runnin
     assert [result["word"] for result in batch["results"]] == ["war", "monday"]
 
 
-@pytest.mark.parametrize("guide", GUIDES, ids=lambda guide: guide.name)
-def test_every_request_is_answered_with_the_fields_shown(running, guide):
-    found = list(examples(guide))
-    assert 0 < len(found) == len(re.findall(r"^\W*curl\s", guide.read_text(encoding="utf-8"), re.M))
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_request_is_answered_with_the_fields_shown(running, page):
+    found = list(examples(page))
+    assert 0 < len(found) == len(re.findall(r"^\W*curl\s", page.read_text(encoding="utf-8"), re.M))
     for command, shown in found:
         words = shlex.split(command.replace("\\\n", ""), comments=True)
         words = list(takewhile(lambda word: word not in ("|", ">"), words))
@@ -79,9 +64,19 @@ def test_every_request_is_answered_with_the_fields_shown(running, guide):
         answer = json.loads(done.stdout)
         assert answer["model"].startswith("demo@")
         if shown:
-            given = fields(answer)
-            open_ended = tuple(path[:-2] for path in given if path.endswith(".*"))
-            missing = {
-                path for path in fields(json.loads(shown)) if not path.endswith(".*")
-            } - given
-            assert not {path for path in missing if not path.startswith(open_ended)}, command
+            assert not missing_fields(json.loads(shown), answer), command
+
+
+def test_every_link_leads_to_a_page_and_a_heading():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+        return {"", *(re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings)}
+
+    broken = [
+        (page.name, name, anchor)
+        for page in [*DOCS.parent.glob("*.md"), *DOCS.rglob("*.md")]
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+        for target in [page.parent / name if name else page]
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []

@@ -1,6 +1,6 @@
 """Checking essays against a model's kept documents: time, memory, and what is found.
 
-    python scripts/bench/archive.py --data DIR --corpus wiki-5m.txt --models DIR --model NAME
+    python scripts/bench archive --data DIR --corpus wiki-5m.txt --models DIR --model NAME
 
 `--corpus` is other text, from which the essays' own parts come. With an encoder, the paraphrases'
 sources are put into the collection and deleted again, so give it a copy of one that matters.

@@ -1,6 +1,6 @@
 """Each recipe's build, from raw text to a published model, beside the rivals'.
 
-    python scripts/bench/building.py --corpus wiki-40m.txt --models DIR --work DIR
+    python scripts/bench building --corpus wiki-40m.txt --models DIR --work DIR
 
 The models are named after their recipes, and serve the other benchmarks.
 """

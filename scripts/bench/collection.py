@@ -1,7 +1,7 @@
 """A live collection: the times of writes, syncs and searches, and the dense index's recall.
 
-    python scripts/bench/collection.py --work DIR --corpus wiki-40m.txt [--passages 1000000]
-    python scripts/bench/collection.py --work DIR --corpus wiki-40m.txt --encoded models/NAME
+    python scripts/bench collection --work DIR --corpus wiki-40m.txt [--passages 1000000]
+    python scripts/bench collection --work DIR --corpus wiki-40m.txt --encoded models/NAME
 
 The corpus is cut into 10,000 Markdown files in --work, which are written and indexed only once.
 --encoded names a model with an encoder and documents. Its own dense index is measured, and then

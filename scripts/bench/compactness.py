@@ -1,6 +1,6 @@
 """The default recipe's speed beside skip-gram's, its size, what it writes, and its compile time.
 
-    python scripts/bench/compactness.py --models DIR --work DIR \\
+    python scripts/bench compactness --models DIR --work DIR \\
         --corpus wiki-40m.txt --medium wiki-5m.txt
 
 Skip-gram on the whole corpus takes a quarter of an hour, and is kept in --work for quality.py.

@@ -1,6 +1,6 @@
 """The encoder's speed beside sentence-transformers', on the same weights and passages.
 
-    python scripts/bench/encoder.py FOLDER [--rival-python PYTHON] [--passages N]
+    python scripts/bench encoder FOLDER [--rival-python PYTHON] [--passages N]
 
 FOLDER holds documents. The rival needs torch, so it may live in an environment of its own.
 """

@@ -1,10 +1,10 @@
 """Categories, senses, and words placed from their uses, against baselines.
 
-    python scripts/bench/groups.py --data DIR --models DIR --more wiki-5m.txt --corpus FILE --work DIR
+    python scripts/bench groups --data DIR --models DIR --more wiki-5m.txt --corpus FILE --work DIR
 
 `--more` is text that the model has not seen. Without --corpus and --work, word2vec is left out.
 `--split train` is the one to tune senses on.
-"""  # noqa: E501
+"""
 
 import argparse
 import csv

@@ -1,6 +1,6 @@
 """Tokens and stop lists against treebanks, and the time of `evaluate --infer`.
 
-python scripts/bench/languages.py --data DIR [--models DIR --model NAME]
+python scripts/bench languages --data DIR [--models DIR --model NAME]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What /similar and /analogy answer with default parameters, judged by WordNet and Google's set.
 
-    python scripts/bench/lists.py --data DIR --models DIR --model NAME [--show 50]
+    python scripts/bench lists --data DIR --models DIR --model NAME [--show 50]
 
 WordNet is Debian's wordnet-base. It judges, so nothing of it may enter the product.
 """

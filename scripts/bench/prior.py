@@ -1,6 +1,6 @@
 """Models with and without `--prior general`, and the prior alone.
 
-    python scripts/bench/prior.py --data DIR --models DIR [--corpus FILE]... [--manual DIR]
+    python scripts/bench prior --data DIR --models DIR [--corpus FILE]... [--manual DIR]
 
 Models that are in --models already are not built again. Pairs with an unknown word are skipped, so
 read each score with its coverage. --manual is the html folder of Debian's postgresql-doc-15.

@@ -1,6 +1,6 @@
 """Word similarity and analogies: our models beside the rivals, under one evaluator.
 
-    python scripts/bench/quality.py --data DIR --models DIR --model NAME... --corpus FILE --work DIR
+    python scripts/bench quality --data DIR --models DIR --model NAME... --corpus FILE --work DIR
 
 A rival that is not yet cached in --work is trained first, which takes up to half an hour.
 """

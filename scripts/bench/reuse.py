@@ -1,6 +1,6 @@
 """Finding reused text: quality beside simple baselines, and speed.
 
-    python scripts/bench/reuse.py --data DIR --corpus wiki-5m.txt --models DIR --model NAME
+    python scripts/bench reuse --data DIR --corpus wiki-5m.txt --models DIR --model NAME
 
 `--corpus` is plain text on other subjects, with an empty line between articles. Run it on a model
 with an encoder, and on one without.

@@ -1,6 +1,6 @@
 """Fits the weights of wordkin/reuse/verdict.py, and tries each part of the data left out.
 
-    python scripts/bench/reuse_weights.py --data DIR --models DIR --model NAME
+    python scripts/bench reuse_weights --data DIR --models DIR --model NAME
 
 The model needs an encoder for the weights of paraphrase.
 """

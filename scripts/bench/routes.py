@@ -1,6 +1,6 @@
 """The 95th percentile of each word route's latency on each model, over HTTP on loopback.
 
-    python scripts/bench/routes.py --models DIR [--model NAME]...
+    python scripts/bench routes --models DIR [--model NAME]...
 
 Half of the words are drawn evenly from the vocabulary, and half by their frequency, since the
 frequent ones have the longest rows. One request to each route comes first, and is not timed.

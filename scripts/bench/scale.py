@@ -1,16 +1,20 @@
-"""Builds under a memory budget, of growing corpora, by update, and of a million words.
+"""Builds under a memory budget, of growing corpora, on Dask, by update, and of a million words.
 
-    python scripts/bench/scale.py budget --models DIR --corpus wiki-40m.txt
-    python scripts/bench/scale.py growth --models DIR
-    python scripts/bench/scale.py update --models DIR --corpus wiki-40m.txt --more wiki-5m.txt --data DIR
-    python scripts/bench/scale.py vocabulary --models DIR
+    python scripts/bench scale budget --models DIR --corpus wiki-40m.txt
+    python scripts/bench scale growth --models DIR
+    python scripts/bench scale cluster --models DIR --corpus wiki-40m.txt
+    python scripts/bench scale update --models DIR --corpus wiki-40m.txt --more wiki-5m.txt --data DIR
+    python scripts/bench scale vocabulary --models DIR
 
 `vocabulary` leaves a model named generated, for serving.py.
 """  # noqa: E501
 
 import argparse
+import resource
 import shutil
 from pathlib import Path
+
+import psutil
 
 import generated
 import measure
@@ -46,6 +50,28 @@ def growth(given: argparse.Namespace) -> None:
     heads = ["tokens", "types", "words", "non-zeros", "model, GB", "ns a token or non-zero"]
     measure.print_table(heads, rows)
     print_stages(builds)
+
+
+def cluster(given: argparse.Namespace) -> None:
+    from distributed import LocalCluster
+
+    def client_seconds() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    builds, rows = {}, []
+    for size in (1, 2):
+        with LocalCluster(n_workers=size, threads_per_worker=1, dashboard_address=None) as dask:
+            before, options = client_seconds(), ("--scheduler", dask.scheduler_address)
+            options += ("--work-dir", given.models / "scratch")
+            built = builds[size] = measure.build(given.models, "far", given.corpus, *options)
+            client = client_seconds() - before
+            workers = sum(sum(psutil.Process(w.pid).cpu_times()[:2]) for w in dask.workers.values())
+        seconds = (f"{one:.0f}" for one in (built.cost.seconds, client, workers))
+        rows.append([size, *seconds, f"{client / (client + workers):.0%}"])
+    measure.print_table(
+        ["workers", "seconds", "client's CPU", "workers' CPU", "client's share"], rows
+    )
+    print_stages({f"{size} workers": built for size, built in builds.items()})
 
 
 def update(given: argparse.Namespace) -> None:
@@ -102,6 +128,7 @@ def main() -> None:
     for trial, paths in [
         (budget, ["corpus"]),
         (growth, []),
+        (cluster, ["corpus"]),
         (update, ["corpus", "more", "data"]),
         (vocabulary, []),
     ]:

@@ -1,9 +1,9 @@
 """Search and /rank beside bm25s, the passages that answer questions, and the time of each.
 
-    python scripts/bench/search.py ranking --work DIR --data DIR [--manual DIR] [--prior general]
-    python scripts/bench/search.py questions --work DIR --manual DIR --questions FILE [--prior ...]
-    python scripts/bench/search.py speed --work DIR --corpus FILE [--passages N] [--prior general]
-    python scripts/bench/search.py speed --work DIR --model NAME --corpus FILE
+    python scripts/bench search ranking --work DIR --data DIR [--manual DIR] [--prior general]
+    python scripts/bench search questions --work DIR --manual DIR --questions FILE [--prior ...]
+    python scripts/bench search speed --work DIR --corpus FILE [--passages N] [--prior general]
+    python scripts/bench search speed --work DIR --model NAME --corpus FILE
 
 --manual is a folder of HTML, and for `ranking` the PostgreSQL manual's, whose index entries serve
 as queries. --corpus has a paragraph a line. Models in --work are built only once.

@@ -1,6 +1,6 @@
 """/similar under load against gensim behind FastAPI, and answers against brute force.
 
-    python scripts/bench/serving.py --models DIR --model NAME
+    python scripts/bench serving --models DIR --model NAME
 
 Needs wrk. Each server has one worker and the same vectors, and is asked about the words in a
 shuffled order, so that none recurs while its answer is still cached.

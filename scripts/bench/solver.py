@@ -1,6 +1,6 @@
 """How closely the SVD agrees with ARPACK's, on a ppmi model's own matrix.
 
-python scripts/bench/solver.py --corpus wiki-5m.txt --models DIR
+python scripts/bench solver --corpus wiki-5m.txt --models DIR
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """`wordkin start` as a newcomer runs it: the first start, an edit, and a second start.
 
-    python scripts/bench/start.py --folder /usr/share/doc/postgresql-doc-15/html [--finish]
+    python scripts/bench start --folder /usr/share/doc/postgresql-doc-15/html [--finish]
 
 It works on a copy of the folder, and compiles the kernels anew, as after installing. With
 --finish it also waits for the prior and the passages' vectors, before the second start.

@@ -1,6 +1,6 @@
 """Sentence similarity (STS-B) and answer ranking (TrecQA), against the usual baselines.
 
-    python scripts/bench/texts.py --data DIR --models DIR --model NAME --corpus FILE --work DIR
+    python scripts/bench texts --data DIR --models DIR --model NAME --corpus FILE --work DIR
 
 Without --corpus and --work, word2vec is left out. `--split train` is the one to tune on.
 """

@@ -1,6 +1,6 @@
 """A field's thesaurus, judged by lists of its synonyms, abbreviations and different words.
 
-    python scripts/bench/thesaurus.py --models DIR LISTS.json NAME... [--show 50] [--rules 100]
+    python scripts/bench thesaurus --models DIR LISTS.json NAME... [--show 50] [--rules 100]
 
 The file has `same` (groups), `abbreviations` (short, long) and `different` (pairs). A term that a
 model lacks counts as a miss.

@@ -24,7 +24,7 @@ def models(path, tmp_path):
 
 
 def test_every_format_has_samples():
-    assert all((HERE / f"format-{number}").is_dir() for number in range(1, FORMAT_VERSION))
+    assert all((HERE / f"format-{number}").is_dir() for number in range(1, FORMAT_VERSION + 1))
 
 
 @samples("*.json")

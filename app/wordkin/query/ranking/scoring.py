@@ -32,7 +32,7 @@ _COUNTED = {
 # Each takes this share of the score from all that came before it.
 _MIXED_IN = {"encoder": 0.47, "reranker": 0.25}
 _TITLE_LIFTS = 0.95, 0.5  # of the way to 1: the title is the query, or is so after its number
-_HEADING_LIFT = 0.08
+_HEADING_LIFT = 0.2
 _SUPPORT_BONUS = 0.5
 
 
