@@ -8,7 +8,8 @@ from wordkin.text.look_alikes import edges, look_alike
 
 JOINED = """\
 She fed both cats and dogs. Is it a cat or a dog? The cat, dog and fox were fed.
-He chased the cat. And the dog was petted.
+He chased the cat.
+And the dog was petted.
 """
 
 
@@ -38,7 +39,7 @@ def test_a_singular_has_singulars_with_their_own_cosines(varied):
     assert found["horse"] == pytest.approx(varied.similarity("fox", "horse").score, abs=2e-6)
 
 
-def test_joinings_are_counted_for_all_forms_within_a_sentence(build_text, tmp_path):
+def test_joinings_are_counted_for_all_forms_within_a_unit(build_text, tmp_path):
     (tmp_path / "glossary.csv").write_text("cat,dog,opposite")
     text = themed_text(40) + "\nShe fed the cats and petted the dogs.\n" * 20 + JOINED
     space = build_text(text, dim=16, phrases=False, glossary=tmp_path / "glossary.csv")

@@ -21,7 +21,8 @@ A shiny new gadget arrived. Reporters broadcast news bulletins.
 @pytest.fixture(scope="session")
 def english_text():
     """Words in several forms. Only hot and cold, and cats and dogs, are ever joined."""
-    chance, lines = random.Random(0), ["Some like it hot or cold.", "It rained cats and dogs."] * 3
+    chance, lines = random.Random(0), ["It rained cats and dogs."]
+    lines += ["Some like it hot or cold.", "It was neither hot nor cold."] * 2
     for _ in range(40):
         for verbs, nouns in NOUNS.items():
             for noun in nouns.split():
@@ -37,4 +38,4 @@ def english_text():
 
 @pytest.fixture(scope="session")
 def english(build_text, english_text):
-    return build_text(english_text, dim=24, phrases=False)
+    return build_text(english_text, dim=24, phrases=False, unit="line")

@@ -68,7 +68,7 @@ def test_only_the_default_recipe_groups_unasked(build_text, english_text):
         "all",
         "all",
     ]
-    textbook = build_text(english_text, recipe="ppmi", dim=24)
+    textbook = build_text(english_text, recipe="ppmi", dim=12, unit="line")
     assert "cats" in scored(textbook.similar("cat", 14).neighbors)
     asked = textbook.similar("cat", 4, forms="grouped").neighbors
     assert {frozenset([n.word, *n.forms]) for n in asked} >= {frozenset(["mouse", "mice"])}
@@ -126,7 +126,7 @@ def marks(space, word):
 
 
 def test_opposites_are_marked_with_their_count(english):
-    assert marks(english, "hot") == {}
+    assert marks(english, "hot") == {"cold": {"joined": 4, "negated": False}}
     assert marks(english, "unfair") == {"fair": {"joined": 0, "negated": True}}
 
 
@@ -140,18 +140,19 @@ def test_opposites_can_be_left_out(english, build_text, english_text):
 def test_an_update_keeps_grouping(english_text, tmp_path):
     (tmp_path / "a.txt").write_text(english_text)
     (tmp_path / "b.txt").write_text("Neither hot nor cold.")
-    wordkin.build(tmp_path / "a.txt", "m", tmp_path / "models", dim=24, min_count=1, updatable=True)
+    options = {"dim": 24, "min_count": 1, "updatable": True, "unit": "line"}
+    wordkin.build(tmp_path / "a.txt", "m", tmp_path / "models", **options)
     updated = wordkin.update("m", tmp_path / "b.txt", tmp_path / "models")
     found = updated.similar("hot", candidates=["cold"]).neighbors
-    assert found[0].relation == "sibling"
+    assert found[0].opposite.joined == 5
 
 
 def test_an_explanation_leads_with_content_words(english):
     def shared(**options):
         return {evidence.context for evidence in english.explain("hot", "warm", **options).shared}
 
-    assert {"tea", "today"} <= shared() == shared(contexts="all") - {"the", "was"}
-    assert {"the", "was"} <= shared(contexts="all")
+    assert shared() == {"tea", "today"}
+    assert shared(contexts="all") == {"tea", "today", "the", "was"}
     apart = english.explain("hot", "cold", min_count=1)
     assert not {"hot", "cold"} & {e.context for e in apart.distinct_a + apart.distinct_b}
 
