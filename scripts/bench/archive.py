@@ -76,7 +76,10 @@ def paraphrases(space, own: list[str], data: Path) -> None:
             for kind in ("paraphrase", "independent"):
                 found = space.reuse(f"{before}\n\n{one[kind]}\n\n{after}", archive=True).passages
                 inside = [p for p in found if 0 < p.start - len(before) < len(one[kind])]
-                traced = [p for p in inside if p.source_id == id or kind == "independent"]
+                # The collection may hold the source a second time.
+                traced = [
+                    p for p in inside if p.source_text in one["source"] or kind == "independent"
+                ]
                 shares[id, kind] = sum(len(p.text) for p in traced) / len(one[kind])
     finally:
         collection.delete(list(sources))

@@ -86,8 +86,7 @@ def speed(corpus: Path, work: Path, collection: Collection) -> None:
     with wordkin_serving(work / "models", "live") as server, server.client() as http:
         http.headers["Authorization"] = f"Bearer {key}"
 
-        def search(query: str) -> None:
-            http.post("/documents/search", json={"query": query}).raise_for_status()
+        search = server.timer("/documents/search")
 
         def put(page: tuple[int, str], ending: str = "") -> None:
             document = {"id": f"page {page[0]}", "text": page[1] + ending}
@@ -97,7 +96,10 @@ def speed(corpus: Path, work: Path, collection: Collection) -> None:
             http.delete("/documents", params={"id": f"page {page[0]}"}).raise_for_status()
 
         rows += [
-            [f"search of {QUERY_WORDS} words", *milliseconds(search, queries)],
+            [
+                f"search of {QUERY_WORDS} words",
+                *milliseconds(search, ({"query": q} for q in queries)),
+            ],
             [f"add a page of {PAGE_WORDS} words", *milliseconds(put, pages)],
             ["replace it", *milliseconds(lambda page: put(page, " Changed."), pages)],
             ["delete it", *milliseconds(delete, pages)],

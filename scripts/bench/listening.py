@@ -1,11 +1,12 @@
 """Servers on loopback for the length of a benchmark."""
 
+import json
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
@@ -27,6 +28,21 @@ class Listening(NamedTuple):
 
     def client(self) -> httpx.Client:
         return httpx.Client(base_url=self.url, trust_env=False, timeout=120)
+
+    def timer(self, path: str) -> Callable[[object], float]:
+        """From a body to its POST's milliseconds. httpx would add two or three of its own."""
+        connection = HTTPConnection("127.0.0.1", self.port)
+
+        def milliseconds(body: object) -> float:
+            started = time.perf_counter()
+            connection.request("POST", path, json.dumps(body))
+            response = connection.getresponse()
+            answer = response.read()
+            if response.status != 200:
+                sys.exit(answer.decode())
+            return 1000 * (time.perf_counter() - started)
+
+        return milliseconds
 
 
 @contextmanager

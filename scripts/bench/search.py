@@ -12,7 +12,6 @@ as queries. --corpus has a paragraph a line. Models in --work are built only onc
 import argparse
 import json
 import statistics
-import time
 from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -199,14 +198,11 @@ def speed(given: argparse.Namespace) -> None:
     with collection_of(space).snapshot() as snapshot:
         print(f"{snapshot.passage_count:,} passages")
     name, rows = space.label.partition("@")[0], []
-    with wordkin_serving(given.work, name) as server, server.client() as http:
+    with wordkin_serving(given.work, name) as server:
         for encoder in (False, True) if space.encoder else (False,):
             for route, most in (("search", TIMED_REQUESTS), ("passages", TIMED_REQUESTS // 6)):
-                times = []
-                for query in queries[: most + 1]:
-                    body, started = {"query": query, "encoder": encoder}, time.perf_counter()
-                    http.post(f"/documents/{route}", json=body).raise_for_status()
-                    times.append(1000 * (time.perf_counter() - started))
+                timer = server.timer(f"/documents/{route}")
+                times = [timer({"query": one, "encoder": encoder}) for one in queries[: most + 1]]
                 figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], times[0]
                 rows.append([route, encoder, *(f"{one:.1f}" for one in figures)])
     measure.print_table(["route", "encoder", "median, ms", "95th percentile", "the first"], rows)

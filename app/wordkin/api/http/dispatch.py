@@ -19,6 +19,8 @@ from wordkin.api.http.bodies import read_body
 from wordkin.api.http.middleware import find_route, route_path
 from wordkin.api.replies import Reply, reply_to, send_reply
 
+_ALWAYS_HEAVY = {"/documents/search", "/documents/passages"}  # starting here would cost them 2 ms
+
 
 class Dispatch:
     def __init__(self, app: ASGIApp, service: Service, routes: Sequence[BaseRoute]) -> None:
@@ -44,7 +46,7 @@ class Dispatch:
     async def _with_body(self, scope: Scope, receive: Receive) -> Reply:
         service = self._service
         body = await read_body(Request(scope, receive), service.settings)
-        if body.is_small:
+        if body.is_small and route_path(scope) not in _ALWAYS_HEAVY:
             try:
                 light = reply_to(self._app, scope, body.pieces, service.settings.max_answer)
                 return await service.side_thread.run(light)

@@ -46,7 +46,7 @@ class _PoolProcess:
         if isinstance(version, WordkinError):
             raise version
         space = self._spaces.get(version.folder)
-        if space is None or not space.stored.files.recheck():
+        if space is None or space.stored.files.stamps != version.stamps:
             space = Space(Model(version.folder, passed=version.stamps))
             self._spaces[version.folder] = space
         self._in_use.append(space)
