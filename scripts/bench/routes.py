@@ -45,9 +45,10 @@ Request = tuple[str, str, str | None]  # method, path, body
 def requests(space: Space, count: int) -> Iterator[tuple[str, list[Request]]]:
     chance = np.random.default_rng(0)
     shares = (space.probabilities / space.probabilities.sum() + 1 / len(space.entries)) / 2
+    shares[space.is_term] = 0  # /pmi takes none as a context
 
     def words(size: int) -> list[str]:
-        return [space.entries[i] for i in chance.choice(len(shares), size, p=shares)]
+        return [space.entries[i] for i in chance.choice(len(shares), size, p=shares / shares.sum())]
 
     def get(route: str, **asked: str) -> Request:
         if "prefix" in asked:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordkin.arrays import Array
-from wordkin.pipeline.corpus.shards import SENTENCE_END, UNIT_END, renumber
+from wordkin.pipeline.corpus.shards import MARKS, SENTENCE_END, UNIT_END, renumber
 from wordkin.pipeline.corpus.vocabulary import EncodedShard
 
 
@@ -22,11 +22,12 @@ class Mentions(NamedTuple):
 def mentions(shard: EncodedShard, wanted: Array) -> Mentions:
     """Those in prose. `wanted` is a mask over the vocabulary."""
     tokens, terms = renumber(shard.shard["tokens"], shard.ids()), shard.terms()
-    words = np.flatnonzero(tokens >= 0)
-    starts = np.concatenate([words, terms.starts], dtype=np.int32)
-    ends = np.concatenate([words + 1, terms.starts + terms.lengths], dtype=np.int32)
-    ids = np.concatenate([tokens[words], terms.ids], dtype=np.int32)
-    kept = np.flatnonzero(wanted[ids] & shard.shard.in_prose()[starts])
-    kept = kept[np.argsort(starts[kept], kind="stable")]
+    in_prose = shard.shard.in_prose()
+    words = np.flatnonzero(np.append(wanted, [False] * len(MARKS))[tokens] & in_prose)
+    words, longer = words.astype(np.int32), wanted[terms.ids] & in_prose[terms.starts]
+    places, firsts = np.searchsorted(words, terms.starts[longer], "right"), terms.starts[longer]
+    starts = np.insert(words, places, firsts)
+    ends = np.insert(words + 1, places, firsts + terms.lengths[longer])
+    ids = np.insert(tokens[words], places, terms.ids[longer])
     sentences = np.cumsum((tokens == UNIT_END) | (tokens == SENTENCE_END), dtype=np.int32)
-    return Mentions(tokens, starts[kept], ends[kept], sentences[starts[kept]], ids[kept])
+    return Mentions(tokens, starts, ends, sentences[starts], ids)

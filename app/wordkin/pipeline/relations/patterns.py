@@ -99,7 +99,7 @@ def _count_shard(folder: Path, shard: EncodedShard) -> tuple[Array, Array]:
         np.asarray(np.load(folder / f"{number}.npy", mmap_mode="r")) for number in range(5)
     )
     text = mentions(shard, roles == _CONTENT)
-    token_roles = np.append(roles, [_FUNCTION] * -PUNCTUATION)[text.tokens].astype(np.int8)
+    token_roles = np.append(roles, [_FUNCTION] * -PUNCTUATION).astype(np.int8)[text.tokens]
     spans = text.starts, text.ends, text.sentences, heads[text.ids]
     hits = np.empty(len(text.ids), np.int64)
     while (total := _find(text.tokens, token_roles, *spans, rows, partners, marks, hits)) > len(

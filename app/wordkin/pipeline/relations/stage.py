@@ -52,8 +52,11 @@ def store_with_lists(
         apart = list(zip(stated.a.tolist(), stated.b.tolist(), strict=True))
         forms = find_forms(vocabulary.words, vectors, recipe.language, apart)
         words = Words(vocabulary, recipe.language, vectors, forms.heads, prior, ingredients)
-        scorer = make_scorer(runner, words, nearest, shards, stated)
+        substitutes = find_substitutes(runner, words, shards)
+        candidates = find_candidates(runner, words, nearest, substitutes)
         del nearest
+        counted = pattern_counts(runner, words, candidates, shards, stated)
+        scorer = Scorer(words, substitutes, candidates, counted)
         lists, scored = scored_lists(runner, scorer)
         put_stated_first(lists, stated, forms, vectors)
         writer.arrays("forms", **vars(forms))
@@ -66,16 +69,14 @@ def store_with_lists(
             writer.arrays("relations", **vars(replace(table, listed=lists.confidences)))
 
 
-def make_scorer(
+def pattern_counts(
     runner: Runner,
     words: Words,
-    nearest: Neighbors,
+    candidates: Neighbors,
     shards: Sequence[EncodedShard],
     stated: Judged,
-) -> Scorer:
-    """Finds the candidates, and counts the patterns of every pair that will be asked about."""
-    substitutes = find_substitutes(runner, words, shards)
-    candidates = find_candidates(runner, words, nearest, substitutes)
+) -> patterns.PatternCounts:
+    """Of every pair that the scorer will be asked about."""
 
     def pair_keys(rows: slice) -> Array:
         ids = candidates.ids[rows]
@@ -91,8 +92,7 @@ def make_scorer(
     roles = patterns.word_roles(words.vocabulary.words, words.is_function_word, marks)
     wanted = distinct(np.concatenate(keys))
     del keys
-    counted = patterns.count_patterns(runner, shards, words.heads, roles, wanted)
-    return Scorer(words, substitutes, candidates, counted)
+    return patterns.count_patterns(runner, shards, words.heads, roles, wanted)
 
 
 def _stated(runner: Runner, recipe: Recipe, vocabulary: Vocabulary) -> Judged:

@@ -7,10 +7,13 @@ import numpy as np
 
 from wordkin.errors import Unanswerable
 from wordkin.pipeline.corpus.vocabulary import Vocabulary
+from wordkin.pipeline.relations.candidates import find_candidates
 from wordkin.pipeline.relations.evidence import Words
 from wordkin.pipeline.relations.forms import find_forms
 from wordkin.pipeline.relations.lists import scored_lists
-from wordkin.pipeline.relations.stage import make_scorer
+from wordkin.pipeline.relations.scorer import Scorer
+from wordkin.pipeline.relations.stage import pattern_counts
+from wordkin.pipeline.relations.substitutes import find_substitutes
 from wordkin.pipeline.relations.table import Judged, relations_table
 from wordkin.pipeline.runtime.budget import affordable_workers
 from wordkin.pipeline.runtime.progress import Progress
@@ -38,5 +41,8 @@ def score_stored(model: Model) -> Relations:
     workers = affordable_workers(None, None)
     with tempfile.TemporaryDirectory() as folder, thread_map(workers) as pool:
         runner = Runner(Path(folder), pool, pool, Progress(), workers)
-        scorer = make_scorer(runner, words, model.neighbors, (), stated)
+        substitutes = find_substitutes(runner, words, ())
+        candidates = find_candidates(runner, words, model.neighbors, substitutes)
+        counted = pattern_counts(runner, words, candidates, (), stated)
+        scorer = Scorer(words, substitutes, candidates, counted)
         return relations_table(scorer, scored_lists(runner, scorer)[1], stated)
