@@ -1,6 +1,6 @@
 """How much of a text survives real writers of PDF and office files, and how fast a folder is read.
 
-    python scripts/bench/formats.py --corpus wiki-5m.txt --folder docs/
+    python scripts/bench formats --corpus wiki-5m.txt --folder docs/
 
 `--corpus` needs LibreOffice's soffice, and uses pdflatex if that is installed.
 """

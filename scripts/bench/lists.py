@@ -12,6 +12,7 @@ from pathlib import Path
 import measure
 import wordkin
 from wordkin.evaluate.analogies import CANDIDATES
+from wordkin.evaluate.lookup import Lookup
 from wordkin.evaluate.sets import read_set
 from wordkin.space import Space
 from wordnet import WordNet
@@ -48,10 +49,11 @@ def opposites(space: Space, wordnet: WordNet) -> list[float]:
 
 def analogies(space: Space, data: Path, every: int, **options: object) -> list[float]:
     """The questions whose words are common, with answers drawn from the whole vocabulary."""
+    find_common = Lookup(space, CANDIDATES).find
     right: dict[bool, list[bool]] = {False: [], True: []}
     for name, questions in read_set(data / "words/google-analogies.txt").sections.items():
         asked = [[word.lower() for word in question[:4]] for question in questions]
-        common = [q for q in asked if all(space.ids.get(w, CANDIDATES) < CANDIDATES for w in q)]
+        common = [q for q in asked if None not in map(find_common, q)]
         for a, b, c, d in common[::every]:
             answers = space.analogy(a, b, c, 1, **options).answers
             right[name.startswith("gram")].append(answers[0].word == d)

@@ -145,9 +145,9 @@ def main() -> None:
     methods: dict[str, tuple[Comparer | None, Ranker]] = {
         "wordkin /compare and /rank": (
             lambda a, b: compare(space, a, b).score,
-            partial(ranked, space, consensus=True),
+            partial(ranked, space, consensus=False),
         ),
-        "wordkin /rank without consensus": (None, partial(ranked, space, consensus=False)),
+        "wordkin /rank with consensus": (None, partial(ranked, space, consensus=True)),
         "wordkin /v1/embeddings, cosine": by_cosine(lambda text: embed(space, [text]).vectors[0]),
         "weighted word overlap": (
             lambda a, b: (overlap(space, a, b) + overlap(space, b, a)) / 2,

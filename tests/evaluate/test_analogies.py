@@ -89,3 +89,12 @@ def test_case_variants_of_the_inputs_and_zero_vectors_are_never_answers(model_of
     questions = [Question("man", "woman", "king", d) for d in ("Queen", "nothing", "absent")]
     total = score_analogies(model_of(words, vectors), AnalogySet("set", {"s": questions})).total
     assert (total.questions, total.scored, total.add, total.mul) == (3, 1, 1, 1)
+
+
+def test_terms_take_no_words_place_among_the_candidates(build_text):
+    text = "She ate ice cream today.\nHe sold ice cream there.\n" * 300 + zipf_text(200, 150, 6)
+    plain, with_terms = (build_text(text, phrases=phrases) for phrases in (False, True))
+    assert with_terms.ids["ice cream"] < 40
+    last, beyond = plain.entries[39:41]
+    test = AnalogySet("set", {"s": [Question(*plain.entries[:3], d) for d in (last, beyond)]})
+    assert [score_analogies(one, test, 40).total.scored for one in (plain, with_terms)] == [1, 1]

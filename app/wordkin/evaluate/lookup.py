@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import numpy as np
+
 from wordkin.query.core.loaded_model import LoadedModel
 
 
@@ -11,6 +13,9 @@ class Lookup:
     def __init__(self, model: LoadedModel, limit: int | None = None) -> None:
         rows = model.stored.vectors or model.stored.weighted
         assert rows  # a model has one or the other
+        if limit is not None:
+            # Terms take no word's place, so that models with and without get the same questions.
+            limit = int(np.searchsorted(np.cumsum(~model.is_term), limit, side="right"))
         self._model, self.usable = model, rows.lengths[:limit] > 0
         self._spellings = defaultdict[str, list[int]](list)
         for word, entry in enumerate(model.entries[:limit]):

@@ -206,12 +206,14 @@ class _Build:
         reduction, resources = self.recipe.reduction, self.resources
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         shape = (len(vocabulary.words), 0 if reduction.method == "none" else dim)
-        updates = self.predecessor is not None
+        updates, tokens = self.predecessor is not None, vocabulary.tokens
         if self.prior:
-            self.workers = self.prior.affordable_workers(resources, vocabulary.words, updates)
+            self.workers = self.prior.affordable_workers(
+                resources, vocabulary.words, updates, tokens
+            )
         else:
             self.workers = budget.affordable_workers(
-                resources.memory, resources.workers, *shape, updating=updates
+                resources.memory, resources.workers, *shape, updating=updates, tokens=tokens
             )
 
     def _derive(

@@ -57,6 +57,10 @@ class Reporter(Progress):
         self._pipe.send((kind, message))
 
 
+def yield_to_requests(pid: int | None = None) -> None:
+    os.setpriority(os.PRIO_PROCESS, pid or 0, min(os.getpriority(os.PRIO_PROCESS, 0) + 10, 19))
+
+
 class Background:
     """Runs the jobs, and shows their messages from a thread."""
 
@@ -79,6 +83,8 @@ class Background:
             process.start()
             sending.close()
         signal.signal(signal.SIGINT, before)
+        if self._project.has_version:  # nobody waits for the learner, even for its imports
+            yield_to_requests(self._processes[-1].pid)
         self._thread.start()
         return self
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from wordkin.cli.start.background import Reporter
+from wordkin.cli.start.background import Reporter, yield_to_requests
 from wordkin.cli.start.following import count_documents
 from wordkin.cli.start.project import Project
 from wordkin.collection import upkeep
@@ -44,7 +44,7 @@ def learn(project: Project, reporter: Reporter) -> None:
     learner = Learner(project, reporter)
     if not project.has_version:
         learner.build_first()
-    os.nice(10)  # requests and edits come first
+        yield_to_requests()
     while True:
         try:
             if reporter.is_reading.value or not learner.step():

@@ -79,12 +79,12 @@ class Prior:
         (folder / PRIOR_LOCATION).write_text(self._source.location, encoding="utf-8")
 
     def affordable_workers(
-        self, resources: Resources, known: list[str], updating: bool = False
+        self, resources: Resources, known: list[str], updating: bool = False, tokens: int = 0
     ) -> int:
         words, reduction = len(known) + len(self._general_words(known)), self._recipe.reduction
         dim = reduction.max_dim if reduction.dim == "auto" else reduction.dim
         return budget.affordable_workers(
-            resources.memory, resources.workers, words, dim, updating, self._source.memory
+            resources.memory, resources.workers, words, dim, updating, self._source.memory, tokens
         )
 
     def _general_words(self, known: list[str]) -> list[str]:

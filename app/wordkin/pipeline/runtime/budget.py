@@ -11,10 +11,12 @@ from pydantic import ByteSize, TypeAdapter, ValidationError
 
 from wordkin.errors import InputError
 
+STRETCH_TOKENS = 50_000_000  # windows are counted in so many at a time
 _INTERPRETER = 450e6  # Python, the compiled kernels and the libraries
 _PER_WORKER = 300e6  # one shard or block and its temporaries
 _PER_WORD = 1200  # names, the neighbour table, and panels of the SVD
 _PER_WORD_AND_WORKER = 1000  # its panels, which outgrow a block when words are many
+_PER_TOKEN = 12.5  # of a stretch: its codes, their presence, and their places by word
 _VECTOR_COPIES = 3
 
 
@@ -32,6 +34,7 @@ def affordable_workers(
     dim: int = 0,
     updating: bool = False,
     reserved: float = 0,
+    tokens: int = 0,
 ) -> int:
     """Asked at the start, and again once the words are known. The least budget pays for one.
 
@@ -43,10 +46,15 @@ def affordable_workers(
     if memory is None:
         return workers
     vectors = 4 * words * dim * (_VECTOR_COPIES + updating)  # the old U is one more
-    least = _INTERPRETER + reserved + max(_PER_WORKER, vectors + _PER_WORD * words)
+    holding, counting = vectors + _PER_WORD * words, _PER_TOKEN * min(tokens, STRETCH_TOKENS)
+    least = _INTERPRETER + reserved + max(_PER_WORKER, holding, counting)
     if memory < least:
-        subject = f"{words:,} words at {dim} dimensions" if words else "any build"
-        otherwise = ", or lower --max-vocab or --dim" if words else ", and more for many words"
+        subject, otherwise = "any build", ", and more for many words"
+        if counting > holding:
+            subject, otherwise = f"{tokens:,} tokens", ""
+        elif words:
+            subject = f"{words:,} words at {dim} dimensions"
+            otherwise = ", or lower --max-vocab or --dim"
         raise InputError(
             f"--memory is too small for {subject}. "
             f"Give at least --memory {math.ceil(least / 1e7) * 10}MB{otherwise}."
