@@ -74,14 +74,15 @@ export async function anAnalogy(model) {
   return second && { a: first.word, b: first.neighbors[0].word, c: second.word };
 }
 
-/** The strongest collocation of a typical word. */
+/** The strongest collocation of a typical word with another. */
 export async function aCollocation(model) {
-  const items = (await typicalWords(model)).map((word) => ({ word, k: 1 }));
+  const items = (await typicalWords(model)).map((word) => ({ word, k: 2 }));
   const { results } = await request("collocates", {}, { items }).answer;
   const [found] = results
-    .filter(({ collocates }) => collocates?.length)
-    .sort((a, b) => b.collocates[0].score - a.collocates[0].score);
-  return found && { word: found.word, context: found.collocates[0].context };
+    .flatMap(({ word, collocates = [] }) => collocates.map((one) => ({ ...one, word })))
+    .filter(({ word, context }) => word !== context)
+    .sort((a, b) => b.score - a.score);
+  return found && { word: found.word, context: found.context };
 }
 
 /** Three sentences of the documents, if the model has such, and a `word` that the first uses. */
