@@ -80,7 +80,7 @@ def count_patterns(
         np.save(path / f"{number}.npy", array)
     totals = np.zeros((len(wanted), _PATTERNS), np.uint32)
     for cells, counts in runner.stream(partial(_count_shard, path), shards):
-        totals.ravel()[cells] += counts.astype(np.uint32)
+        totals.ravel()[cells] += counts
     seen = np.flatnonzero(totals.any(axis=1))
     table = np.pad(totals[seen], [(0, 1), (0, 0)])
     return PatternCounts(heads, np.append(wanted[seen], np.iinfo(np.int64).max), table)
@@ -101,12 +101,10 @@ def _count_shard(folder: Path, shard: EncodedShard) -> tuple[Array, Array]:
     text = mentions(shard, roles == _CONTENT)
     token_roles = np.append(roles, [_FUNCTION] * -PUNCTUATION).astype(np.int8)[text.tokens]
     spans = text.starts, text.ends, text.sentences, heads[text.ids]
-    hits = np.empty(len(text.ids), np.int64)
-    while (total := _find(text.tokens, token_roles, *spans, rows, partners, marks, hits)) > len(
-        hits
-    ):
-        hits = np.empty(total, np.int64)
-    return np.unique(hits[:total], return_counts=True)
+    counts = np.zeros(len(partners) * _PATTERNS, np.uint32)
+    _find(text.tokens, token_roles, *spans, rows, partners, marks, counts)
+    cells = np.flatnonzero(counts)
+    return cells, counts[cells]
 
 
 @bare_kernel
@@ -120,13 +118,9 @@ def _find(
     rows: Array,
     partners: Array,
     marks: Array,
-    hits: Array,
-) -> int:
-    """Fills `hits` as far as it reaches, and returns how many there are.
-
-    `marks` has a bit for each wanted pair's hash, which spares most other pairs the search.
-    """
-    total = 0
+    counts: Array,
+) -> None:
+    """`marks` has a bit for each wanted pair's hash, which spares most other pairs the search."""
     for x in range(len(starts)):
         for y in range(x + 1, len(starts)):
             if sentences[y] != sentences[x] or starts[y] > ends[x] + _REACH:
@@ -142,11 +136,8 @@ def _find(
                 middle = (low + high) >> 1
                 low, high = (middle + 1, high) if partners[middle] < second else (low, middle)
             if low < rows[first + 1] and partners[low] == second:
-                if total < len(hits):
-                    pattern = _pattern(tokens, roles, starts[x], ends[x], starts[y], ends[y])
-                    hits[total] = low * _PATTERNS + pattern
-                total += 1
-    return total
+                pattern = _pattern(tokens, roles, starts[x], ends[x], starts[y], ends[y])
+                counts[low * _PATTERNS + pattern] += 1
 
 
 @inlined

@@ -11,9 +11,9 @@ from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, vstack
 
-from wordkin.arrays import Array, top, unit
+from wordkin.arrays import Array, spans, top, unit
 from wordkin.pipeline.corpus.mentions import mentions
 from wordkin.pipeline.corpus.shards import PUNCTUATION
 from wordkin.pipeline.corpus.vocabulary import EncodedShard
@@ -28,7 +28,9 @@ _CONTEXTS = 300  # that a row keeps
 _REACH = 6  # tokens to a content word
 _SMOOTHING = 0.75
 _GRAMMAR = 100  # contexts
+_ROWS, _MENTIONS = 200, 200_000  # at a time, for a memory budget's sake
 _SLOTS = 4  # the token on the left and on the right, and the two content words on each side
+_SLOT_OF = np.array([0, 1, 2, 2, 3, 3], np.int32)
 
 
 @dataclass(frozen=True)
@@ -90,15 +92,19 @@ def _count_shard(path: Path, shape: tuple[int, int], shard: EncodedShard) -> csr
     contexts = np.append(heads, len(heads) + np.arange(-PUNCTUATION)).astype(np.int32)[text.tokens]
     content = np.flatnonzero(np.append(is_content, [0] * -PUNCTUATION)[text.tokens])
     content = np.pad(content, 2, constant_values=(-_REACH - 1, len(contexts) + _REACH))
-    before, after = np.searchsorted(content, text.starts), np.searchsorted(content, text.ends)
-    slots = [(0, text.starts - 1), (1, text.ends), (2, content[before - 1]), (3, content[after])]
-    slots += [(2, content[before - 2]), (3, content[after + 1])]
-    counts, rows = csr_array(shape, dtype=np.float32), row_of[text.ids].astype(np.int32)
-    for slot, places in slots:
-        near = (text.starts - _REACH <= places) & (places < text.ends + _REACH)
+    counts = csr_array(shape, dtype=np.float32)
+    for own in spans(len(text.ids), _MENTIONS):
+        starts, ends, rows = text.starts[own], text.ends[own], row_of[text.ids[own]]
+        before, after = np.searchsorted(content, starts), np.searchsorted(content, ends)
+        left, right = content[[before - 1, before - 2]], content[[after, after + 1]]
+        places = np.vstack([starts - 1, ends, left, right], dtype=np.int32)
+        near = (starts - _REACH <= places) & (places < ends + _REACH)
         near &= (places >= 0) & (places < len(contexts))
-        cells = rows[near], contexts[places[near]] * _SLOTS + slot
-        counts += csr_array((np.ones(len(cells[0]), np.float32), cells), shape)
+        kinds, at = np.nonzero(near)
+        columns = contexts[places[near]] * _SLOTS + _SLOT_OF[kinds]
+        counts += csr_array(
+            (np.ones(len(at), np.float32), (rows.astype(np.int32)[at], columns)), shape
+        )
     return counts
 
 
@@ -111,10 +117,15 @@ def _grammar(counts: csr_array, is_content: Array) -> Array:
 
 def _weighted(counts: csr_array) -> csr_array:
     """Each row's heaviest contexts by PPMI times log count, which distrusts a single meeting."""
-    cells, slots = counts.tocoo(), counts.indices % _SLOTS
-    in_slot = cells.row.astype(np.int64) * _SLOTS + slots
     shares = counts.sum(axis=0).reshape(-1, _SLOTS) ** _SMOOTHING
     shares = (shares / shares.sum(axis=0).clip(1)).ravel()
+    blocks = [_weighted_rows(counts[rows], shares) for rows in spans(counts.shape[0], _ROWS)]
+    return csr_array(vstack(blocks, "csr"))
+
+
+def _weighted_rows(counts: csr_array, shares: Array) -> csr_array:
+    cells, slots = counts.tocoo(), counts.indices % _SLOTS
+    in_slot = cells.row.astype(np.int64) * _SLOTS + slots
     expected = np.bincount(in_slot, cells.data)[in_slot] * shares[cells.col]
     weights = (np.log(cells.data / expected) * np.log1p(cells.data)).astype(np.float32)
     ranks = weights.clip(0).view(np.int32)  # ordered as the weights are
