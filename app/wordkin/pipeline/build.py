@@ -199,6 +199,7 @@ class _Build:
         self._admit(vocabulary)
         with self.progress.stage("count"):
             writer.vocabulary(vocabulary.words, vocabulary.counts, vocabulary.document_counts)
+            runner = runner.narrowed(self.workers)
             return vocabulary, *stages.count(runner, writer, corpus, recipe, self.tally)
 
     def _admit(self, vocabulary: Vocabulary) -> None:

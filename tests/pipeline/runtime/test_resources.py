@@ -90,8 +90,8 @@ def test_workers_get_what_the_vectors_leave(memory, words, workers):
     assert budget.affordable_workers(int(memory), 8, words, 300) == workers
 
 
-@pytest.mark.parametrize(("tokens", "least"), [(40_000_000, 950), (10**10, 1080)])
-def test_a_budget_must_hold_a_stretch_of_text_however_few_its_words(tokens, least):
+@pytest.mark.parametrize(("tokens", "least"), [(4_500_000, 900), (10**10, 1100)])
+def test_a_budget_must_hold_the_text_however_few_its_words(tokens, least):
     with pytest.raises(wordkin.InputError, match=f"tokens. Give at least --memory {least}MB"):
         budget.affordable_workers(800_000_000, 1, 1000, 300, tokens=tokens)
 

@@ -12,6 +12,7 @@ import wordkin
 from tests.pipeline.oracles import cells, checksums
 from tests.serving import WORDKIN, server
 from wordkin.pipeline.corpus import reading
+from wordkin.pipeline.terms import ngrams
 
 TERMS = {  # each name, and the pattern of its forms
     "foreign key": r"foreign keys?",
@@ -174,6 +175,17 @@ def test_the_route_and_the_command_answer_as_python_does(space, folder):
         json.loads(subprocess.check_output([*command, "-k3", "--offset=1", "--json"])) == expected
     )
     assert "write-ahead log (wal)" in subprocess.check_output(command, text=True)
+
+
+def test_counting_in_many_passes_finds_the_same_terms(build_text, monkeypatch):
+    chance = random.Random(0)
+    text = "\n".join(
+        f"The {chance.choice(NOUNS)} holds a {chance.choice(NOUNS)}." for _ in range(300)
+    )
+    at_once = build_text(text, dim=4)
+    monkeypatch.setattr(ngrams, "_NGRAMS_PER_TASK", 20)
+    assert "foreign key constraint" in at_once.ids
+    assert checksums(build_text(text, dim=4)) == checksums(at_once)
 
 
 def test_an_update_finds_the_terms_that_a_rebuild_does(tmp_path):

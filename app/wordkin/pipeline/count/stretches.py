@@ -15,11 +15,12 @@ import numpy as np
 from wordkin.arrays import Array
 from wordkin.pipeline.corpus.shards import MARKS, UNIT_END
 from wordkin.pipeline.corpus.vocabulary import EncodedShard, Occurrences
-from wordkin.pipeline.runtime.budget import STRETCH_TOKENS
 from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner
 from wordkin.pipeline.runtime.scratch_arrays import ScratchArray, keep_array, read_only
 
+# Counting maps 8 bytes for each, which the least memory budget must hold.
+STRETCH_TOKENS = 50_000_000
 # A stream holds codes: a word's id or a mark, plus this. None is negative.
 FIRST_WORD = len(MARKS)
 END_CODE = UNIT_END + FIRST_WORD

@@ -22,7 +22,7 @@ from wordkin.pipeline.runtime.jit import kernel
 from wordkin.pipeline.runtime.runner import Runner, fresh_path
 
 NO_ROW = -1
-_LARGEST_CORPUS = 1e7  # tokens. With more, the dense vectors do well, and this would take long.
+_LARGEST_CORPUS = 5e6  # content words. With more, the dense vectors do well, and this is costly.
 _GROUPS = 10_000  # the commonest
 _CONTEXTS = 300  # that a row keeps
 _REACH = 6  # tokens to a content word
@@ -72,7 +72,7 @@ def find_substitutes(runner: Runner, words: Words, shards: Sequence[EncodedShard
     is_content, size = ~words.is_function_word, len(words.heads)
     is_plain = is_content & ~words.is_general & ~words.vocabulary.is_identifier
     heads = np.flatnonzero(is_plain & (words.heads == np.arange(size)))[:_GROUPS]
-    if not shards or words.vocabulary.tokens > _LARGEST_CORPUS:
+    if not shards or words.vocabulary.counts[is_plain].sum() > _LARGEST_CORPUS:
         heads, shards = heads[:0], ()
     row_of = np.full(size, NO_ROW)
     row_of[heads] = np.arange(len(heads))

@@ -11,12 +11,12 @@ from pydantic import ByteSize, TypeAdapter, ValidationError
 
 from wordkin.errors import InputError
 
-STRETCH_TOKENS = 50_000_000  # windows are counted in so many at a time
 _INTERPRETER = 450e6  # Python, the compiled kernels and the libraries
 _PER_WORKER = 300e6  # one shard or block and its temporaries
 _PER_WORD = 1200  # names, the neighbour table, and panels of the SVD
 _PER_WORD_AND_WORKER = 1000  # its panels, which outgrow a block when words are many
-_PER_TOKEN = 12.5  # of a stretch: its codes, their presence, and their places by word
+# A small corpus's substitutes grow with its text. A large one holds a stretch of it instead.
+_PER_TOKEN, _MOST_FOR_TEXT = 100, 650e6
 _VECTOR_COPIES = 3
 
 
@@ -46,7 +46,7 @@ def affordable_workers(
     if memory is None:
         return workers
     vectors = 4 * words * dim * (_VECTOR_COPIES + updating)  # the old U is one more
-    holding, counting = vectors + _PER_WORD * words, _PER_TOKEN * min(tokens, STRETCH_TOKENS)
+    holding, counting = vectors + _PER_WORD * words, min(_PER_TOKEN * tokens, _MOST_FOR_TEXT)
     least = _INTERPRETER + reserved + max(_PER_WORKER, holding, counting)
     if memory < least:
         subject, otherwise = "any build", ", and more for many words"
