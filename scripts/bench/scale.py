@@ -137,7 +137,7 @@ def main() -> None:
         for name in ("models", *paths):
             command.add_argument(f"--{name}", type=Path, required=True)
     commands[budget].add_argument("--memory", default="1.5GB")
-    commands[growth].add_argument("--memory", default="3GB")
+    commands[growth].add_argument("--memory", default="4GB")
     commands[growth].add_argument("--recipe", default="default")
     commands[growth].add_argument("--millions", type=int, nargs="+", default=[4, 40, 400])
     given = parser.parse_args()

@@ -84,7 +84,7 @@ def test_a_budget_must_hold_the_vectors():
 
 @pytest.mark.parametrize(
     ("memory", "words", "workers"),
-    [(1.4e9, 0, 3), (1.4e9, 195_000, 1), (1.5e9, 86_000, 3), (7.5e9, 1_000_000, 3), (9e9, 500, 8)],
+    [(1.4e9, 0, 3), (1.7e9, 195_000, 1), (1.6e9, 86_000, 3), (11e9, 10**6, 3), (9e9, 500, 8)],
 )
 def test_workers_get_what_the_vectors_leave(memory, words, workers):
     assert budget.affordable_workers(int(memory), 8, words, 300) == workers
@@ -97,9 +97,9 @@ def test_a_budget_must_hold_the_text_however_few_its_words(tokens, least):
 
 
 def test_an_update_needs_room_for_the_old_basis():
-    assert budget.affordable_workers(900_000_000, 1, 93_512, 300) == 1
-    with pytest.raises(wordkin.InputError, match="at least --memory 1020MB"):
-        budget.affordable_workers(900_000_000, 1, 93_512, 300, updating=True)
+    assert budget.affordable_workers(1_030_000_000, 1, 93_512, 300) == 1
+    with pytest.raises(wordkin.InputError, match="at least --memory 1150MB"):
+        budget.affordable_workers(1_030_000_000, 1, 93_512, 300, updating=True)
 
 
 def test_a_narrowed_runner_runs_no_more_tasks_at_once(tmp_path):

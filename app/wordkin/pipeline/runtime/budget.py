@@ -13,8 +13,8 @@ from wordkin.errors import InputError
 
 _INTERPRETER = 450e6  # Python, the compiled kernels and the libraries
 _PER_WORKER = 300e6  # one shard or block and its temporaries
-_PER_WORD = 1200  # names, the neighbour table, and panels of the SVD
-_PER_WORD_AND_WORKER = 1000  # its panels, which outgrow a block when words are many
+_PER_WORD = 2600  # names, the neighbour table, and its pairs' relations
+_PER_WORD_AND_WORKER = 1800  # its panels and pairs, which outgrow a block when words are many
 # A small corpus's substitutes grow with its text. A large one holds a stretch of it instead.
 _PER_TOKEN, _MOST_FOR_TEXT = 100, 650e6
 _VECTOR_COPIES = 3
