@@ -30,7 +30,7 @@ _SMOOTHING = 0.75
 _GRAMMAR = 100  # contexts
 _ROWS, _MENTIONS = 200, 200_000  # at a time, for a memory budget's sake
 _SLOTS = 4  # the token on the left and on the right, and the two content words on each side
-_SLOT_OF = np.array([0, 1, 2, 2, 3, 3], np.int32)
+_SLOT_OF = np.array([0, 1, 2, 2, 3, 3], np.int32)  # for each of those six places
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _count_shard(path: Path, shape: tuple[int, int], shard: EncodedShard) -> csr
     contexts = np.append(heads, len(heads) + np.arange(-PUNCTUATION)).astype(np.int32)[text.tokens]
     content = np.flatnonzero(np.append(is_content, [0] * -PUNCTUATION)[text.tokens])
     content = np.pad(content, 2, constant_values=(-_REACH - 1, len(contexts) + _REACH))
-    counts = csr_array(shape, dtype=np.float32)
+    counts, row_of = csr_array(shape, dtype=np.float32), row_of.astype(np.int32)
     for own in spans(len(text.ids), _MENTIONS):
         starts, ends, rows = text.starts[own], text.ends[own], row_of[text.ids[own]]
         before, after = np.searchsorted(content, starts), np.searchsorted(content, ends)
@@ -102,9 +102,7 @@ def _count_shard(path: Path, shape: tuple[int, int], shard: EncodedShard) -> csr
         near &= (places >= 0) & (places < len(contexts))
         kinds, at = np.nonzero(near)
         columns = contexts[places[near]] * _SLOTS + _SLOT_OF[kinds]
-        counts += csr_array(
-            (np.ones(len(at), np.float32), (rows.astype(np.int32)[at], columns)), shape
-        )
+        counts += csr_array((np.ones(len(at), np.float32), (rows[at], columns)), shape)
     return counts
 
 

@@ -46,11 +46,11 @@ def affordable_workers(
     if memory is None:
         return workers
     vectors = 4 * words * dim * (_VECTOR_COPIES + updating)  # the old U is one more
-    holding, counting = vectors + _PER_WORD * words, min(_PER_TOKEN * tokens, _MOST_FOR_TEXT)
-    least = _INTERPRETER + reserved + max(_PER_WORKER, holding, counting)
+    for_words, for_text = vectors + _PER_WORD * words, min(_PER_TOKEN * tokens, _MOST_FOR_TEXT)
+    least = _INTERPRETER + reserved + max(_PER_WORKER, for_words, for_text)
     if memory < least:
         subject, otherwise = "any build", ", and more for many words"
-        if counting > holding:
+        if for_text > for_words:
             subject, otherwise = f"{tokens:,} tokens", ""
         elif words:
             subject = f"{words:,} words at {dim} dimensions"

@@ -30,7 +30,8 @@ def commonest(runner: Runner, shards: Sequence[EncodedShard], roles: Array, most
     shares = sum(path.stat().st_size for path in paths) // NGRAM.itemsize // _NGRAMS_PER_TASK + 1
     bounds = [(2**64 * n // shares, 2**64 * (n + 1) // shares - 1) for n in range(shares)]
     best = np.zeros(0, NGRAM)
-    for found in runner.stream(partial(_sum_share, paths, most), bounds):
+    filled = [path for path in paths if path.stat().st_size]  # an empty file cannot be mapped
+    for found in runner.stream(partial(_sum_share, filled, most), bounds):
         best = _most_frequent(np.concatenate([best, found]), most)
     for path in paths:
         path.unlink()
@@ -100,7 +101,7 @@ def _grouped(keys: Array, counts: Array, phrases: Array) -> tuple[Array, Array]:
 
 def _sum_share(paths: Sequence[Path], most: int, bounds: tuple[int, int]) -> Array:
     pieces = [np.zeros(0, NGRAM)]
-    for path in (path for path in paths if path.stat().st_size):
+    for path in paths:
         own, (low, high) = np.memmap(path, NGRAM, "r"), np.array(bounds, np.uint64)
         pieces.append(own[bisect_left(own["key"], low) : bisect_right(own["key"], high)].copy())
     listed = np.concatenate(pieces)
